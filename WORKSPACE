@@ -1,0 +1,71 @@
+workspace(name = "leafkeep")
+
+load("//tools/toolchain:repositories.bzl", "installed_libraries", "library", "stand_ins")
+
+stand_ins()
+
+# Versions are pinned in tools/toolchain/cxx.yml. `users` keeps I/O and OpenSSL out of core.
+installed_libraries(
+    name = "deps",
+    libraries = {
+        "absl": library(packages = [
+            "absl_cleanup",
+            "absl_flat_hash_map",
+            "absl_status",
+            "absl_statusor",
+            "absl_str_format",
+            "absl_strings",
+            "absl_time",
+        ]),
+        "benchmark": library(
+            packages = ["benchmark"],
+            users = ["bench"],
+        ),
+        "crypto": library(
+            packages = ["libcrypto"],
+            users = [
+                "cli",
+                "service",
+                "storage",
+            ],
+        ),
+        "grpc": library(
+            packages = ["grpc++"],
+            users = [
+                "cli",
+                "proto",
+                "service",
+            ],
+        ),
+        # Nothing refers to this library by name: loading it registers the service.
+        "grpc_reflection": library(
+            linkopts = ["-Wl,--push-state,--no-as-needed,-lgrpc++_reflection,--pop-state"],
+            users = ["service"],
+        ),
+        "gtest": library(packages = ["gmock"]),
+        "gtest_main": library(packages = ["gmock_main"]),
+        "libpq": library(
+            linkopts = ["-lpq"],
+            users = ["storage"],
+        ),
+        "p11_kit": library(
+            linkopts = ["-lp11-kit"],
+            users = ["storage"],
+        ),
+        "prometheus": library(
+            linkopts = [
+                "-lprometheus-cpp-pull",
+                "-lprometheus-cpp-core",
+            ],
+            users = ["service"],
+        ),
+        "protobuf": library(
+            packages = ["protobuf"],
+            users = [
+                "cli",
+                "proto",
+                "service",
+            ],
+        ),
+    },
+)
