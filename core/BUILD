@@ -1,0 +1,81 @@
+# Pure computation: no I/O and no library but Abseil, so that a verifier can link it alone.
+
+EVERYONE = ["//:__subpackages__"]
+
+SCHEMES = [
+    "//bench:__subpackages__",
+    "//core:__subpackages__",
+    "//tests:__subpackages__",
+]
+
+cc_library(
+    name = "status",
+    srcs = ["status.cc"],
+    hdrs = ["status.h"],
+    visibility = EVERYONE,
+    deps = ["@deps//:absl"],
+)
+
+cc_library(
+    name = "bytes",
+    srcs = ["bytes.cc"],
+    hdrs = ["bytes.h"],
+    visibility = EVERYONE,
+    deps = [":status"],
+)
+
+cc_library(
+    name = "secret",
+    srcs = ["secret.cc"],
+    hdrs = ["secret.h"],
+    visibility = EVERYONE,
+    deps = [":bytes"],
+)
+
+cc_library(
+    name = "tree",
+    hdrs = ["tree.h"],
+    deps = [":bytes"],
+)
+
+cc_library(
+    name = "algorithm",
+    srcs = [
+        "algorithm.cc",
+        "signer.cc",
+        "signer.h",
+    ],
+    hdrs = ["algorithm.h"],
+    visibility = ["//visibility:public"],
+    deps = [
+        ":secret",
+        ":tree",
+    ],
+)
+
+# Whoever holds a Signer can reuse a leaf. The command line needs one only to time throw-away keys.
+cc_library(
+    name = "signer",
+    hdrs = ["signer.h"],
+    visibility = SCHEMES + [
+        "//cli/speed:__pkg__",
+        "//storage:__subpackages__",
+    ],
+    deps = [":algorithm"],
+)
+
+cc_library(
+    name = "framing",
+    srcs = ["framing.cc"],
+    hdrs = ["framing.h"],
+    visibility = ["//visibility:public"],
+    deps = [":algorithm"],
+)
+
+cc_library(
+    name = "merkle",
+    srcs = ["merkle.cc"],
+    hdrs = ["merkle.h"],
+    visibility = SCHEMES,
+    deps = [":tree"],
+)

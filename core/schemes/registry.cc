@@ -1,0 +1,80 @@
+#include "core/schemes/registry.h"
+
+#include <algorithm>
+#include <numeric>
+#include <utility>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/escaping.h"
+#include "absl/strings/str_join.h"
+
+namespace leafkeep {
+namespace {
+
+constexpr size_t kMaxNameSize = 128;
+constexpr size_t kSuggestions = 3;
+
+using Sets = std::vector<std::unique_ptr<const Algorithm>>;
+
+// One row for each scheme, in the order of listings.
+std::vector<Sets> AllSets([[maybe_unused]] Cpu cpu) {
+  std::vector<Sets> schemes;
+  return schemes;
+}
+
+size_t EditDistance(std::string_view a, std::string_view b) {
+  std::vector<size_t> row(b.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (const char letter : a) {
+    size_t diagonal = row[0]++;
+    for (size_t j = 1; j <= b.size(); ++j) {
+      const size_t replace = diagonal + (letter == b[j - 1] ? 0 : 1);
+      diagonal = std::exchange(row[j], std::min({replace, row[j] + 1, row[j - 1] + 1}));
+    }
+  }
+  return row.back();
+}
+
+// Names that start with what was typed come first, so that a family's name finds its sets.
+std::vector<std::string_view> Nearest(std::string_view folded,
+                                      const std::vector<const Algorithm*>& algorithms) {
+  std::vector<std::pair<size_t, std::string_view>> ranked;
+  for (const Algorithm* algorithm : algorithms) {
+    const std::string candidate = absl::AsciiStrToUpper(algorithm->info().name);
+    ranked.emplace_back(candidate.starts_with(folded) ? 0 : EditDistance(folded, candidate),
+                        algorithm->info().name);
+  }
+  std::ranges::stable_sort(ranked, {}, [](const auto& entry) { return entry.first; });
+  std::vector<std::string_view> names;
+  for (size_t i = 0; i < std::min(kSuggestions, ranked.size()); ++i) {
+    names.push_back(ranked[i].second);
+  }
+  return names;
+}
+
+}  // namespace
+
+Registry::Registry(Cpu cpu) : cpu_(cpu) {
+  for (Sets& sets : AllSets(cpu)) {
+    for (std::unique_ptr<const Algorithm>& algorithm : sets) {
+      listed_.push_back(algorithm.get());
+      std::string folded = absl::AsciiStrToUpper(algorithm->info().name);
+      LK_CHECK(by_folded_name_.emplace(std::move(folded), std::move(algorithm)).second);
+    }
+  }
+}
+
+absl::StatusOr<const Algorithm*> Registry::Find(std::string_view name) const {
+  name = name.substr(0, kMaxNameSize);
+  const std::string folded = absl::AsciiStrToUpper(name);
+  {
+    const std::scoped_lock lock(mutex_);
+    const auto found = by_folded_name_.find(folded);
+    if (found != by_folded_name_.end()) return found->second.get();
+  }
+  return Error(Reason::kUnknownAlgorithm, "there is no algorithm \"", absl::CHexEscape(name),
+               "\". The nearest names are ", absl::StrJoin(Nearest(folded, listed_), ", "),
+               "; `leafkeep algorithms` lists them all.");
+}
+
+}  // namespace leafkeep

@@ -1,0 +1,39 @@
+// Every parameter set, by name.
+
+#ifndef LEAFKEEP_CORE_SCHEMES_REGISTRY_H_
+#define LEAFKEEP_CORE_SCHEMES_REGISTRY_H_
+
+#include <map>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/algorithm.h"
+#include "core/simd/cpu.h"
+
+namespace leafkeep {
+
+// Thread-safe. Owns the algorithms that it hands out.
+class Registry {
+ public:
+  // The algorithms use the best kernels that `cpu` allows.
+  explicit Registry(Cpu cpu);
+
+  // Takes a name in any letter case. The error for a wrong one gives the nearest names.
+  absl::StatusOr<const Algorithm*> Find(std::string_view name) const;
+
+  // Grouped by family. HSS sets with mixed levels are too many to list, but Find knows them.
+  const std::vector<const Algorithm*>& All() const { return listed_; }
+
+ private:
+  const Cpu cpu_;
+  std::vector<const Algorithm*> listed_;
+  mutable std::mutex mutex_;
+  mutable std::map<std::string, std::unique_ptr<const Algorithm>, std::less<>> by_folded_name_;
+};
+
+}  // namespace leafkeep
+
+#endif  // LEAFKEEP_CORE_SCHEMES_REGISTRY_H_

@@ -1,0 +1,25 @@
+#include "core/simd/cpu.h"
+
+namespace leafkeep {
+
+Cpu Cpu::Detect() {
+  // The builtins also check that the operating system saves the 256-bit registers.
+  const bool sse4 = __builtin_cpu_supports("sse4.1");
+  Cpu cpu;
+  cpu.avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") &&
+             __builtin_cpu_supports("bmi2");
+  cpu.aes_ni = sse4 && __builtin_cpu_supports("aes");
+  cpu.sha_ni = sse4 && __builtin_cpu_supports("sha");
+  cpu.vaes = cpu.avx2 && cpu.aes_ni && __builtin_cpu_supports("vaes");
+  return cpu;
+}
+
+std::optional<Cpu> Cpu::Masked(std::string_view mask) {
+  const Cpu all = Detect();
+  if (mask == "auto") return all;
+  if (mask == "avx2") return Cpu{.avx2 = all.avx2, .aes_ni = all.aes_ni};
+  if (mask == "portable") return Cpu{};
+  return std::nullopt;
+}
+
+}  // namespace leafkeep

@@ -1,0 +1,53 @@
+#include "core/status.h"
+
+#include <array>
+#include <cstdio>
+#include <cstdlib>
+
+namespace leafkeep {
+namespace {
+
+using enum absl::StatusCode;
+
+struct Row {
+  std::string_view name;
+  absl::StatusCode code;
+};
+
+// In the order of Reason.
+constexpr auto kRows = std::to_array<Row>({
+    {"BAD_REQUEST", kInvalidArgument},       {"UNKNOWN_ALGORITHM", kInvalidArgument},
+    {"CHECKSUM_MISMATCH", kInvalidArgument}, {"KEY_NOT_FOUND", kNotFound},
+    {"KEY_EXISTS", kAlreadyExists},          {"SECRET_ALREADY_HELD", kAlreadyExists},
+    {"REQUEST_ID_REUSED", kAlreadyExists},   {"KEY_EXHAUSTED", kFailedPrecondition},
+    {"KEY_NOT_READY", kFailedPrecondition},  {"KEY_DISABLED", kFailedPrecondition},
+    {"KEY_DESTROYED", kFailedPrecondition},  {"WITNESS_BEHIND", kFailedPrecondition},
+    {"NO_IDENTITY", kUnauthenticated},       {"NOT_ALLOWED", kPermissionDenied},
+    {"OVERLOADED", kResourceExhausted},      {"QUOTA_EXCEEDED", kResourceExhausted},
+    {"DATABASE_UNAVAILABLE", kUnavailable},  {"WITNESS_UNAVAILABLE", kUnavailable},
+    {"SHUTTING_DOWN", kUnavailable},         {"STATE_CORRUPT", kDataLoss},
+    {"SELF_CHECK_FAILED", kDataLoss},        {"WRONG_KEK", kFailedPrecondition},
+    {"KEK_UNAVAILABLE", kUnavailable},
+});
+static_assert(kRows.size() == kReasonCount);
+
+}  // namespace
+
+std::string_view NameOf(Reason reason) { return kRows[static_cast<size_t>(reason)].name; }
+
+absl::StatusCode CodeOf(Reason reason) { return kRows[static_cast<size_t>(reason)].code; }
+
+std::optional<Reason> ReasonOf(const absl::Status& status) {
+  const std::string_view name = status.message().substr(0, status.message().find(':'));
+  for (size_t i = 0; i < kRows.size(); ++i) {
+    if (kRows[i].name == name && kRows[i].code == status.code()) return static_cast<Reason>(i);
+  }
+  return std::nullopt;
+}
+
+void internal::CheckFailed(const char* condition, const char* file, int line) {
+  static_cast<void>(std::fprintf(stderr, "%s:%d: check failed: %s\n", file, line, condition));
+  std::abort();
+}
+
+}  // namespace leafkeep

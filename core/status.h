@@ -1,0 +1,84 @@
+// Errors: the named reasons of the API, and macros to pass on or rule out a failure.
+
+#ifndef LEAFKEEP_CORE_STATUS_H_
+#define LEAFKEEP_CORE_STATUS_H_
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+#include <utility>
+
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "absl/strings/str_cat.h"
+
+namespace leafkeep {
+
+// Why a request was refused. Each reason has one status code and one name, such as KEY_EXHAUSTED.
+enum class Reason : uint8_t {
+  kBadRequest,
+  kUnknownAlgorithm,
+  kChecksumMismatch,
+  kKeyNotFound,
+  kKeyExists,
+  kSecretAlreadyHeld,
+  kRequestIdReused,
+  kKeyExhausted,
+  kKeyNotReady,
+  kKeyDisabled,
+  kKeyDestroyed,
+  kWitnessBehind,
+  kNoIdentity,
+  kNotAllowed,
+  kOverloaded,
+  kQuotaExceeded,
+  kDatabaseUnavailable,
+  kWitnessUnavailable,
+  kShuttingDown,
+  kStateCorrupt,
+  kSelfCheckFailed,
+  kWrongKek,
+  kKekUnavailable,
+};
+inline constexpr int kReasonCount = static_cast<int>(Reason::kKekUnavailable) + 1;
+
+std::string_view NameOf(Reason reason);
+absl::StatusCode CodeOf(Reason reason);
+
+// The reason that `status` was made with, if any.
+std::optional<Reason> ReasonOf(const absl::Status& status);
+
+// An error whose message is the reason's name, then `advice`: what happened and what to do next.
+template <typename... Pieces>
+absl::Status Error(Reason reason, const Pieces&... advice) {
+  return {CodeOf(reason), absl::StrCat(NameOf(reason), ": ", advice...)};
+}
+
+namespace internal {
+[[noreturn]] void CheckFailed(const char* condition, const char* file, int line);
+}  // namespace internal
+}  // namespace leafkeep
+
+// Aborts on a broken invariant, in every build mode. Bad input gets a Status instead.
+#define LK_CHECK(condition)           \
+  (__builtin_expect(!!(condition), 1) \
+       ? void()                       \
+       : ::leafkeep::internal::CheckFailed(#condition, __FILE__, __LINE__))
+
+#define RETURN_IF_ERROR(expression)                                               \
+  do {                                                                            \
+    if (absl::Status lk_status = (expression); !lk_status.ok()) return lk_status; \
+  } while (false)
+
+#define LK_JOIN_EXPANDED(a, b) a##b
+#define LK_JOIN(a, b) LK_JOIN_EXPANDED(a, b)
+// NOLINTBEGIN(bugprone-macro-parentheses): `target` is a declaration.
+#define LK_ASSIGN_OR_RETURN(result, target, ...)       \
+  auto result = (__VA_ARGS__);                         \
+  if (!result.ok()) return std::move(result).status(); \
+  target = *std::move(result)
+// NOLINTEND(bugprone-macro-parentheses)
+#define ASSIGN_OR_RETURN(target, ...) \
+  LK_ASSIGN_OR_RETURN(LK_JOIN(lk_result_, __LINE__), target, __VA_ARGS__)
+
+#endif  // LEAFKEEP_CORE_STATUS_H_

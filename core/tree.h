@@ -1,0 +1,65 @@
+// The public part of a Merkle tree, in the form in which it is cached and stored.
+
+#ifndef LEAFKEEP_CORE_TREE_H_
+#define LEAFKEEP_CORE_TREE_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <utility>
+
+#include "absl/functional/function_ref.h"
+#include "core/bytes.h"
+
+namespace leafkeep {
+
+// Level 0 holds the leaves and level `height` the roots. With several roots this is a forest
+// whose nodes are numbered across each whole level. Levels below `floor` are not kept, and are
+// recomputed for each signature.
+struct TreeShape {
+  size_t node_size;
+  int height;
+  uint32_t roots = 1;
+  int floor = 0;
+
+  size_t NodesAt(int level) const { return size_t{roots} << (height - level); }
+  // Where a level starts among the kept nodes, which run from the floor up, left to right.
+  size_t OffsetOf(int level) const { return 2 * (NodesAt(floor) - NodesAt(level)) * node_size; }
+  size_t ByteSize() const { return OffsetOf(height) + roots * node_size; }
+
+  bool operator==(const TreeShape&) const = default;
+};
+
+// Immutable.
+class Tree {
+ public:
+  Tree(TreeShape shape, Bytes nodes) : shape_(shape), nodes_(std::move(nodes)) {
+    LK_CHECK(nodes_.size() == shape_.ByteSize());
+  }
+
+  const TreeShape& shape() const { return shape_; }
+  View nodes() const { return nodes_; }
+  Rows Level(int level) const {
+    LK_CHECK(level >= shape_.floor && level <= shape_.height);
+    return {nodes_.data() + shape_.OffsetOf(level), shape_.node_size, shape_.NodesAt(level)};
+  }
+  // All the roots, where there are several.
+  View root() const { return Level(shape_.height).bytes(); }
+
+ private:
+  TreeShape shape_;
+  Bytes nodes_;
+};
+
+// Runs job(0) to job(count - 1), in any order and on any threads. It may give up with an error.
+using ParallelFor =
+    absl::FunctionRef<absl::Status(size_t count, absl::FunctionRef<void(size_t)> job)>;
+
+// The ParallelFor that uses only the calling thread.
+inline absl::Status RunSerially(size_t count, absl::FunctionRef<void(size_t)> job) {
+  for (size_t i = 0; i < count; ++i) job(i);
+  return absl::OkStatus();
+}
+
+}  // namespace leafkeep
+
+#endif  // LEAFKEEP_CORE_TREE_H_
