@@ -13,3 +13,17 @@ cc_library(
         "//core/simd:cpu",
     ],
 )
+
+cc_library(
+    name = "throwaway_key",
+    srcs = ["throwaway_key.cc"],
+    hdrs = ["throwaway_key.h"],
+    visibility = [
+        "//bench:__subpackages__",
+        "//cli:__subpackages__",
+        "//core:__subpackages__",
+        "//storage:__subpackages__",
+        "//tests:__subpackages__",
+    ],
+    deps = ["//core:signer"],
+)

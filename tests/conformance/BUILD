@@ -1,0 +1,22 @@
+# Runs a folder of known answers: tools/bazel run //tests/conformance -- DIR
+
+cc_binary(
+    name = "conformance",
+    testonly = True,
+    srcs = glob([
+        "*.cc",
+        "*.h",
+    ]),
+    copts = [
+        "-O0",
+        "-U_FORTIFY_SOURCE",
+    ],
+    linkopts = ["-pthread"],
+    tags = ["manual"],
+    deps = [
+        "//core:framing",
+        "//core/schemes:registry",
+        "//core/schemes:throwaway_key",
+        "@deps//:crypto",
+    ],
+)
