@@ -79,3 +79,23 @@ cc_library(
     visibility = SCHEMES,
     deps = [":tree"],
 )
+
+cc_library(
+    name = "encoding",
+    srcs = ["encoding.cc"],
+    hdrs = ["encoding.h"],
+    visibility = SCHEMES,
+    deps = [":bytes"],
+)
+
+cc_library(
+    name = "wots",
+    srcs = ["wots.cc"],
+    hdrs = ["wots.h"],
+    visibility = SCHEMES,
+    deps = [
+        ":encoding",
+        ":merkle",
+        "//core/hash",
+    ],
+)

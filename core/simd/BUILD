@@ -17,3 +17,8 @@ cc_library(
     name = "target",
     hdrs = ["target.h"],
 )
+
+cc_library(
+    name = "hash_kernel",
+    hdrs = ["hash_kernel.h"],
+)

@@ -1,0 +1,33 @@
+// What a block hash needs from its kernel. Padding and buffering are in core/hash.
+
+#ifndef LEAFKEEP_CORE_SIMD_HASH_KERNEL_H_
+#define LEAFKEEP_CORE_SIMD_HASH_KERNEL_H_
+
+#include <cstddef>
+#include <cstdint>
+
+namespace leafkeep::simd {
+
+// `count` padded rows, back to back, and where their digests go. A digest may overwrite part of
+// its own row. Nothing is aligned.
+struct HashJob {
+  const uint8_t* in;
+  size_t in_size;  // Of one row: one or more whole blocks.
+  uint8_t* out;
+  size_t out_stride;
+  size_t out_size;  // A multiple of 8, and at most the digest size.
+  size_t count;
+};
+
+// `state` is the hash's chaining value: its words in order, as they lie in memory.
+struct HashKernel {
+  const char* name;
+  // Advances the state over `size` bytes, which are whole blocks.
+  void (*absorb)(void* state, const uint8_t* blocks, size_t size);
+  // Hashes each row, starting from the same state.
+  void (*finish)(const void* state, const HashJob& job);
+};
+
+}  // namespace leafkeep::simd
+
+#endif  // LEAFKEEP_CORE_SIMD_HASH_KERNEL_H_
