@@ -99,3 +99,12 @@ cc_library(
         "//core/hash",
     ],
 )
+
+cc_library(
+    name = "constant_sum",
+    srcs = ["constant_sum.cc"],
+    hdrs = ["constant_sum.h"],
+    linkopts = ["-pthread"],
+    visibility = SCHEMES,
+    deps = [":encoding"],
+)

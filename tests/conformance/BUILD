@@ -14,6 +14,7 @@ cc_binary(
     linkopts = ["-pthread"],
     tags = ["manual"],
     deps = [
+        "//core:constant_sum",
         "//core:framing",
         "//core/schemes:registry",
         "//core/schemes:throwaway_key",
