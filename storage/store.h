@@ -1,0 +1,43 @@
+// The way into storage, which alone picks leaves and holds secrets. docs/custody.md is the
+// protocol.
+
+#ifndef LEAFKEEP_STORAGE_STORE_H_
+#define LEAFKEEP_STORAGE_STORE_H_
+
+#include <memory>
+
+#include "storage/audit.h"
+#include "storage/catalog.h"
+#include "storage/key_store.h"
+#include "storage/ledger.h"
+#include "storage/observer.h"
+#include "storage/options.h"
+
+namespace leafkeep {
+
+// Owns the connections and the threads that commit batches, generate keys, load trees and sweep.
+// Every part is thread-safe. Several stores may share one database and witness.
+class Store {
+ public:
+  // Applies pending migrations and sweeps once. Refuses, by name, a newer schema, a wrong KEK, a
+  // missing witness and servers that are unsafe. `observer` must outlive the store.
+  static absl::StatusOr<std::unique_ptr<Store>> Open(StoreOptions options, Observer& observer);
+
+  // Cancels builds and answers every waiting request. Drop all SpentLeaf objects first.
+  ~Store();
+
+  KeyStore& keys();
+  Ledger& ledger();
+  Audit& audit();
+  const Catalog& catalog() const;
+
+ private:
+  struct Parts;
+  explicit Store(std::unique_ptr<Parts> parts);
+
+  std::unique_ptr<Parts> parts_;
+};
+
+}  // namespace leafkeep
+
+#endif  // LEAFKEEP_STORAGE_STORE_H_
