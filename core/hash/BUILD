@@ -15,3 +15,25 @@ cc_library(
         "//core/simd:hash_kernel",
     ],
 )
+
+cc_library(
+    name = "sha2",
+    srcs = ["sha2.cc"],
+    hdrs = ["sha2.h"],
+    deps = [
+        ":hash",
+        "//core/simd:cpu",
+        "//core/simd:sha2",
+    ],
+)
+
+cc_library(
+    name = "shake",
+    srcs = ["shake.cc"],
+    hdrs = ["shake.h"],
+    deps = [
+        ":hash",
+        "//core/simd:cpu",
+        "//core/simd:keccak",
+    ],
+)

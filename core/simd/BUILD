@@ -22,3 +22,35 @@ cc_library(
     name = "hash_kernel",
     hdrs = ["hash_kernel.h"],
 )
+
+cc_library(
+    name = "lanes",
+    textual_hdrs = ["lanes_inl.h"],
+    deps = [
+        ":hash_kernel",
+        ":target",
+    ],
+)
+
+cc_library(
+    name = "sha2",
+    srcs = [
+        "sha256_shani.cc",
+        "sha2_avx2.cc",
+        "sha2_inl.h",
+        "sha2_portable.cc",
+    ],
+    hdrs = ["sha2.h"],
+    deps = [":lanes"],
+)
+
+cc_library(
+    name = "keccak",
+    srcs = [
+        "keccak_avx2.cc",
+        "keccak_inl.h",
+        "keccak_portable.cc",
+    ],
+    hdrs = ["keccak.h"],
+    deps = [":lanes"],
+)

@@ -1,0 +1,16 @@
+# Outside core, because the expected digests come from OpenSSL.
+
+cc_test(
+    name = "hash_test",
+    size = "small",
+    srcs = [
+        "dispatch_test.cc",
+        "hash_test.cc",
+    ],
+    deps = [
+        "//core/hash:sha2",
+        "//core/hash:shake",
+        "@deps//:crypto",
+        "@deps//:gtest_main",
+    ],
+)

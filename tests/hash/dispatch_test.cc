@@ -1,0 +1,80 @@
+// Proves which kernel runs, by stepping through a batch and looking at each instruction.
+
+#include <gtest/gtest.h>
+#include <ucontext.h>
+
+#include <atomic>
+#include <csignal>
+#include <string>
+
+#include "core/hash/sha2.h"
+#include "core/hash/shake.h"
+
+// The bounds of this program's own code. The C library picks its instructions for itself.
+extern "C" const uint8_t __executable_start[];  // NOLINT(bugprone-reserved-identifier)
+extern "C" const uint8_t etext[];
+
+namespace leafkeep {
+namespace {
+
+std::atomic<bool> stepping;
+std::atomic<bool> saw_any;
+std::atomic<bool> saw_vex;
+std::atomic<bool> saw_256_bits;
+std::atomic<bool> saw_sha;
+
+void Inspect(int /*signal*/, siginfo_t* /*info*/, void* context) {
+  constexpr greg_t kTrapFlag = 0x100;
+  greg_t* registers = static_cast<ucontext_t*>(context)->uc_mcontext.gregs;
+  registers[REG_EFL] = stepping ? registers[REG_EFL] | kTrapFlag : registers[REG_EFL] & ~kTrapFlag;
+  // NOLINTNEXTLINE(performance-no-int-to-ptr)
+  const auto* code = reinterpret_cast<const uint8_t*>(registers[REG_RIP]);
+  if (code < __executable_start || code >= etext) return;
+  saw_any = true;
+  if (code[0] == 0xc4 || code[0] == 0xc5) {
+    saw_vex = true;
+    if ((code[code[0] == 0xc4 ? 2 : 1] & 4) != 0) saw_256_bits = true;
+  }
+  if ((code[0] & 0xf0) == 0x40) ++code;                                       // A REX prefix.
+  if (code[0] == 0x0f && code[1] == 0x38 && code[2] == 0xcb) saw_sha = true;  // SHA256RNDS2.
+}
+
+std::string InstructionsOf(const Hash& hash) {
+  const Midstate empty = hash.Absorb({});
+  const HashBatch batch(hash, empty, 32, 3);
+  Bytes digests(3 * 32);
+  const OutRows out(digests, 32);
+
+  struct sigaction action = {};
+  action.sa_sigaction = Inspect;
+  action.sa_flags = SA_SIGINFO;
+  LK_CHECK(sigaction(SIGTRAP, &action, nullptr) == 0);
+  saw_any = saw_vex = saw_256_bits = saw_sha = false;
+  stepping = true;
+  LK_CHECK(raise(SIGTRAP) == 0);
+  batch.Run(out);
+  stepping = false;
+
+  if (saw_sha) return saw_vex ? "shani with AVX" : "shani";
+  if (saw_vex) return saw_256_bits ? "avx2" : "narrow AVX";
+  return saw_any ? "portable" : "nothing";
+}
+
+TEST(DispatchTest, EachMaskRunsTheKernelThatItNames) {
+  for (const char* mask : {"auto", "avx2", "portable"}) {
+    SCOPED_TRACE(mask);
+    const Cpu cpu = *Cpu::Masked(mask);
+    const auto expect = [](const Hash& hash, const std::string& name, const std::string& isa) {
+      EXPECT_EQ(hash.kernel(), name + "-" + isa);
+      EXPECT_EQ(InstructionsOf(hash), isa) << name;
+    };
+    const std::string vector = cpu.avx2 ? "avx2" : "portable";
+    expect(Sha256(cpu), "sha256", cpu.sha_ni ? "shani" : vector);
+    expect(Sha512(cpu), "sha512", vector);
+    expect(Shake128(cpu), "keccak", vector);
+    expect(Shake256(cpu), "keccak", vector);
+  }
+}
+
+}  // namespace
+}  // namespace leafkeep
