@@ -17,9 +17,27 @@ installed_libraries(
             "absl_strings",
             "absl_time",
         ]),
+        "absl_log": library(
+            packages = [
+                "absl_log_globals",
+                "absl_log_initialize",
+                "absl_log_sink_registry",
+            ],
+            users = [
+                "cli",
+                "service",
+            ],
+        ),
         "benchmark": library(
             packages = ["benchmark"],
             users = ["bench"],
+        ),
+        "crc32c": library(
+            packages = ["absl_crc32c"],
+            users = [
+                "cli",
+                "service",
+            ],
         ),
         "crypto": library(
             packages = ["libcrypto"],
@@ -53,10 +71,7 @@ installed_libraries(
             users = ["storage"],
         ),
         "prometheus": library(
-            linkopts = [
-                "-lprometheus-cpp-pull",
-                "-lprometheus-cpp-core",
-            ],
+            linkopts = ["-lprometheus-cpp-core"],
             users = ["service"],
         ),
         "protobuf": library(

@@ -108,3 +108,9 @@ cc_library(
     visibility = SCHEMES,
     deps = [":encoding"],
 )
+
+cc_library(
+    name = "version",
+    hdrs = ["version.h"],
+    visibility = EVERYONE,
+)

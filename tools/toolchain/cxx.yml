@@ -11,6 +11,7 @@ dependencies:
   - libabseil=20260526.0
   - googleapis-common-protos=1.75.5
   - prometheus-cpp=1.3.0
+  - cpp-httplib=0.43.2
   - openssl=3.5.*
   - libpq=18.6
   - postgresql=18.6
