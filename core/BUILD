@@ -114,3 +114,11 @@ cc_library(
     hdrs = ["version.h"],
     visibility = EVERYONE,
 )
+
+cc_library(
+    name = "text",
+    srcs = ["text.cc"],
+    hdrs = ["text.h"],
+    visibility = EVERYONE,
+    deps = [":secret"],
+)
