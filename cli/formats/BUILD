@@ -1,0 +1,16 @@
+# Keys and signatures in other programs' encodings. No I/O.
+
+cc_library(
+    name = "formats",
+    srcs = glob(["*.cc"]),
+    hdrs = glob(["*.h"]),
+    visibility = [
+        "//cli:__subpackages__",
+        "//tests:__subpackages__",
+    ],
+    deps = [
+        "//core:text",
+        "//core/schemes:registry",
+        "@deps//:crypto",
+    ],
+)
