@@ -37,3 +37,14 @@ cc_library(
         "//core/simd:keccak",
     ],
 )
+
+cc_library(
+    name = "korean",
+    srcs = ["korean.cc"],
+    hdrs = ["korean.h"],
+    deps = [
+        ":hash",
+        "//core/simd:cpu",
+        "//core/simd:korean",
+    ],
+)

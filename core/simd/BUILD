@@ -54,3 +54,19 @@ cc_library(
     hdrs = ["keccak.h"],
     deps = [":lanes"],
 )
+
+cc_library(
+    name = "korean",
+    srcs = [
+        "korean_avx2.cc",
+        "korean_portable.cc",
+        "lsh_inl.h",
+        "tandem_dm_inl.h",
+    ],
+    hdrs = ["korean.h"],
+    textual_hdrs = [
+        "cham_inl.h",
+        "lea_inl.h",
+    ],
+    deps = [":lanes"],
+)
