@@ -9,6 +9,7 @@ cc_library(
     hdrs = ["registry.h"],
     visibility = ["//visibility:public"],
     deps = [
+        ":sphincs",
         "//core:algorithm",
         "//core/simd:cpu",
     ],
@@ -26,4 +27,28 @@ cc_library(
         "//tests:__subpackages__",
     ],
     deps = ["//core:signer"],
+)
+
+cc_library(
+    name = "sphincs",
+    srcs = [
+        "fors.cc",
+        "fors.h",
+        "sphincs.cc",
+        "sphincs.h",
+        "sphincs_hash.cc",
+        "sphincs_sets.cc",
+    ],
+    hdrs = [
+        "sphincs_hash.h",
+        "sphincs_sets.h",
+    ],
+    deps = [
+        "//core:constant_sum",
+        "//core:signer",
+        "//core:wots",
+        "//core/hash:korean",
+        "//core/hash:sha2",
+        "//core/hash:shake",
+    ],
 )

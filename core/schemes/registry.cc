@@ -7,6 +7,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_join.h"
+#include "core/schemes/sphincs_sets.h"
 
 namespace leafkeep {
 namespace {
@@ -17,8 +18,9 @@ constexpr size_t kSuggestions = 3;
 using Sets = std::vector<std::unique_ptr<const Algorithm>>;
 
 // One row for each scheme, in the order of listings.
-std::vector<Sets> AllSets([[maybe_unused]] Cpu cpu) {
+std::vector<Sets> AllSets(Cpu cpu) {
   std::vector<Sets> schemes;
+  schemes.push_back(SphincsSets(cpu));
   return schemes;
 }
 

@@ -16,8 +16,11 @@ cc_binary(
     deps = [
         "//core:constant_sum",
         "//core:framing",
+        "//core/hash:korean",
         "//core/schemes:registry",
+        "//core/schemes:sphincs",
         "//core/schemes:throwaway_key",
+        "//core/simd:korean",
         "@deps//:crypto",
     ],
 )

@@ -62,6 +62,9 @@ absl::Status CheckSignature(const Case& c, const Target& target, std::optional<T
   }
   ASSIGN_OR_RETURN(const Algorithm* algorithm, target.registry.Find(c.Text("algorithm")));
   const AlgorithmInfo& info = algorithm->info();
+  if (c.HexOrEmpty("context").size() > kMaxContextSize && !c.Flag("valid")) {
+    return Require(!FramedMessage(c, info).ok(), "an overlong context is accepted");
+  }
   ASSIGN_OR_RETURN(const Bytes message, FramedMessage(c, info));
   const Bytes public_key = c.Hex("public_key");
   const Bytes signature = c.Hex("signature");

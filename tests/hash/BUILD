@@ -8,6 +8,7 @@ cc_test(
         "hash_test.cc",
     ],
     deps = [
+        "//core/hash:korean",
         "//core/hash:sha2",
         "//core/hash:shake",
         "@deps//:crypto",

@@ -7,6 +7,7 @@
 #include <csignal>
 #include <string>
 
+#include "core/hash/korean.h"
 #include "core/hash/sha2.h"
 #include "core/hash/shake.h"
 
@@ -73,6 +74,10 @@ TEST(DispatchTest, EachMaskRunsTheKernelThatItNames) {
     expect(Sha512(cpu), "sha512", vector);
     expect(Shake128(cpu), "keccak", vector);
     expect(Shake256(cpu), "keccak", vector);
+    expect(Lsh256(cpu), "lsh256", vector);
+    expect(Lsh512(cpu), "lsh512", vector);
+    expect(TdmCham(cpu), "cham", vector);
+    expect(TdmLea(cpu), "lea", vector);
   }
 }
 
