@@ -122,3 +122,12 @@ cc_library(
     visibility = EVERYONE,
     deps = [":secret"],
 )
+
+cc_test(
+    name = "merkle_test",
+    srcs = ["merkle_test.cc"],
+    deps = [
+        ":merkle",
+        "@deps//:gtest_main",
+    ],
+)

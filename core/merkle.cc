@@ -1,6 +1,8 @@
 #include "core/merkle.h"
 
 #include <algorithm>
+#include <bit>
+#include <cstring>
 #include <numeric>
 #include <vector>
 
@@ -17,6 +19,21 @@ std::vector<uint32_t> Run(size_t first, size_t count) {
   std::vector<uint32_t> indices(count);
   std::iota(indices.begin(), indices.end(), static_cast<uint32_t>(first));
   return indices;
+}
+
+// A few-time signature moves over a thousand nodes, and a call for each costs more than hashing.
+inline void CopyNode(View from, Out to) {
+  constexpr size_t kUsualSize = 32;
+  if (from.size() == kUsualSize && to.size() == kUsualSize) {
+    std::memcpy(to.data(), from.data(), kUsualSize);
+  } else {
+    Copy(from, to);
+  }
+}
+
+// Whether indices[i] and the next entry are the children of one node.
+bool StartsPair(Indices indices, size_t i) {
+  return i + 1 < indices.size() && indices[i + 1] == (indices[i] ^ 1);
 }
 
 // Hashes the subtrees whose leaves are `indices`, an aligned run of 2^height for each, and shows
@@ -48,7 +65,8 @@ absl::StatusOr<Tree> Build(const TreeShape& shape, const TreeHasher& hasher, Par
     return OutRows(kept.data() + shape.OffsetOf(level), n, shape.NodesAt(level));
   };
 
-  const int wanted = std::clamp(shape.height - kMinJobsLog, kMinJobHeight, kMaxJobHeight);
+  const int leaves_log = std::countr_zero(std::bit_floor(shape.NodesAt(0)));
+  const int wanted = std::clamp(leaves_log - kMinJobsLog, kMinJobHeight, kMaxJobHeight);
   const int split = std::clamp(wanted, shape.floor, shape.height);
   RETURN_IF_ERROR(run(shape.NodesAt(split), [&](size_t job) {
     HashSubtrees(
@@ -71,21 +89,21 @@ void WritePaths(const Tree& tree, const TreeHasher& hasher, Indices leaves, OutR
 
   if (shape.floor > 0) {
     const uint32_t low = (uint32_t{1} << shape.floor) - 1;
-    std::vector<uint32_t> indices;
-    for (const uint32_t leaf : leaves) {
-      for (uint32_t i = 0; i <= low; ++i) indices.push_back((leaf & ~low) + i);
+    std::vector<uint32_t> indices(k << shape.floor);
+    for (size_t i = 0; i < indices.size(); ++i) {
+      indices[i] = (leaves[i >> shape.floor] & ~low) | (i & low);
     }
     HashSubtrees(hasher, shape.node_size, shape.floor - 1, std::move(indices),
                  [&](int level, Rows nodes) {
                    for (size_t i = 0; i < k; ++i) {
                      const size_t position = (i << shape.floor | (leaves[i] & low)) >> level;
-                     Copy(nodes[position ^ 1], paths[level * k + i]);
+                     CopyNode(nodes[position ^ 1], paths[level * k + i]);
                    }
                  });
   }
   for (int level = shape.floor; level < shape.height; ++level) {
     const Rows nodes = tree.Level(level);
-    for (size_t i = 0; i < k; ++i) Copy(nodes[(leaves[i] >> level) ^ 1], paths[level * k + i]);
+    for (size_t i = 0; i < k; ++i) CopyNode(nodes[(leaves[i] >> level) ^ 1], paths[level * k + i]);
   }
 }
 
@@ -98,12 +116,66 @@ void Climb(const NodeHasher& hasher, Indices leaves, Rows paths, OutRows nodes) 
   for (size_t level = 0; level < paths.count() / k; ++level) {
     for (size_t i = 0; i < k; ++i) {
       const size_t side = indices[i] & 1;
-      Copy(nodes[i], halves[2 * i + side]);
-      Copy(paths[level * k + i], halves[2 * i + (side ^ 1)]);
+      CopyNode(nodes[i], halves[2 * i + side]);
+      CopyNode(paths[level * k + i], halves[2 * i + (side ^ 1)]);
       indices[i] /= 2;
     }
     hasher.Parents(static_cast<int>(level) + 1, indices, Rows(pairs, 2 * n), nodes);
   }
+}
+
+Bytes Octopus(const Tree& tree, const TreeHasher& hasher, Indices leaves) {
+  const TreeShape& shape = tree.shape();
+  const size_t k = leaves.size();
+  Bytes nodes(k * shape.height * shape.node_size);
+  const OutRows rows(nodes, shape.node_size);
+  WritePaths(tree, hasher, leaves, rows);
+
+  size_t kept = 0;
+  for (int level = 0; level < shape.height; ++level) {
+    for (size_t first = 0, last = 0; first < k; first = ++last) {
+      // Leaves `first` to `last` meet in the level above. If they are all on one side of that
+      // node, the verifier lacks the other.
+      while (last + 1 < k && (leaves[last + 1] ^ leaves[first]) >> level <= 1) ++last;
+      if ((leaves[last] ^ leaves[first]) >> level != 0) continue;
+      if (kept != level * k + first) CopyNode(rows[level * k + first], rows[kept]);
+      ++kept;
+    }
+  }
+  nodes.resize(kept * shape.node_size);
+  return nodes;
+}
+
+std::optional<Bytes> ClimbOctopus(const NodeHasher& hasher, int height, Indices leaves, Rows nodes,
+                                  View octopus) {
+  const size_t n = nodes.width();
+  std::vector<uint32_t> indices(leaves.begin(), leaves.end());
+  Bytes values = ToBytes(nodes.bytes());
+  Bytes pairs(2 * values.size());
+  const OutRows known(values, n);
+  const OutRows halves(pairs, n);
+  Reader siblings(octopus);
+  for (int level = 1; level <= height; ++level) {
+    size_t count = 0;
+    for (size_t i = 0; i < indices.size(); ++i, ++count) {
+      const size_t side = indices[i] & 1;
+      CopyNode(known[i], halves[2 * count + side]);
+      const View sibling = StartsPair(indices, i) ? View(known[++i]) : siblings.Take(n);
+      if (!siblings.ok()) return std::nullopt;
+      CopyNode(sibling, halves[2 * count + (side ^ 1)]);
+      indices[count] = indices[i] / 2;
+    }
+    indices.resize(count);
+    hasher.Parents(level, indices, Rows(pairs.data(), 2 * n, count), known.Slice(0, count));
+  }
+  if (!siblings.done() || indices.size() != 1) return std::nullopt;
+  return ToBytes(known[0]);
+}
+
+size_t MaxOctopusNodes(int height, size_t count) {
+  // At worst the paths stay apart until they reach a level too narrow to hold them all.
+  const size_t width = std::bit_ceil(count);
+  return count * (height - std::countr_zero(width)) + width - count;
 }
 
 }  // namespace leafkeep::merkle

@@ -4,6 +4,7 @@
 #define LEAFKEEP_CORE_MERKLE_H_
 
 #include <cstdint>
+#include <optional>
 #include <span>
 
 #include "core/bytes.h"
@@ -35,6 +36,18 @@ void WritePaths(const Tree& tree, const TreeHasher& hasher, Indices leaves, OutR
 
 // Replaces nodes[i], the value of leaves[i], by the root that its path leads to.
 void Climb(const NodeHasher& hasher, Indices leaves, Rows paths, OutRows nodes);
+
+// An Octopus (Aumasson and Endignoux, ePrint 2017/933) is the paths of several leaves of a tree
+// with one root, less every node that a verifier can compute. What is left runs from the bottom
+// level up, and from left to right. `leaves` must be increasing and not empty.
+Bytes Octopus(const Tree& tree, const TreeHasher& hasher, Indices leaves);
+
+// The root above `nodes`, the values of `leaves`. Nothing if `octopus` is too short or too long.
+std::optional<Bytes> ClimbOctopus(const NodeHasher& hasher, int height, Indices leaves, Rows nodes,
+                                  View octopus);
+
+// The most nodes that the Octopus of `count` leaves can have.
+size_t MaxOctopusNodes(int height, size_t count);
 
 }  // namespace leafkeep::merkle
 

@@ -9,6 +9,7 @@ cc_library(
     hdrs = ["registry.h"],
     visibility = ["//visibility:public"],
     deps = [
+        ":prune_horst",
         ":sphincs",
         "//core:algorithm",
         "//core/simd:cpu",
@@ -50,5 +51,17 @@ cc_library(
         "//core/hash:korean",
         "//core/hash:sha2",
         "//core/hash:shake",
+    ],
+)
+
+cc_library(
+    name = "prune_horst",
+    srcs = ["prune_horst.cc"],
+    hdrs = ["prune_horst.h"],
+    deps = [
+        "//core:merkle",
+        "//core:signer",
+        "//core/hash:sha2",
+        "//core/simd:aes",
     ],
 )

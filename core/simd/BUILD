@@ -70,3 +70,18 @@ cc_library(
     ],
     deps = [":lanes"],
 )
+
+cc_library(
+    name = "aes",
+    srcs = [
+        "aes_aesni.cc",
+        "aes_inl.h",
+        "aes_portable.cc",
+        "aes_vaes.cc",
+    ],
+    hdrs = ["aes.h"],
+    deps = [
+        ":cpu",
+        ":target",
+    ],
+)
