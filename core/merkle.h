@@ -30,6 +30,9 @@ class TreeHasher : public NodeHasher {
 
 absl::StatusOr<Tree> Build(const TreeShape& shape, const TreeHasher& hasher, ParallelFor run);
 
+// Node `index` of `level`, from the leaves under it, on the calling thread.
+Bytes SubtreeRoot(const TreeHasher& hasher, size_t node_size, int level, uint32_t index);
+
 // Paths of k leaves are interleaved by level: row (level * k + i) is the sibling, at that level,
 // on the way up from leaves[i]. `hasher` recomputes what lies below the tree's floor.
 void WritePaths(const Tree& tree, const TreeHasher& hasher, Indices leaves, OutRows paths);

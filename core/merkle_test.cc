@@ -60,6 +60,11 @@ TEST(Merkle, KeepsEveryNodeFromTheFloorUpWhateverTheOrderOfJobs) {
   }
 }
 
+TEST(Merkle, ComputesOneNodeWithoutATree) {
+  EXPECT_EQ(LoadBe(SubtreeRoot(kHasher, kSize, 0, 9)), Node(0, 9));
+  EXPECT_EQ(LoadBe(SubtreeRoot(kHasher, kSize, 5, 3)), Node(5, 3));
+}
+
 TEST(Merkle, PassesOnACancelledBuild) {
   const auto cancel = [](size_t, absl::FunctionRef<void(size_t)>) {
     return absl::CancelledError();

@@ -9,6 +9,7 @@ cc_library(
     hdrs = ["registry.h"],
     visibility = ["//visibility:public"],
     deps = [
+        ":k2sn",
         ":prune_horst",
         ":sphincs",
         "//core:algorithm",
@@ -52,6 +53,39 @@ cc_library(
         "//core/hash:sha2",
         "//core/hash:shake",
     ],
+)
+
+cc_library(
+    name = "k2sn",
+    srcs = [
+        "k2sn.cc",
+        "k2sn_hash.cc",
+    ],
+    hdrs = [
+        "k2sn.h",
+        "k2sn_hash.h",
+    ],
+    deps = [
+        "//core:constant_sum",
+        "//core:merkle",
+        "//core:signer",
+        "//core/hash:sha2",
+        "//core/simd:chacha",
+        "//core/simd:swifft",
+    ],
+)
+
+# Forgeable. Neither the daemon nor the command line can see it, or link it through the registry.
+cc_library(
+    name = "ksn_sum",
+    testonly = True,
+    srcs = ["ksn_sum.cc"],
+    hdrs = ["ksn_sum.h"],
+    visibility = [
+        "//bench:__subpackages__",
+        "//tests:__subpackages__",
+    ],
+    deps = [":k2sn"],
 )
 
 cc_library(

@@ -7,6 +7,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_join.h"
+#include "core/schemes/k2sn.h"
 #include "core/schemes/prune_horst.h"
 #include "core/schemes/sphincs_sets.h"
 
@@ -22,6 +23,7 @@ using Sets = std::vector<std::unique_ptr<const Algorithm>>;
 std::vector<Sets> AllSets(Cpu cpu) {
   std::vector<Sets> schemes;
   schemes.push_back(SphincsSets(cpu));
+  schemes.push_back(K2snSets(cpu));
   schemes.push_back(PruneHorstSets(cpu));
   return schemes;
 }

@@ -72,6 +72,35 @@ cc_library(
 )
 
 cc_library(
+    name = "chacha",
+    srcs = [
+        "chacha_avx2.cc",
+        "chacha_inl.h",
+        "chacha_portable.cc",
+    ],
+    hdrs = ["chacha.h"],
+    deps = [
+        ":cpu",
+        ":target",
+    ],
+)
+
+cc_library(
+    name = "swifft",
+    srcs = [
+        "swifft_avx2.cc",
+        "swifft_inl.h",
+        "swifft_portable.cc",
+    ],
+    hdrs = ["swifft.h"],
+    deps = [
+        ":chacha",
+        ":cpu",
+        ":target",
+    ],
+)
+
+cc_library(
     name = "aes",
     srcs = [
         "aes_aesni.cc",

@@ -17,6 +17,7 @@ cc_binary(
         "//core:constant_sum",
         "//core:framing",
         "//core/hash:korean",
+        "//core/schemes:ksn_sum",
         "//core/schemes:prune_horst",
         "//core/schemes:registry",
         "//core/schemes:sphincs",

@@ -54,16 +54,7 @@ absl::Status CheckSubset(const Case& c, const Target& target) {
 absl::Status CheckNode(const Case& c, const Target& target) {
   const int level = static_cast<int>(c.Integer("level"));
   const prune_horst::SubkeyTree hasher(simd::AesKernelFor(target.cpu), c.Hex("input"));
-  std::vector<uint32_t> indices(size_t{1} << level);
-  std::iota(indices.begin(), indices.end(), c.Integer("index") << level);
-  Bytes nodes(indices.size() * kN);
-  hasher.Leaves(indices, OutRows(nodes, kN));
-  while (nodes.size() > kN) {
-    Bytes parents(nodes.size() / 2);
-    hasher.Parents(1, {}, Rows(nodes, 2 * kN), OutRows(parents, kN));
-    nodes.swap(parents);
-  }
-  return c.Expect("output", nodes);
+  return c.Expect("output", merkle::SubtreeRoot(hasher, kN, level, c.Integer("index")));
 }
 
 absl::Status CheckSecurity(const Case& c, const Target& target) {
