@@ -99,3 +99,23 @@ cc_library(
         "//core/simd:aes",
     ],
 )
+
+cc_library(
+    name = "self_test",
+    srcs = [
+        "self_test.cc",
+        "self_test_answers.cc",
+    ],
+    hdrs = ["self_test.h"],
+    visibility = [
+        "//bench:__subpackages__",
+        "//service:__subpackages__",
+        "//tests:__subpackages__",
+    ],
+    deps = [
+        ":registry",
+        ":throwaway_key",
+        "//core:framing",
+        "//core/hash:sha2",
+    ],
+)
