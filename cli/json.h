@@ -1,0 +1,32 @@
+// The output of --json: one line, with false and zero values spelled out.
+
+#ifndef LEAFKEEP_CLI_JSON_H_
+#define LEAFKEEP_CLI_JSON_H_
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <variant>
+#include <vector>
+
+#include "absl/status/status.h"
+
+namespace google::protobuf {
+class Message;
+}
+
+namespace leafkeep::cli {
+
+// Uses the proto's own field names. An integer is a string only if a double would round it.
+std::string ToJson(const google::protobuf::Message& message);
+// Ignores unknown fields.
+absl::Status FromJson(std::string_view json, google::protobuf::Message& message);
+
+// For results that the API has no message for.
+using JsonValue = std::variant<bool, uint64_t, double, std::string, std::vector<std::string>>;
+std::string JsonObject(const std::vector<std::pair<std::string, JsonValue>>& fields);
+
+}  // namespace leafkeep::cli
+
+#endif  // LEAFKEEP_CLI_JSON_H_

@@ -1,0 +1,44 @@
+// What all commands share: the common options, the daemon and the algorithms.
+
+#ifndef LEAFKEEP_CLI_SESSION_H_
+#define LEAFKEEP_CLI_SESSION_H_
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "cli/client.h"
+#include "core/schemes/registry.h"
+
+namespace leafkeep::cli {
+
+struct CommonOptions {
+  ConnectionOptions connection;
+  std::string cpu = "auto";  // A mask that Cpu::Masked knows.
+  bool json = false;
+  bool yes = false;
+};
+
+class Session {
+ public:
+  explicit Session(const CommonOptions& options) : options_(options) {}
+
+  // Whether standard output is to be one JSON value; see json.h.
+  bool json() const { return options_.json; }
+
+  // Both are made on first use, so that offline commands need no connection options.
+  absl::StatusOr<Client*> client();
+  const Registry& registry();
+
+  // Succeeds with --yes, or if a user at a terminal agrees to what `consequence` describes.
+  absl::Status Confirm(std::string_view consequence) const;
+
+ private:
+  const CommonOptions& options_;
+  std::optional<Client> client_;
+  std::optional<Registry> registry_;
+};
+
+}  // namespace leafkeep::cli
+
+#endif  // LEAFKEEP_CLI_SESSION_H_
