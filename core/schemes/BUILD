@@ -88,6 +88,27 @@ cc_library(
     deps = [":k2sn"],
 )
 
+cc_test(
+    name = "ksn_sum_test",
+    size = "small",
+    srcs = ["ksn_sum_test.cc"],
+    deps = [
+        ":ksn_sum",
+        "@deps//:gtest_main",
+    ],
+)
+
+cc_test(
+    name = "prune_horst_test",
+    size = "small",
+    srcs = ["prune_horst_test.cc"],
+    deps = [
+        ":prune_horst",
+        ":throwaway_key",
+        "@deps//:gtest_main",
+    ],
+)
+
 cc_library(
     name = "prune_horst",
     srcs = ["prune_horst.cc"],

@@ -114,3 +114,34 @@ cc_library(
         ":target",
     ],
 )
+
+cc_test(
+    name = "kernel_test",
+    size = "small",
+    srcs = [
+        "aes_test.cc",
+        "chacha_test.cc",
+        "swifft_test.cc",
+    ],
+    deps = [
+        ":aes",
+        ":chacha",
+        ":swifft",
+        "//core:bytes",
+        "@deps//:gtest_main",
+    ],
+)
+
+sh_test(
+    name = "weak_symbols_test",
+    size = "small",
+    srcs = ["weak_symbols_test.sh"],
+    data = [
+        ":aes",
+        ":chacha",
+        ":keccak",
+        ":korean",
+        ":sha2",
+        ":swifft",
+    ] + glob(["*.cc"]),
+)
