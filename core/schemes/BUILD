@@ -12,6 +12,7 @@ cc_library(
         ":k2sn",
         ":prune_horst",
         ":sphincs",
+        ":xmss_sets",
         "//core:algorithm",
         "//core/simd:cpu",
     ],
@@ -138,5 +139,35 @@ cc_library(
         ":throwaway_key",
         "//core:framing",
         "//core/hash:sha2",
+    ],
+)
+
+cc_library(
+    name = "xmss",
+    srcs = [
+        "xmss.cc",
+        "xmss_hashes.cc",
+    ],
+    hdrs = [
+        "xmss.h",
+        "xmss_hashes.h",
+    ],
+    deps = [
+        "//core:signer",
+        "//core:wots",
+    ],
+)
+
+cc_library(
+    name = "xmss_sets",
+    srcs = ["xmss_sets.cc"],
+    hdrs = ["xmss_sets.h"],
+    visibility = ["//:__subpackages__"],
+    deps = [
+        ":xmss",
+        "//core:constant_sum",
+        "//core/hash:korean",
+        "//core/hash:sha2",
+        "//core/hash:shake",
     ],
 )

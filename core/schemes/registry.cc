@@ -10,6 +10,7 @@
 #include "core/schemes/k2sn.h"
 #include "core/schemes/prune_horst.h"
 #include "core/schemes/sphincs_sets.h"
+#include "core/schemes/xmss_sets.h"
 
 namespace leafkeep {
 namespace {
@@ -22,7 +23,9 @@ using Sets = std::vector<std::unique_ptr<const Algorithm>>;
 // One row for each scheme, in the order of listings.
 std::vector<Sets> AllSets(Cpu cpu) {
   std::vector<Sets> schemes;
+  schemes.push_back(xmss::StandardSets(cpu));
   schemes.push_back(SphincsSets(cpu));
+  schemes.push_back(xmss::ResearchSets(cpu));
   schemes.push_back(K2snSets(cpu));
   schemes.push_back(PruneHorstSets(cpu));
   return schemes;

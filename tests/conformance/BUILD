@@ -22,6 +22,7 @@ cc_binary(
         "//core/schemes:registry",
         "//core/schemes:sphincs",
         "//core/schemes:throwaway_key",
+        "//core/schemes:xmss",
         "//core/simd:korean",
         "@deps//:crypto",
     ],
