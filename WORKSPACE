@@ -84,3 +84,15 @@ installed_libraries(
         ),
     },
 )
+
+# Only --config=constant_time reads this, so other builds need no Valgrind.
+new_local_repository(
+    name = "valgrind",
+    build_file_content = """cc_library(
+    name = "valgrind",
+    hdrs = ["memcheck.h", "valgrind.h"],
+    include_prefix = "valgrind",
+    visibility = ["@//core:__pkg__"],
+)""",
+    path = "/usr/include/valgrind",
+)

@@ -24,10 +24,19 @@ cc_library(
     deps = [":status"],
 )
 
+# Valgrind's headers under --config=constant_time, and otherwise nothing.
+label_flag(
+    name = "valgrind",
+    build_setting_default = ":nothing",
+)
+
+cc_library(name = "nothing")
+
 cc_library(
     name = "secret",
     srcs = ["secret.cc"],
     hdrs = ["secret.h"],
+    implementation_deps = [":valgrind"],
     visibility = EVERYONE,
     deps = [":bytes"],
 )
