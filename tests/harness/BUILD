@@ -1,0 +1,74 @@
+# What end-to-end tests share. Only :client needs gRPC.
+
+package(
+    default_testonly = True,
+    default_visibility = ["//:__subpackages__"],
+)
+
+QUICK_BUILD = [
+    "-O0",
+    "-U_FORTIFY_SOURCE",
+]
+
+SYSTEM = [
+    "daemon",
+    "files",
+    "postgres",
+    "process",
+    "proxy",
+    "sockets",
+]
+
+cc_library(
+    name = "system",
+    srcs = [name + ".cc" for name in SYSTEM],
+    hdrs = [name + ".h" for name in SYSTEM],
+    copts = QUICK_BUILD,
+    linkopts = ["-pthread"],
+    deps = [
+        "//core:status",
+        "//storage:worker_pool",
+        "@deps//:libpq",
+    ],
+)
+
+cc_library(
+    name = "oracle",
+    srcs = ["oracle.cc"],
+    hdrs = ["oracle.h"],
+    deps = [
+        ":system",
+        "//core/schemes:registry",
+    ],
+)
+
+cc_library(
+    name = "client",
+    srcs = ["client.cc"],
+    hdrs = ["client.h"],
+    copts = QUICK_BUILD,
+    deps = [
+        ":oracle",
+        "//core:framing",
+        "//proto:services",
+    ],
+)
+
+cc_library(
+    name = "harness",
+    deps = [
+        ":client",
+        ":oracle",
+        ":system",
+    ],
+)
+
+cc_test(
+    name = "harness_test",
+    size = "small",
+    srcs = ["harness_test.cc"],
+    deps = [
+        ":system",
+        "@deps//:gtest_main",
+    ],
+)

@@ -1,0 +1,72 @@
+#include "tests/harness/files.h"
+
+#include <atomic>
+#include <cstdlib>
+#include <filesystem>
+#include <fstream>
+#include <iostream>
+#include <sstream>
+#include <system_error>
+
+namespace leafkeep::harness {
+namespace {
+
+namespace fs = std::filesystem;
+
+void Remove(const std::string& path) {
+  std::error_code ignored;
+  fs::remove_all(path, ignored);
+}
+
+// Not under TEST_TMPDIR, whose path alone may exceed the 107 bytes of a socket's name.
+const std::string& Root() {
+  static const struct Folder {
+    Folder() { LK_CHECK(mkdtemp(path.data()) != nullptr); }
+    ~Folder() { Remove(path); }
+    std::string path = "/tmp/leafkeep-XXXXXX";
+  } root;
+  return root.path;
+}
+
+}  // namespace
+
+void Fail(std::string_view message) {
+  std::cerr << "The test cannot go on: " << message << '\n';
+  Remove(Root());
+  std::abort();
+}
+
+TempDir::TempDir() {
+  static std::atomic<int> count = 0;
+  path_ = absl::StrCat(Root(), "/", ++count);
+  fs::create_directory(path_);
+  fs::permissions(path_, fs::perms::owner_all);
+}
+
+TempDir::~TempDir() { Remove(path_); }
+
+std::string ReadFile(const std::string& path) {
+  std::ifstream file(path, std::ios::binary);
+  if (!file) Fail(absl::StrCat("cannot read ", path));
+  std::ostringstream content;
+  content << file.rdbuf();
+  return std::move(content).str();
+}
+
+std::string WriteFile(const std::string& path, std::string_view content) {
+  const bool is_new = !fs::exists(path);
+  if (!(std::ofstream(path, std::ios::binary) << content << std::flush)) {
+    Fail(absl::StrCat("cannot write ", path));
+  }
+  if (is_new) fs::permissions(path, fs::perms::owner_read | fs::perms::owner_write);
+  return path;
+}
+
+void CopyFolder(const std::string& from, const std::string& to) {
+  if (fs::exists(to)) {
+    for (const auto& entry : fs::directory_iterator(to)) Remove(entry.path());
+  }
+  fs::copy(from, to, fs::copy_options::recursive);
+}
+
+}  // namespace leafkeep::harness
