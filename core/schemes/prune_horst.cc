@@ -105,6 +105,7 @@ class PruneHorstSigner final : public Signer {
     const Out subkeys = writer.Next(p.k * kN);
     subkeys_.Subkeys(leaves, OutRows(subkeys, kN));
     Declassify(subkeys);  // The signature publishes these, too.
+    WipeStack();
 
     if (p.octopus()) {
       const Bytes octopus = merkle::Octopus(tree, subkeys_, leaves);
