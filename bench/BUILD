@@ -1,0 +1,28 @@
+# The core's benchmarks: tools/bazel run //bench
+
+cc_binary(
+    name = "bench",
+    testonly = True,
+    srcs = [
+        "bench.cc",
+        "bench.h",
+        "k2sn_paper.cc",
+        "kernels.cc",
+        "main.cc",
+        "openssl.cc",
+        "schemes.cc",
+    ],
+    deps = [
+        "//core:framing",
+        "//core/hash:korean",
+        "//core/hash:sha2",
+        "//core/hash:shake",
+        "//core/schemes:ksn_sum",
+        "//core/schemes:registry",
+        "//core/schemes:throwaway_key",
+        "//core/schemes:xmss",
+        "//core/simd:aes",
+        "@deps//:benchmark",
+        "@deps//:crypto",
+    ],
+)
