@@ -10,6 +10,7 @@ cc_library(
     visibility = ["//visibility:public"],
     deps = [
         ":k2sn",
+        ":lms",
         ":prune_horst",
         ":sphincs",
         ":xmss_sets",
@@ -167,6 +168,33 @@ cc_library(
         ":xmss",
         "//core:constant_sum",
         "//core/hash:korean",
+        "//core/hash:sha2",
+        "//core/hash:shake",
+    ],
+)
+
+cc_library(
+    name = "lms_params",
+    srcs = ["lms_params.cc"],
+    hdrs = ["lms_params.h"],
+    visibility = ["//:__subpackages__"],
+    deps = ["//core:encoding"],
+)
+
+cc_library(
+    name = "lms",
+    srcs = [
+        "lms.cc",
+        "lms_tree.cc",
+    ],
+    hdrs = [
+        "lms.h",
+        "lms_tree.h",
+    ],
+    deps = [
+        ":lms_params",
+        "//core:signer",
+        "//core:wots",
         "//core/hash:sha2",
         "//core/hash:shake",
     ],

@@ -8,6 +8,7 @@
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_join.h"
 #include "core/schemes/k2sn.h"
+#include "core/schemes/lms.h"
 #include "core/schemes/prune_horst.h"
 #include "core/schemes/sphincs_sets.h"
 #include "core/schemes/xmss_sets.h"
@@ -17,6 +18,8 @@ namespace {
 
 constexpr size_t kMaxNameSize = 128;
 constexpr size_t kSuggestions = 3;
+// An HSS set made on demand is never freed, and takes about 400 bytes.
+constexpr size_t kMaxSets = 100'000;
 
 using Sets = std::vector<std::unique_ptr<const Algorithm>>;
 
@@ -24,6 +27,7 @@ using Sets = std::vector<std::unique_ptr<const Algorithm>>;
 std::vector<Sets> AllSets(Cpu cpu) {
   std::vector<Sets> schemes;
   schemes.push_back(xmss::StandardSets(cpu));
+  schemes.push_back(lms::UniformSets(cpu));
   schemes.push_back(SphincsSets(cpu));
   schemes.push_back(xmss::ResearchSets(cpu));
   schemes.push_back(K2snSets(cpu));
@@ -81,9 +85,22 @@ absl::StatusOr<const Algorithm*> Registry::Find(std::string_view name) const {
     const auto found = by_folded_name_.find(folded);
     if (found != by_folded_name_.end()) return found->second.get();
   }
+  if (std::optional<lms::Params> params = lms::ParamsOfName(folded)) {
+    std::string canonical = params->Name();
+    const std::scoped_lock lock(mutex_);
+    if (by_folded_name_.size() >= kMaxSets && !by_folded_name_.contains(canonical)) {
+      return Error(Reason::kOverloaded, "this process has met too many different HSS sets to take ",
+                   canonical, " as well. Restart it, or use a set whose levels are alike.");
+    }
+    std::unique_ptr<const Algorithm>& set = by_folded_name_[std::move(canonical)];
+    if (set == nullptr) set = lms::NewAlgorithm(*std::move(params), cpu_);
+    return set.get();
+  }
+  const bool meant_lms = folded.starts_with("LMS") || folded.starts_with("HSS");
   return Error(Reason::kUnknownAlgorithm, "there is no algorithm \"", absl::CHexEscape(name),
                "\". The nearest names are ", absl::StrJoin(Nearest(folded, listed_), ", "),
-               "; `leafkeep algorithms` lists them all.");
+               "; `leafkeep algorithms` lists them all.", meant_lms ? " " : "",
+               meant_lms ? lms::kNameRule : "");
 }
 
 }  // namespace leafkeep
