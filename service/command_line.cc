@@ -1,0 +1,237 @@
+#include "service/command_line.h"
+
+#include <iostream>
+#include <map>
+#include <optional>
+
+#include "CLI/CLI.hpp"
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_replace.h"
+#include "absl/time/clock.h"
+#include "core/version.h"
+
+namespace leafkeep {
+namespace {
+
+constexpr double kDayInSeconds = 86400;
+
+// Options that need more than CLI11's conversion. Their ranges are checked afterwards, because
+// CLI11 silently drops a value from the environment that fails one of its own validators.
+struct Raw {
+  bool dev = false;
+  std::string cpu = "auto";
+  std::string listen = "127.0.0.1:7450";
+  std::string metrics_listen = "127.0.0.1:7451";
+  int64_t tree_cache_mib = static_cast<int64_t>(StoreOptions().tree_cache_bytes >> 20);
+  int64_t max_in_flight = static_cast<int64_t>(ServeOptions().max_in_flight);
+  std::string before;
+  std::optional<int64_t> keep_days;
+};
+
+template <typename... Pieces>
+absl::Status Invalid(const Pieces&... pieces) {
+  return absl::InvalidArgumentError(absl::StrCat(pieces...));
+}
+
+void AddSeconds(CLI::App& command, const std::string& name, absl::Duration& value, double least,
+                const std::string& help) {
+  const auto set = [&value, name, least](double seconds) {
+    if (!(seconds >= least && seconds <= kDayInSeconds)) {
+      throw CLI::ValidationError(name, absl::StrCat("give ", least, " to 86400 seconds"));
+    }
+    value = absl::Seconds(seconds);
+  };
+  command.add_option_function<double>(name, set, help)
+      ->type_name("SECONDS")
+      ->default_str(absl::StrCat(absl::ToDoubleSeconds(value)));
+}
+
+void AddText(CLI::App& command, const char* name, const char* type, std::string& value,
+             const char* help) {
+  command.add_option(name, value, help)->type_name(type)->default_str(value);
+}
+
+void AddCommonOptions(CLI::App& command, Invocation& to, Raw& raw) {
+  AddText(command, "--database", "CONNINFO", to.stores.database,
+          "PostgreSQL 15 or later, as libpq takes it. Default: the PG* variables");
+  AddText(command, "--witness", "DIR|URI", to.stores.witness,
+          "A folder for one node, or the postgresql:// URI of a second server");
+  command
+      .add_option("--kek", to.stores.keks,
+                  "The key-encryption key: a file of 32 bytes or a pkcs11: URI. Repeatable: the "
+                  "first wraps, any may unwrap")
+      ->type_name("FILE|URI")
+      ->allow_extra_args(false);
+  command.add_flag("--dev", raw.dev,
+                   "Run a private PostgreSQL, and keep it, a witness and a KEK in --data-dir");
+  AddText(command, "--data-dir", "DIR", to.dev_folder, "The folder for --dev");
+  command.add_flag("--yes", to.confirmed, "Do not ask for confirmation");
+}
+
+void AddServeOptions(CLI::App& command, Invocation& to, Raw& raw) {
+  ServeOptions& serve = to.serve;
+  AddText(command, "--listen", "HOST:PORT", raw.listen, "For gRPC. Port 0 picks a free one");
+  AddText(command, "--metrics-listen", "HOST:PORT", raw.metrics_listen,
+          "For /metrics, /healthz, /readyz and the status page, in plain HTTP");
+  AddText(command, "--tls-cert", "FILE", serve.tls_cert, "The server's certificate chain, in PEM");
+  AddText(command, "--tls-key", "FILE", serve.tls_key, "Its private key, in PEM");
+  AddText(command, "--client-ca", "FILE", serve.client_ca, "The CAs of callers, in PEM");
+  AddText(command, "--policy", "FILE", serve.policy, "The rights of callers, in JSON");
+  command.add_flag("--plaintext", serve.plaintext,
+                   "No TLS, and every right for everyone. Only on loopback");
+  AddText(command, "--cpu", "auto|avx2|portable", raw.cpu, "The CPU features that kernels may use");
+  command.add_option("--tree-cache-mib", raw.tree_cache_mib, "Memory for cached trees")
+      ->capture_default_str();
+  command
+      .add_option("--max-in-flight", raw.max_in_flight,
+                  "Signatures under way at once. More are refused as OVERLOADED")
+      ->capture_default_str();
+  AddSeconds(command, "--sweep-interval", to.stores.sweep_interval, 0.01,
+             "How often the stores are compared, and the gauges read");
+  AddSeconds(command, "--stall-timeout", to.stores.stall_timeout, 0.01,
+             "How long a stalled daemon may keep a key locked");
+  AddSeconds(command, "--stream-idle-timeout", serve.stream_idle_timeout, 0.01,
+             "How long a stream may send nothing");
+  AddSeconds(command, "--drain-delay", serve.drain_delay, 0,
+             "After SIGTERM, how long calls are still taken while /readyz fails");
+  AddSeconds(command, "--drain-timeout", serve.drain_timeout, 0,
+             "After that, how long calls under way may take");
+}
+
+void AddPruneOptions(CLI::App& command, Invocation& to, Raw& raw) {
+  AddText(command, "--key", "NAME", to.prune_key, "Only this key. Default: every key");
+  AddText(command, "--before", "DATE", raw.before,
+          "Entries from before this day in UTC (2026-01-31), or an RFC 3339 time");
+  command.add_option("--keep-days", raw.keep_days, "Entries older than this many days");
+}
+
+void ReadEnvironment(CLI::App& command) {
+  for (CLI::Option* option : command.get_options()) {
+    if (option == command.get_help_ptr()) continue;
+    const std::string name = absl::StrReplaceAll(option->get_single_name(), {{"-", "_"}});
+    option->envname("LEAFKEEP_" + absl::AsciiStrToUpper(name));
+  }
+}
+
+absl::Status CheckRange(std::string_view name, int64_t value, int64_t least, int64_t most) {
+  if (value >= least && value <= most) return absl::OkStatus();
+  return Invalid(name, " must be from ", least, " to ", most, ".");
+}
+
+absl::Status CheckStores(const Raw& raw, const Invocation& to) {
+  const StoreOptions& stores = to.stores;
+  if (raw.dev == to.dev_folder.empty()) {
+    return Invalid("--dev and --data-dir go together, as in: --dev --data-dir ./leafkeep-data");
+  }
+  if (raw.dev && (!stores.database.empty() || !stores.witness.empty())) {
+    return Invalid("--dev has its own stores. Leave out --database and --witness, and unset ",
+                   "LEAFKEEP_DATABASE and LEAFKEEP_WITNESS.");
+  }
+  if (!raw.dev && (stores.witness.empty() || stores.keks.empty())) {
+    return Invalid(stores.witness.empty() ? "--witness" : "--kek",
+                   " is required. To try Leafkeep out: leafkeepd serve --dev --data-dir DIR");
+  }
+  return absl::OkStatus();
+}
+
+absl::Status FinishServe(const Raw& raw, Invocation& to) {
+  RETURN_IF_ERROR(CheckRange("--tree-cache-mib", raw.tree_cache_mib, 0, 1 << 20));
+  RETURN_IF_ERROR(CheckRange("--max-in-flight", raw.max_in_flight, 1, 1'000'000));
+  to.stores.tree_cache_bytes = static_cast<size_t>(raw.tree_cache_mib) << 20;
+  to.serve.max_in_flight = raw.max_in_flight;
+  to.serve.plaintext |= raw.dev;
+  ASSIGN_OR_RETURN(to.serve.listen, Address::Parse(raw.listen));
+  ASSIGN_OR_RETURN(to.serve.metrics_listen, Address::Parse(raw.metrics_listen));
+  return to.serve.Check();
+}
+
+absl::Status FinishPrune(const Raw& raw, Invocation& to) {
+  if (raw.before.empty() != raw.keep_days.has_value()) {
+    return Invalid("give either --before DATE or --keep-days N.");
+  }
+  if (raw.keep_days) {
+    RETURN_IF_ERROR(CheckRange("--keep-days", *raw.keep_days, 0, 36500));
+    to.prune_before = absl::Now() - absl::Hours(24) * *raw.keep_days;
+    return absl::OkStatus();
+  }
+  // Abseil would read "26-01-31" as the year 26, and "infinite-future" as a time.
+  if (raw.before.find('-') == 4 &&
+      (absl::ParseTime("%Y-%m-%d", raw.before, &to.prune_before, nullptr) ||
+       absl::ParseTime(absl::RFC3339_full, raw.before, &to.prune_before, nullptr))) {
+    return absl::OkStatus();
+  }
+  return Invalid("--before takes a day such as 2026-01-31 or a time such as ",
+                 "2026-01-31T12:00:00Z, not '", raw.before, "'.");
+}
+
+absl::Status Finish(const Raw& raw, Invocation& to) {
+  RETURN_IF_ERROR(CheckStores(raw, to));
+  const std::optional<Cpu> cpu = Cpu::Masked(raw.cpu);
+  if (!cpu) return Invalid("--cpu takes auto, avx2 or portable, not '", raw.cpu, "'.");
+  to.cpu = *cpu;
+  if (to.command == Command::kServe) return FinishServe(raw, to);
+  return to.command == Command::kPrune ? FinishPrune(raw, to) : absl::OkStatus();
+}
+
+}  // namespace
+
+std::variant<Invocation, int> ParseCommandLine(int argc, char** argv) {
+  Invocation invocation{};
+  Raw raw;
+  CLI::App app("Holds hash-based signing keys, and spends each leaf once.", "leafkeepd");
+  app.set_version_flag("--version", absl::StrCat("leafkeepd ", kVersion));
+  app.require_subcommand(0, 1);
+  app.get_formatter()->enable_footer_formatting(false);
+  app.footer(R"(Examples:
+  leafkeepd serve --dev --data-dir ./leafkeep-data
+  leafkeepd serve --help
+
+Each option may also be set in the environment: --tls-cert as LEAFKEEP_TLS_CERT.)");
+
+  const auto add = [&](Command command, const char* name, const char* help,
+                       std::string_view examples, void (*add_more)(CLI::App&, Invocation&, Raw&)) {
+    CLI::App& sub = *app.add_subcommand(name, help);
+    sub.footer(absl::StrCat("Examples:\n  ", absl::StrReplaceAll(examples, {{"\n", "\n  "}})));
+    sub.callback([&invocation, command] { invocation.command = command; });
+    AddCommonOptions(sub, invocation, raw);
+    if (add_more != nullptr) add_more(sub, invocation, raw);
+    ReadEnvironment(sub);
+  };
+  add(Command::kInit, "init", "Prepare the stores, and make the KEK file if there is none",
+      "leafkeepd init --database postgresql://db/leafkeep --witness ./witness --kek ./kek",
+      nullptr);
+  add(Command::kServe, "serve", "Run the daemon",
+      "leafkeepd serve --dev --data-dir ./leafkeep-data\n"
+      "leafkeepd serve --database postgresql://db/leafkeep --witness ./witness --kek ./kek \\\n"
+      "  --listen 0.0.0.0:7450 --tls-cert tls.crt --tls-key tls.key --client-ca ca.crt \\\n"
+      "  --policy policy.json",
+      AddServeOptions);
+  add(Command::kReseed, "reseed", "Raise a lost or outdated witness to the database's counters",
+      "leafkeepd reseed --database postgresql://db/leafkeep --witness ./witness --kek ./kek",
+      nullptr);
+  add(Command::kRewrap, "rewrap", "Move every key to the first KEK, while signing goes on",
+      "leafkeepd rewrap --database postgresql://db/leafkeep --witness ./witness \\\n"
+      "  --kek ./new-kek --kek ./old-kek",
+      nullptr);
+  add(Command::kPrune, "prune", "Replace old ledger entries by one summary for each version",
+      "leafkeepd prune --database postgresql://db/leafkeep --witness ./witness --kek ./kek \\\n"
+      "  --keep-days 400",
+      AddPruneOptions);
+
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? 0 : kExitRefused;
+  }
+  if (app.get_subcommands().empty()) {
+    std::cerr << app.help();
+    return kExitRefused;
+  }
+  if (const absl::Status status = Finish(raw, invocation); !status.ok()) {
+    std::cerr << "leafkeepd: " << status.message() << "\n";
+    return kExitRefused;
+  }
+  return invocation;
+}
+
+}  // namespace leafkeep

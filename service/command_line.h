@@ -1,0 +1,36 @@
+// The options of leafkeepd. docs/daemon.md explains them.
+
+#ifndef LEAFKEEP_SERVICE_COMMAND_LINE_H_
+#define LEAFKEEP_SERVICE_COMMAND_LINE_H_
+
+#include <cstdint>
+#include <string>
+#include <variant>
+
+#include "core/simd/cpu.h"
+#include "service/daemon.h"
+#include "storage/options.h"
+
+namespace leafkeep {
+
+inline constexpr int kExitRefused = 2;
+
+enum class Command : uint8_t { kInit, kServe, kReseed, kRewrap, kPrune };
+
+struct Invocation {
+  Command command;
+  StoreOptions stores;     // Without find_algorithm.
+  std::string dev_folder;  // Empty without --dev.
+  bool confirmed = false;
+  Cpu cpu;
+  ServeOptions serve;
+  std::string prune_key;
+  absl::Time prune_before;
+};
+
+// Or an exit code, once it has printed the help, the version or what is wrong.
+std::variant<Invocation, int> ParseCommandLine(int argc, char** argv);
+
+}  // namespace leafkeep
+
+#endif  // LEAFKEEP_SERVICE_COMMAND_LINE_H_

@@ -1,0 +1,184 @@
+#include "service/daemon.h"
+
+#include <csignal>
+#include <memory>
+#include <set>
+#include <utility>
+
+#include "absl/log/globals.h"
+#include "absl/log/initialize.h"
+#include "absl/log/log_sink.h"
+#include "absl/log/log_sink_registry.h"
+#include "absl/strings/str_join.h"
+#include "absl/strings/str_split.h"
+#include "absl/time/clock.h"
+#include "core/schemes/self_test.h"
+#include "core/version.h"
+#include "service/access_files.h"
+#include "service/monitor.h"
+#include "service/reporter.h"
+#include "service/rpc_server.h"
+
+namespace leafkeep {
+namespace {
+
+constexpr absl::Duration kTick = absl::Milliseconds(250);
+
+sigset_t SignalSet(std::initializer_list<int> signals) {
+  sigset_t set;
+  sigemptyset(&set);
+  for (const int signal : signals) sigaddset(&set, signal);
+  return set;
+}
+
+bool WaitForStopSignal(absl::Duration timeout) {
+  const sigset_t signals = SignalSet({SIGTERM, SIGINT});
+  const timespec wait = absl::ToTimespec(timeout);
+  return sigtimedwait(&signals, nullptr, &wait) > 0;
+}
+
+// Turns what gRPC and protobuf have to say, such as why a handshake failed, into lines of our log.
+class LibraryLog final : public absl::LogSink {
+ public:
+  explicit LibraryLog(Log& log) : log_(log) {
+    absl::InitializeLog();
+    absl::SetStderrThreshold(absl::LogSeverityAtLeast::kFatal);
+    absl::AddLogSink(this);
+  }
+  ~LibraryLog() override { absl::RemoveLogSink(this); }
+
+  void Send(const absl::LogEntry& entry) override {
+    const Level level =
+        entry.log_severity() == absl::LogSeverity::kInfo ? Level::kInfo : Level::kWarning;
+    log_.WriteLimited("grpc", level, "grpc", {{"detail", entry.text_message()}});
+  }
+
+ private:
+  Log& log_;
+};
+
+std::string KernelsOf(const Registry& registry) {
+  std::set<std::string_view> kernels;
+  for (const Algorithm* algorithm : registry.All()) {
+    for (const std::string_view kernel :
+         absl::StrSplit(algorithm->info().kernel, absl::ByAnyChar("+, "), absl::SkipEmpty())) {
+      kernels.insert(kernel);
+    }
+  }
+  return absl::StrJoin(kernels, ",");
+}
+
+// The main thread's work while the daemon serves.
+struct Chores {
+  void Do() {
+    const absl::Time now = absl::Now();
+    const absl::Status readiness = monitor.Readiness();
+    if (readiness != std::exchange(last_readiness, readiness)) {
+      log.Write(readiness.ok() ? Level::kInfo : Level::kWarning,
+                readiness.ok() ? "ready" : "not_ready", {{"detail", readiness.message()}});
+    }
+    server.Tick(now, readiness.ok());
+    monitor.Tick(now);
+    access.Reload();
+  }
+
+  RpcServer& server;
+  Monitor& monitor;
+  AccessFiles& access;
+  Log& log;
+  absl::Status last_readiness;
+};
+
+void Drain(const ServeOptions& options, Chores& chores) {
+  // A second Ctrl-C ends the process at once.
+  const sigset_t interrupt = SignalSet({SIGINT});
+  pthread_sigmask(SIG_UNBLOCK, &interrupt, nullptr);
+  chores.monitor.Drain();
+  chores.Do();
+  chores.log.Write(Level::kInfo, "draining");
+  for (const absl::Time end = absl::Now() + options.drain_delay; absl::Now() < end; chores.Do()) {
+    absl::SleepFor(std::min(kTick, end - absl::Now()));
+  }
+  chores.server.Drain(options.drain_timeout);
+}
+
+}  // namespace
+
+absl::Status ServeOptions::Check() const {
+  std::vector<std::string_view> given;
+  std::vector<std::string_view> missing;
+  for (const auto& [name, file] :
+       {std::pair("--tls-cert", &tls_cert), std::pair("--tls-key", &tls_key),
+        std::pair("--client-ca", &client_ca), std::pair("--policy", &policy)}) {
+    (file->empty() ? missing : given).emplace_back(name);
+  }
+  if (!plaintext && !missing.empty()) {
+    return absl::InvalidArgumentError(
+        absl::StrCat("mutual TLS needs ", absl::StrJoin(missing, ", "),
+                     ". For this machine alone, --plaintext serves without TLS or rights."));
+  }
+  if (plaintext && !given.empty()) {
+    return absl::InvalidArgumentError(
+        absl::StrCat("--plaintext and --dev allow everything, and would ignore ",
+                     absl::StrJoin(given, ", "), ". Give one or the other."));
+  }
+  if (plaintext && !listen.IsLoopback()) {
+    return absl::InvalidArgumentError(
+        absl::StrCat("--plaintext and --dev let anyone sign, so they listen only on loopback, not ",
+                     "on ", listen.ToString(), ". Use 127.0.0.1, or mutual TLS."));
+  }
+  return absl::OkStatus();
+}
+
+void HoldStopSignals() {
+  const sigset_t signals = SignalSet({SIGTERM, SIGINT});
+  pthread_sigmask(SIG_BLOCK, &signals, nullptr);
+}
+
+absl::Status Serve(const ServeOptions& options, const StoreOptions& stores,
+                   const Registry& registry, Log& log) {
+  const LibraryLog library_log(log);
+  const std::string kernels = KernelsOf(registry);
+  Metrics metrics(kernels);
+  AccessFiles access(log, metrics);
+  if (!options.plaintext) {
+    RETURN_IF_ERROR(
+        access.Watch({options.tls_cert, options.tls_key, options.client_ca, options.policy}));
+  }
+
+  // Probes are answered from before the store opens, and stop before it closes.
+  Reporter reporter(log, metrics);
+  std::unique_ptr<Store> store;
+  Monitor monitor(metrics);
+  ASSIGN_OR_RETURN(const std::unique_ptr<HttpServer> http,
+                   HttpServer::Start(options.metrics_listen,
+                                     [&](std::string_view path) { return monitor.Get(path); }));
+  RETURN_IF_ERROR(SelfTest(registry));
+  ASSIGN_OR_RETURN(store, Store::Open(stores, reporter));
+
+  Runtime runtime{.registry = registry,
+                  .store = *store,
+                  .log = log,
+                  .metrics = metrics,
+                  .policy = access.policy(),
+                  .plaintext = options.plaintext,
+                  .admission = Admission(options.max_in_flight, /*shared=*/!options.plaintext)};
+  RpcServer server(runtime, options.stream_idle_timeout);
+  ASSIGN_OR_RETURN(const Address listening, server.Start(options.listen, access.tls()));
+  monitor.Serve(store->catalog());
+  log.Write(Level::kInfo, "serving",
+            {{"listen", listening.ToString()},
+             {"metrics_listen", http->address().ToString()},
+             {"transport", options.plaintext ? "plaintext" : "mutual TLS"},
+             {"release", kVersion},
+             {"kernels", kernels}});
+
+  Chores chores{server, monitor, access, log};
+  do {
+    chores.Do();
+  } while (!WaitForStopSignal(kTick));
+  Drain(options, chores);
+  return absl::OkStatus();
+}
+
+}  // namespace leafkeep

@@ -1,0 +1,56 @@
+#include "service/watched_files.h"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <utility>
+
+#include "absl/cleanup/cleanup.h"
+
+namespace leafkeep {
+namespace {
+
+constexpr off_t kMaxFileSize = 4 << 20;
+
+absl::StatusOr<std::string> Read(const std::string& path) {
+  const auto failure = [&path] { return absl::ErrnoToStatus(errno, "cannot read " + path); };
+  const int file = open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+  if (file < 0) return failure();
+  const absl::Cleanup closer = [file] { close(file); };
+  struct stat info{};
+  if (fstat(file, &info) != 0) return failure();
+  if (!S_ISREG(info.st_mode) || info.st_size > kMaxFileSize) {
+    return absl::InvalidArgumentError(path + " must be a regular file of at most 4 MiB.");
+  }
+  std::string content(info.st_size, '\0');
+  const ssize_t size = read(file, content.data(), content.size());
+  if (size < 0) return failure();
+  content.resize(size);
+  return content;
+}
+
+absl::StatusOr<WatchedFiles::Contents> ReadAll(const std::vector<std::string>& paths) {
+  WatchedFiles::Contents contents;
+  for (const std::string& path : paths) {
+    ASSIGN_OR_RETURN(contents.emplace_back(), Read(path));
+  }
+  return contents;
+}
+
+}  // namespace
+
+WatchedFiles::WatchedFiles(std::vector<std::string> paths, Apply apply)
+    : paths_(std::move(paths)), apply_(std::move(apply)) {}
+
+std::optional<absl::Status> WatchedFiles::Poll() {
+  absl::StatusOr<Contents> contents = ReadAll(paths_);
+  if (contents == seen_) return std::nullopt;
+  // A swap between two of the reads would pair an old certificate with a new key.
+  if (contents.ok()) contents = ReadAll(paths_);
+  seen_ = std::move(contents);
+  return seen_.ok() ? apply_(*seen_) : seen_.status();
+}
+
+}  // namespace leafkeep
