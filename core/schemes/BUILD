@@ -199,3 +199,16 @@ cc_library(
         "//core/hash:shake",
     ],
 )
+
+cc_test(
+    name = "xmss_lms_test",
+    size = "small",
+    srcs = ["xmss_lms_test.cc"],
+    deps = [
+        ":lms_params",
+        ":registry",
+        ":throwaway_key",
+        ":xmss_sets",
+        "@deps//:gtest_main",
+    ],
+)
