@@ -10,7 +10,9 @@ cc_library(
     ],
     deps = [
         "//core:text",
+        "//core/schemes:lms_params",
         "//core/schemes:registry",
+        "//core/schemes:xmss_sets",
         "@deps//:crypto",
     ],
 )

@@ -14,6 +14,7 @@ cc_binary(
     linkopts = ["-pthread"],
     tags = ["manual"],
     deps = [
+        "//cli/formats",
         "//core:constant_sum",
         "//core:framing",
         "//core/hash:korean",
