@@ -1,0 +1,13 @@
+# What holds for every family, checked through the registry.
+
+cc_test(
+    name = "schemes_test",
+    srcs = glob(["*_test.cc"]),
+    deps = [
+        "//core:constant_sum",
+        "//core:framing",
+        "//core/schemes:self_test",
+        "//core/schemes:throwaway_key",
+        "@deps//:gtest_main",
+    ],
+)
