@@ -67,6 +67,7 @@ installed_libraries(
             users = ["storage"],
         ),
         "p11_kit": library(
+            includes = ["p11-kit-1"],
             linkopts = ["-lp11-kit"],
             users = ["storage"],
         ),

@@ -31,7 +31,8 @@ class Catalog {
   uint64_t Ticket();
   void ReplaceAll(std::vector<KeyInfo> keys, uint64_t ticket);
   void Replace(KeyInfo key);
-  void NoteCounters(const std::string& key, int64_t version_id, uint64_t next_leaf,
+  // Returns false if the version is not known here as generated.
+  bool NoteCounters(const std::string& key, int64_t version_id, uint64_t next_leaf,
                     uint64_t skipped);
   void SetHealth(StoreHealth health);
 

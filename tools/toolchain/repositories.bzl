@@ -38,18 +38,19 @@ def stand_ins():
     for name, files in _STAND_INS.items():
         _stand_in(name = name, files = files)
 
-def library(packages = [], linkopts = [], users = None):
+def library(packages = [], linkopts = [], includes = [], users = None):
     """Describes one target of `installed_libraries`.
 
     Args:
       packages: pkg-config names.
       linkopts: flags for libraries that have no pkg-config file.
+      includes: linked folders of headers that the compiler does not find by itself.
       users: top-level folders that may depend on it, besides tests and bench. Default: all.
 
     Returns:
       A value for the `libraries` attribute.
     """
-    return json.encode({"linkopts": linkopts, "packages": packages, "users": users})
+    return json.encode({"includes": includes, "linkopts": linkopts, "packages": packages, "users": users})
 
 def _run(ctx, command):
     result = ctx.execute(command)
@@ -64,6 +65,7 @@ def _installed_libraries_impl(ctx):
     prefix = protoc.dirname.dirname
     ctx.symlink(protoc, "protoc")
     ctx.symlink(prefix.get_child("bin/grpc_cpp_plugin"), "grpc_cpp_plugin")
+    ctx.symlink(prefix.get_child("include/p11-kit-1"), "p11-kit-1")
     google_rpc = _run(ctx, ["find", str(prefix) + "/lib", "-name", "error_details.proto", "-print", "-quit"])
     for name in ["error_details.proto", "status.proto"]:
         ctx.symlink(ctx.path(google_rpc[0]).dirname.get_child(name), "google/rpc/" + name)
@@ -73,8 +75,10 @@ def _installed_libraries_impl(ctx):
         spec = json.decode(encoded)
         flags = _run(ctx, ["pkg-config", "--cflags", "--libs"] + spec["packages"]) if spec["packages"] else []
         users = spec["users"] and spec["users"] + ["bench", "tests"]
-        build.append("cc_library(name = {}, defines = {}, linkopts = {}, visibility = {})".format(
+        build.append("cc_library(name = {}, hdrs = glob({}), includes = {}, defines = {}, linkopts = {}, visibility = {})".format(
             repr(name),
+            [folder + "/**" for folder in spec["includes"]],
+            spec["includes"],
             {flag[2:]: None for flag in flags if flag.startswith("-D")}.keys(),
             spec["linkopts"] + [flag for flag in flags if flag.startswith("-l") or flag == "-pthread"],
             ["@//{}:__subpackages__".format(user) for user in users] if users else ["//visibility:public"],

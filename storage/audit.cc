@@ -1,0 +1,122 @@
+#include "storage/audit.h"
+
+#include "storage/backend.h"
+#include "storage/ledger_rows.h"
+#include "storage/reconcile.h"
+
+namespace leafkeep {
+namespace {
+
+constexpr size_t kCheckedPerPage = 10'000;
+
+struct Opened {
+  VersionRow row;
+  std::shared_ptr<const Key> key;
+};
+
+absl::StatusOr<Opened> Open(Backend& backend, const VersionRef& ref) {
+  ASSIGN_OR_RETURN(VersionRow row, ReadVersion(backend.database, ref));
+  ASSIGN_OR_RETURN(std::shared_ptr<const Key> key, backend.keys.Open(row));
+  return Opened{std::move(row), std::move(key)};
+}
+
+absl::StatusOr<std::vector<LedgerEntry>> Read(Backend& backend, const Key& key, uint64_t from,
+                                              size_t count) {
+  ASSIGN_OR_RETURN(const sql::Result selected,
+                   backend.database.Run(SelectEntries(key, from, count)));
+  return ParseEntries(key, selected);
+}
+
+std::string Hole(uint64_t first, uint64_t end) {
+  return absl::StrCat("no entry covers leaves ", first, " to ", end - 1);
+}
+
+void Count(const LedgerEntry& entry, LedgerCheck& check) {
+  ++check.entries;
+  if (!entry.tag_valid) {
+    check.problems.push_back(absl::StrCat("the entry for leaf ", entry.leaf, " has a bad tag"));
+  } else if (entry.kind == EntryKind::kSigned) {
+    check.signed_leaves += entry.span;
+  } else if (entry.kind == EntryKind::kSkipped) {
+    check.skipped_leaves += entry.span;
+  } else {
+    check.pruned_leaves += entry.span;
+  }
+}
+
+// Where the entries before `from` end. Asking again at each page allows for a prune in between.
+absl::StatusOr<uint64_t> EndBefore(Backend& backend, const Key& key, uint64_t from) {
+  ASSIGN_OR_RETURN(
+      const sql::Result last,
+      backend.database.Run(
+          {"SELECT leaf, span FROM ledger WHERE key = $1 AND leaf < $2 ORDER BY leaf DESC LIMIT 1",
+           {key.id, std::min(from, kMaxCapacity)}}));
+  if (last.empty()) return 0;
+  sql::Row row = last[0];
+  return row.Next() + row.Next();
+}
+
+// Under the row's lock no batch is half done, so ledger, row and mark must end together.
+absl::Status CheckEnd(Backend& backend, const Key& key, LedgerCheck& check) {
+  sql::Transaction transaction(backend.database);
+  ASSIGN_OR_RETURN(const VersionRow row, LockVersion(transaction, key.ref));
+  ASSIGN_OR_RETURN(const sql::Result last,
+                   transaction.Run({"SELECT leaf + span FROM ledger WHERE key = $1"
+                                    " ORDER BY leaf DESC LIMIT 1",
+                                    {key.id}}));
+  const uint64_t end = last.empty() ? 0 : last[0].Next();
+  if (end < row.next_leaf) check.problems.push_back(Hole(end, row.next_leaf));
+  if (end > row.next_leaf) {
+    check.problems.push_back(absl::StrCat("entries go on to leaf ", end - 1,
+                                          ", but the key's row says that the next is ",
+                                          row.next_leaf));
+    return absl::OkStatus();
+  }
+
+  LockedVersion locked(backend, transaction, key, row);
+  const absl::StatusOr<bool> changed = locked.Reconcile();
+  if (ReasonOf(changed.status()) == Reason::kWitnessBehind) {
+    check.problems.emplace_back(changed.status().message());
+    return absl::OkStatus();
+  }
+  RETURN_IF_ERROR(changed.status());
+  if (!*changed) return absl::OkStatus();
+  if (const uint64_t gap = locked.row().next_leaf - row.next_leaf; gap > 0) {
+    ++check.entries;
+    check.skipped_leaves += gap;
+  }
+  return locked.Commit();
+}
+
+}  // namespace
+
+absl::StatusOr<LedgerPage> Audit::List(const VersionRef& ref, uint64_t from, size_t count) {
+  ASSIGN_OR_RETURN(const Opened opened, Open(backend_, ref));
+  LedgerPage page{opened.row.ref.version, &opened.key->algorithm};
+  ASSIGN_OR_RETURN(page.entries, Read(backend_, *opened.key, from, count + 1));
+  if (page.entries.size() > count) {
+    page.next = page.entries.back().leaf;
+    page.entries.pop_back();
+  }
+  return page;
+}
+
+absl::StatusOr<LedgerCheck> Audit::Check(const VersionRef& ref, uint64_t from) {
+  ASSIGN_OR_RETURN(const LedgerPage page, List(ref, from, kCheckedPerPage));
+  ASSIGN_OR_RETURN(const Opened opened, Open(backend_, {ref.key, page.version}));
+  ASSIGN_OR_RETURN(uint64_t end, EndBefore(backend_, *opened.key, from));
+
+  LedgerCheck check{.version = page.version, .next = page.next};
+  for (const LedgerEntry& entry : page.entries) {
+    if (entry.leaf > end) check.problems.push_back(Hole(end, entry.leaf));
+    if (entry.leaf < end) {
+      check.problems.push_back(absl::StrCat("two entries cover leaf ", entry.leaf));
+    }
+    Count(entry, check);
+    end = entry.leaf + entry.span;
+  }
+  if (!page.next.has_value()) RETURN_IF_ERROR(CheckEnd(backend_, *opened.key, check));
+  return check;
+}
+
+}  // namespace leafkeep

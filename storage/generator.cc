@@ -1,0 +1,232 @@
+#include "storage/generator.h"
+
+#include "storage/key_report.h"
+#include "storage/reconcile.h"
+#include "storage/tree_builder.h"
+#include "storage/tree_table.h"
+
+namespace leafkeep {
+namespace {
+
+constexpr int kNiceness = 10;  // Signing comes first.
+constexpr absl::Duration kPoll = absl::Seconds(1);
+
+const std::string kStillPending = "state = 0 AND failure = ''";
+
+absl::Status Withdrawn() { return absl::CancelledError("the version is no longer pending"); }
+
+// The generation of one version. Every step can be repeated, here or on another replica.
+class Generation {
+ public:
+  Generation(Backend& backend, const VersionRow& row, StoredKey stored)
+      : backend_(backend),
+        row_(row),
+        stored_(std::move(stored)),
+        builder_(backend, kNiceness, [this](double builds) { return RenewLease(builds); }) {}
+
+  // The order matters: no signature by an upper leaf is stored until the old signer's last
+  // signature and the witness's binding have shown that it cannot be that leaf's second.
+  absl::Status Run() {
+    RETURN_IF_ERROR(FindTopTree());
+    RETURN_IF_ERROR(CheckLastSignature());
+    // A store that is down for a moment must not cost hours of work.
+    absl::Status status = Finish();
+    while (absl::IsUnavailable(status) && Wakeup().Sleep(backend_.stop.get_token(), kPoll)) {
+      status = Finish();
+    }
+    return status;
+  }
+
+ private:
+  const Signer& signer() const { return *key_->signer; }
+  TreeId top_id() const { return {signer().layers() - 1, 0}; }
+
+  absl::Status RenewLease(double builds) {
+    // Each layer below the top is computed twice.
+    const double progress = std::min(builds / (2 * signer().layers() - 1), 0.99);
+    const absl::StatusOr<sql::Result> renewed = backend_.database.Run(
+        {"UPDATE key_version SET progress = $2, leased_until = now() + $3 WHERE id = $1 AND " +
+             kStillPending,
+         {row_.id, progress, backend_.options.stall_timeout}});
+    return renewed.ok() && renewed->affected() == 0 ? Withdrawn() : absl::OkStatus();
+  }
+
+  // An imported key file does not always say how it derives its leaves; its public key tells.
+  absl::Status FindTopTree() {
+    const Bytes expected = stored_.public_key;
+    for (const Derivation derivation : {Derivation::kCurrent, Derivation::kLegacyXmss}) {
+      if (key_ != nullptr && !key_->algorithm.Supports(derivation)) continue;
+      stored_.derivation = derivation;
+      ASSIGN_OR_RETURN(key_, backend_.MakeKey(stored_));
+      ASSIGN_OR_RETURN(Tree top, builder_.Compute(signer(), top_id()));
+      stored_.public_key = signer().PublicKey(top);
+      if (!expected.empty() && stored_.public_key != expected) continue;
+      top_.emplace(std::move(top));
+      ASSIGN_OR_RETURN(key_, backend_.MakeKey(stored_));
+      return absl::OkStatus();
+    }
+    return Error(Reason::kBadRequest, "as ", stored_.algorithm,
+                 ", this secret does not yield the given public key. Check the algorithm, the "
+                 "format and the files, and import it again.");
+  }
+
+  // The old signer's signature must contain, byte for byte, each upper layer as it is made here.
+  absl::Status CheckLastSignature() {
+    const View signature = stored_.last_signature;
+    if (signature.empty()) return absl::OkStatus();
+    const uint64_t leaf = key_->algorithm.LeafOf(signature).value_or(0);
+    std::optional<Tree> parent;
+    for (int layer = signer().layers() - 2; layer >= 0; --layer) {
+      const TreeId id = signer().TreeFor(leaf, layer);
+      ASSIGN_OR_RETURN(Tree child, builder_.Compute(signer(), id));
+      Bytes endorsement = signer().Endorse(id, child.root(), parent ? *parent : top_->tree);
+      const bool same = AsText(signature).find(AsText(endorsement)) != std::string_view::npos;
+      Wipe(endorsement);
+      if (!same) {
+        return Error(Reason::kBadRequest,
+                     "the last signature is not from this key, or its signer derived the lower "
+                     "layers differently. Import the key again without it.");
+      }
+      parent.emplace(std::move(child));
+    }
+    return absl::OkStatus();
+  }
+
+  absl::Status Finish() {
+    RETURN_IF_ERROR(BindMark());
+    RETURN_IF_ERROR(TreeTable(backend_, *key_, top_id()).Store(*top_));
+    std::optional<Tree> parent;
+    for (int layer = signer().layers() - 2; layer >= 0 && row_.next_leaf < row_.leaf_limit;
+         --layer) {
+      ASSIGN_OR_RETURN(EndorsedTree child,
+                       builder_.Obtain(*key_, signer().TreeFor(row_.next_leaf, layer),
+                                       parent ? &*parent : &top_->tree));
+      parent.emplace(std::move(child.tree));
+    }
+    return Enable();
+  }
+
+  absl::Status LockPending(sql::Transaction& transaction) {
+    ASSIGN_OR_RETURN(const sql::Result locked, transaction.Run(LockVersion(row_.id)));
+    if (locked.empty()) return Withdrawn();
+    row_ = ParseVersion(locked[0]);
+    return row_.generated() || !row_.failure.empty() ? Withdrawn() : absl::OkStatus();
+  }
+
+  // Ties the secret to this public key, once and for all.
+  absl::Status BindMark() {
+    sql::Transaction transaction(backend_.database);
+    RETURN_IF_ERROR(LockPending(transaction));
+    const auto bind = [&](Mark& mark) {
+      if (!mark.intact() || mark.next_leaf < row_.next_leaf) {
+        return Error(Reason::kWitnessBehind,
+                     "the witness lost this version's mark. Check --witness, and start again.");
+      }
+      if (mark.bound() && mark.binding != key_->Binding()) {
+        return Error(Reason::kSecretAlreadyHeld,
+                     "this secret was held under another algorithm or public key. Make a new key.");
+      }
+      mark.binding = key_->Binding();
+      mark.state = std::max(mark.state, KeyState::kEnabled);
+      return absl::OkStatus();
+    };
+    return backend_.witness->Update(key_->fingerprint, bind).status();
+  }
+
+  absl::Status Enable() {
+    stored_.pending = false;
+    stored_.last_signature.clear();
+    ASSIGN_OR_RETURN(sql::Statement rewrap, UpdateStoredKey(backend_.keyring, stored_));
+    sql::Transaction transaction(backend_.database);
+    RETURN_IF_ERROR(LockPending(transaction));
+    RETURN_IF_ERROR(transaction.Run(std::move(rewrap)).status());
+    LockedVersion locked(backend_, transaction, *key_, row_);
+    locked.SetState(KeyState::kEnabled);
+    RETURN_IF_ERROR(locked.Reconcile().status());
+    return locked.Commit();
+  }
+
+  Backend& backend_;
+  VersionRow row_;
+  StoredKey stored_;
+  TreeBuilder builder_;
+  std::shared_ptr<const Key> key_;
+  std::optional<EndorsedTree> top_;
+};
+
+// Takes the oldest version that nobody is working on. A lease that ends far in the future was
+// written under a wrong clock, and counts as run out.
+absl::StatusOr<std::vector<VersionRow>> TakeLease(Backend& backend) {
+  ASSIGN_OR_RETURN(
+      const sql::Result leased,
+      backend.database.Run(
+          {"UPDATE key_version SET leased_until = now() + $1 WHERE id = (SELECT id FROM key_version"
+           " WHERE " +
+               kStillPending +
+               " AND leased_until NOT BETWEEN now() AND now() + 2 * $1"
+               " ORDER BY created LIMIT 1 FOR NO KEY UPDATE SKIP LOCKED) RETURNING id",
+           {backend.options.stall_timeout}}));
+  if (leased.empty()) return std::vector<VersionRow>();
+  ASSIGN_OR_RETURN(const sql::Result rows,
+                   backend.database.Run(SelectVersions("WHERE v.id = $1", {leased[0].Next()})));
+  return ParseVersions(rows);
+}
+
+absl::Status Generate(Backend& backend, const VersionRow& row) {
+  ASSIGN_OR_RETURN(const sql::Result selected, backend.database.Run(SelectStoredKey(row.id)));
+  ASSIGN_OR_RETURN(StoredKey stored, UnwrapKey(backend.keyring, selected));
+  if (!stored.pending || stored.secret.size() == 0) return Withdrawn();
+  return Generation(backend, row, std::move(stored)).Run();
+}
+
+// Whether another attempt would end the same way, on any replica.
+bool IsFinal(const absl::Status& status) {
+  const std::optional<Reason> reason = ReasonOf(status);
+  return reason == Reason::kBadRequest || reason == Reason::kSecretAlreadyHeld ||
+         reason == Reason::kWitnessBehind || reason == Reason::kStateCorrupt;
+}
+
+void Conclude(Backend& backend, const VersionRow& row, const absl::Status& status) {
+  if (absl::IsCancelled(status)) return;
+  if (!backend.CheckRunning().ok()) {  // Let another replica start at once.
+    backend.database
+        .Run({"UPDATE key_version SET leased_until = '-infinity' WHERE id = $1", {row.id}})
+        .IgnoreError();
+    return;
+  }
+  if (status.ok()) {
+    backend.observer.Report(Event::kKeyGenerated, row.ref, row.algorithm);
+  } else if (IsFinal(status)) {
+    backend.database.Run(AbandonGeneration(row.id, status.message())).IgnoreError();
+    backend.observer.Report(Event::kGenerationFailed, row.ref, status.message());
+  } else {
+    backend.observer.Report(Event::kBackgroundFailed, row.ref, status.message());
+  }
+  RefreshKey(backend, row.ref.key).IgnoreError();
+  // The version before this one may be waiting to give way.
+  if (status.ok() && *row.settings.auto_promote && !row.primary()) backend.sweep_now.Ring();
+}
+
+}  // namespace
+
+void RunGenerator(Backend& backend) {
+  const std::stop_token stop = backend.stop.get_token();
+  while (!stop.stop_requested()) {
+    // The sweep reports a database that is down.
+    const std::vector<VersionRow> leased = TakeLease(backend).value_or(std::vector<VersionRow>());
+    if (leased.empty()) {
+      backend.generate_now.Sleep(stop, kPoll);
+    } else {
+      backend.generate_now.Ring();  // There may be more, for the other generator.
+      Conclude(backend, leased.front(), Generate(backend, leased.front()));
+    }
+  }
+}
+
+sql::Statement AbandonGeneration(int64_t id, std::string_view why) {
+  return {
+      "UPDATE key_version SET failure = $2, wrapped_secret = '' WHERE id = $1 AND " + kStillPending,
+      {id, why}};
+}
+
+}  // namespace leafkeep

@@ -1,0 +1,49 @@
+// A key version, unwrapped and ready to sign. It never leaves storage.
+
+#ifndef LEAFKEEP_STORAGE_KEY_H_
+#define LEAFKEEP_STORAGE_KEY_H_
+
+#include <atomic>
+#include <cstdint>
+#include <memory>
+#include <string>
+
+#include "core/signer.h"
+#include "storage/key_info.h"
+#include "storage/stored_key.h"
+#include "storage/tagger.h"
+
+namespace leafkeep {
+
+// Holds only what never changes. State and counters are read from the stores, under a lock.
+struct Key {
+  // Checks the secret against its fingerprint.
+  static absl::StatusOr<std::shared_ptr<const Key>> Make(const StoredKey& stored,
+                                                         const Algorithm& algorithm);
+
+  Usage usage() const { return algorithm.info().family->usage; }
+  // What the witness holds this secret to: one algorithm and one public key.
+  Digest Binding() const;
+  // Fails if the key is destroyed or halted.
+  absl::Status CheckUsable() const;
+
+  const int64_t id;
+  const VersionRef ref;
+  const Algorithm& algorithm;
+  const Digest fingerprint;
+  const Bytes public_key;
+  const Tagger tagger;
+  const std::unique_ptr<const Signer> signer;  // Null if the version is destroyed.
+
+  // Set when this process cannot reproduce a root that is pinned or published.
+  mutable std::atomic<bool> halted = false;
+  // The last bottom tree that this process asked to have built ahead.
+  mutable std::atomic<uint64_t> built_ahead = 0;
+};
+
+// Such as "key firmware version 2", for messages.
+std::string Describe(const VersionRef& ref);
+
+}  // namespace leafkeep
+
+#endif  // LEAFKEEP_STORAGE_KEY_H_

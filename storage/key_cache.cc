@@ -1,0 +1,50 @@
+#include "storage/key_cache.h"
+
+#include "storage/backend.h"
+
+namespace leafkeep {
+
+absl::StatusOr<std::shared_ptr<const Key>> KeyCache::Open(const VersionRow& row,
+                                                          sql::Transaction* transaction) {
+  RETURN_IF_ERROR(row.CheckGenerated());
+  {
+    const std::scoped_lock lock(mutex_);
+    if (const auto found = by_id_.find(row.id); found != by_id_.end()) return found->second;
+  }
+  ASSIGN_OR_RETURN(const sql::Result selected,
+                   transaction != nullptr ? transaction->Run(SelectStoredKey(row.id))
+                                          : backend_.database.Run(SelectStoredKey(row.id)));
+  const absl::StatusOr<StoredKey> stored = UnwrapKey(backend_.keyring, selected);
+  RETURN_IF_ERROR(backend_.Noted(row.ref, stored.status()));
+  if (stored->pending) return Error(Reason::kKeyNotReady, "the database was just restored. Retry.");
+  ASSIGN_OR_RETURN(std::shared_ptr<const Key> key, backend_.MakeKey(*stored));
+
+  const std::scoped_lock lock(mutex_);
+  return by_id_.try_emplace(row.id, std::move(key)).first->second;
+}
+
+absl::StatusOr<KeyCache::Resolved> KeyCache::Resolve(const VersionRef& ref) {
+  const std::pair name(ref.key, ref.version);
+  {
+    const std::scoped_lock lock(mutex_);
+    if (const auto found = by_ref_.find(name); found != by_ref_.end()) return found->second;
+  }
+  ASSIGN_OR_RETURN(const VersionRow row, ReadVersion(backend_.database, ref));
+  RETURN_IF_ERROR(row.CheckEnabled());
+  ASSIGN_OR_RETURN(std::shared_ptr<const Key> key, Open(row));
+  const std::scoped_lock lock(mutex_);
+  return by_ref_[name] = {std::move(key), row.leaf_limit};
+}
+
+void KeyCache::Forget(const VersionRef& ref) {
+  const std::scoped_lock lock(mutex_);
+  by_ref_.erase({ref.key, ref.version});
+}
+
+void KeyCache::EvictIf(absl::FunctionRef<bool(const Key&)> unwanted) {
+  const std::scoped_lock lock(mutex_);
+  std::erase_if(by_id_, [&](const auto& entry) { return unwanted(*entry.second); });
+  std::erase_if(by_ref_, [&](const auto& entry) { return unwanted(*entry.second.key); });
+}
+
+}  // namespace leafkeep

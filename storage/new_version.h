@@ -1,0 +1,31 @@
+// Puts a new secret into custody, as a pending version.
+
+#ifndef LEAFKEEP_STORAGE_NEW_VERSION_H_
+#define LEAFKEEP_STORAGE_NEW_VERSION_H_
+
+#include <string>
+#include <string_view>
+
+#include "storage/backend.h"
+#include "storage/key_store.h"
+
+namespace leafkeep {
+
+// A random secret that has signed nothing.
+ImportedSecret FreshSecret(const Algorithm& algorithm);
+
+// Locks out every other creation until the transaction ends. Call it before any other lock.
+absl::Status LockCreation(Backend& backend, sql::Transaction& transaction);
+
+// Deletes versions whose generation failed, if they have this name or fingerprint, so that a second
+// attempt can take their place. They never signed, and their marks stay.
+absl::Status DeleteFailed(sql::Transaction& transaction, const std::string& name, View fingerprint);
+
+// Inserts the row, writes the mark and commits. The key's own row must exist.
+absl::Status AddVersion(Backend& backend, sql::Transaction& transaction, const VersionRef& ref,
+                        const Algorithm& algorithm, const KeySettings& settings,
+                        ImportedSecret source, std::string_view caller);
+
+}  // namespace leafkeep
+
+#endif  // LEAFKEEP_STORAGE_NEW_VERSION_H_

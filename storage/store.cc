@@ -1,0 +1,53 @@
+#include "storage/store.h"
+
+#include <thread>
+
+#include "storage/backend.h"
+#include "storage/generator.h"
+#include "storage/sweeper.h"
+
+namespace leafkeep {
+namespace {
+
+constexpr int kGenerators = 2;  // So that a small key need not wait for one that takes hours.
+constexpr absl::Duration kSweepRetry = absl::Milliseconds(500);
+
+}  // namespace
+
+struct Store::Parts {
+  std::unique_ptr<Backend> backend;
+  KeyStore keys{*backend};
+  Audit audit{*backend};
+  Ledger ledger{*backend};
+  Sweeper sweeper{*backend};
+  std::vector<std::jthread> threads;
+};
+
+absl::StatusOr<std::unique_ptr<Store>> Store::Open(StoreOptions options, Observer& observer) {
+  ASSIGN_OR_RETURN(std::unique_ptr<Backend> opened, Backend::Open(std::move(options), observer));
+  std::unique_ptr<Store> store(new Store(std::make_unique<Parts>(std::move(opened))));
+  Parts& parts = *store->parts_;
+  Backend& backend = *parts.backend;
+  RETURN_IF_ERROR(parts.sweeper.Sweep());
+
+  parts.threads.emplace_back([&parts, &backend] {
+    const absl::Duration interval = backend.options.sweep_interval;
+    absl::Duration pause = interval;
+    while (backend.sweep_now.Sleep(backend.stop.get_token(), pause)) {
+      pause = parts.sweeper.Sweep().ok() ? interval : std::min(interval, kSweepRetry);
+    }
+  });
+  for (int i = 0; i < kGenerators; ++i) parts.threads.emplace_back(RunGenerator, std::ref(backend));
+  return store;
+}
+
+Store::Store(std::unique_ptr<Parts> parts) : parts_(std::move(parts)) {}
+
+Store::~Store() { parts_->backend->stop.request_stop(); }
+
+KeyStore& Store::keys() { return parts_->keys; }
+Ledger& Store::ledger() { return parts_->ledger; }
+Audit& Store::audit() { return parts_->audit; }
+const Catalog& Store::catalog() const { return parts_->backend->catalog; }
+
+}  // namespace leafkeep
