@@ -42,6 +42,7 @@ struct ConnectionOptions {
 // When to repeat a call that failed for a passing reason.
 enum class Retry : uint8_t {
   kAlways,
+  kNever,
   kIfUnsent,  // For a call that must not take effect twice.
 };
 
@@ -63,7 +64,8 @@ class Client {
   absl::StatusOr<v1::SignResponse> SignStream(const v1::SignStreamRequest& header,
                                               const InputFile& message) const;
 
-  // Runs `attempt` until it succeeds, fails for good or runs out of time.
+  // Runs `attempt` until it succeeds, fails for good or runs out of time. Calls within it use
+  // Retry::kNever.
   absl::Status WithRetries(Retry retry, absl::FunctionRef<absl::Status()> attempt) const;
 
   // For the load generator, which makes its own calls.
@@ -76,12 +78,17 @@ class Client {
   absl::Status Invoke(const google::protobuf::Message& request, google::protobuf::Message& response,
                       Retry retry) const;
 
+  absl::Status Explain(const absl::Status& failure) const;
+
   ConnectionOptions options_;
   std::shared_ptr<grpc::Channel> channel_;
 };
 
 // The gRPC path of the RPC that takes `request`.
 std::string MethodOf(const google::protobuf::Message& request);
+
+// Whether the same request may well succeed in a moment.
+bool IsPassing(const absl::Status& status);
 
 absl::Status FromGrpc(const grpc::Status& status);
 

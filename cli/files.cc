@@ -244,6 +244,8 @@ absl::StatusOr<OutputFile> OutputFile::Prepare(const std::string& path, size_t s
   return output;
 }
 
+bool OutputFile::is_terminal() const { return isatty(stream_.get()) == 1; }
+
 bool OutputFile::Replaces(const std::string& path) const {
   std::error_code ignored;
   return !target_.empty() && fs::equivalent(target_, path == "-" ? "/dev/stdin" : path, ignored);

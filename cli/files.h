@@ -75,6 +75,9 @@ class OutputFile {
 
   const std::string& name() const { return name_; }  // For messages.
   bool is_stdout() const { return is_stdout_; }
+  bool is_terminal() const;
+  // The file's canonical path; empty for a pipe or a device.
+  const std::string& target() const { return target_; }
   // Whether writing would destroy the input at `path`.
   bool Replaces(const std::string& path) const;
 
@@ -90,8 +93,8 @@ class OutputFile {
 
   std::string name_;
   bool is_stdout_ = false;
-  std::string target_;  // With symbolic links resolved.
-  Descriptor stream_;   // Valid for a pipe or a device, which cannot be replaced.
+  std::string target_;
+  Descriptor stream_;  // Valid for a pipe or a device, which cannot be replaced.
 };
 
 }  // namespace leafkeep::cli

@@ -6,6 +6,19 @@
 #include "google/protobuf/json/json.h"
 
 namespace leafkeep::cli {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+Json Encode(const auto& value) { return value; }
+
+Json Encode(const JsonList& list) {
+  Json array = Json::array();
+  for (const std::string& element : list.elements) array.push_back(Json::parse(element));
+  return array;
+}
+
+}  // namespace
 
 std::string ToJson(const google::protobuf::Message& message) {
   google::protobuf::json::PrintOptions options;
@@ -24,13 +37,13 @@ absl::Status FromJson(std::string_view json, google::protobuf::Message& message)
   return google::protobuf::json::JsonStringToMessage(json, &message, options);
 }
 
-std::string JsonObject(const std::vector<std::pair<std::string, JsonValue>>& fields) {
-  auto object = nlohmann::ordered_json::object();
+std::string JsonObject(const JsonFields& fields, std::string_view base) {
+  Json object = Json::parse(base);
   for (const auto& [name, value] : fields) {
-    std::visit([&](const auto& held) { object[name] = held; }, value);
+    object[name] = std::visit([](const auto& held) { return Encode(held); }, value);
   }
   // A file's name need not be UTF-8.
-  return object.dump(-1, ' ', false, nlohmann::ordered_json::error_handler_t::replace);
+  return object.dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 
 }  // namespace leafkeep::cli

@@ -23,9 +23,16 @@ std::string ToJson(const google::protobuf::Message& message);
 // Ignores unknown fields.
 absl::Status FromJson(std::string_view json, google::protobuf::Message& message);
 
-// For results that the API has no message for.
-using JsonValue = std::variant<bool, uint64_t, double, std::string, std::vector<std::string>>;
-std::string JsonObject(const std::vector<std::pair<std::string, JsonValue>>& fields);
+// A list of values that are JSON already.
+struct JsonList {
+  std::vector<std::string> elements;
+};
+using JsonValue =
+    std::variant<bool, uint64_t, double, std::string, std::vector<std::string>, JsonList>;
+using JsonFields = std::vector<std::pair<std::string, JsonValue>>;
+
+// For what the API has no field for: the object `base` with more fields.
+std::string JsonObject(const JsonFields& fields, std::string_view base = "{}");
 
 }  // namespace leafkeep::cli
 

@@ -53,6 +53,11 @@ class RemoteKey {
   };
   std::vector<absl::StatusOr<Signature>> SignAll(std::span<const Item> items) const;
 
+  // Fails if the key cannot sign a message of this size with these options.
+  absl::Status Check(uint64_t message_size, const SignOptions& options) const;
+
+  // A sentence on how to ask for the same leaf again.
+  std::string HowToRepeat(const std::string& request_id) const;
   // As a SignResponse.
   std::string ToJson(const Signature& signature) const;
   // Such as "fw version 1, leaf 7, 1,016 signatures left".
@@ -61,6 +66,8 @@ class RemoteKey {
  private:
   RemoteKey() = default;
   std::vector<absl::StatusOr<Signature>> SignBatch(std::span<const Item> items) const;
+  absl::StatusOr<Signature> Accept(const absl::StatusOr<v1::SignResponse>& response,
+                                   const std::string& request_id) const;
 
   const Client* client_ = nullptr;
   std::string name_;

@@ -30,6 +30,13 @@ class Session {
   absl::StatusOr<Client*> client();
   const Registry& registry();
 
+  template <typename Response>
+  absl::StatusOr<Response> Call(const google::protobuf::Message& request,
+                                Retry retry = Retry::kAlways) {
+    ASSIGN_OR_RETURN(const Client* daemon, client());
+    return daemon->Call<Response>(request, retry);
+  }
+
   // Succeeds with --yes, or if a user at a terminal agrees to what `consequence` describes.
   absl::Status Confirm(std::string_view consequence) const;
 

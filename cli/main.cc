@@ -1,0 +1,31 @@
+#include <csignal>
+
+#include "cli/commands.h"
+#include "cli/speed/speed.h"
+
+namespace leafkeep::cli {
+namespace {
+
+void AddCommands(Parser& program) {
+  AddAlgorithmsCommand(program);
+  Parser key = program.AddGroup("key", "Create, inspect and retire keys");
+  AddKeyGenerationCommands(key);
+  AddKeyViewCommands(key);
+  AddKeyLifecycleCommands(key);
+  AddSignCommand(program);
+  AddVerifyCommands(program);
+  Parser audit = program.AddGroup("audit", "Export and check the ledger of spent leaves");
+  AddAuditCommands(audit);
+  AddSpeedCommand(program);
+  AddBenchCommand(program);
+}
+
+}  // namespace
+}  // namespace leafkeep::cli
+
+int main(int argc, char** argv) {
+  // A write that fails must be reported: it may be the only copy of a signature.
+  static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
+  static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
+  return leafkeep::cli::Parser::Main(argc, argv, leafkeep::cli::AddCommands);
+}

@@ -1,0 +1,14 @@
+// leafkeep speed: times the core on a throw-away key. The only command that holds a Signer.
+
+#ifndef LEAFKEEP_CLI_SPEED_SPEED_H_
+#define LEAFKEEP_CLI_SPEED_SPEED_H_
+
+#include "cli/parser.h"
+
+namespace leafkeep::cli {
+
+void AddSpeedCommand(Parser& program);
+
+}  // namespace leafkeep::cli
+
+#endif  // LEAFKEEP_CLI_SPEED_SPEED_H_
