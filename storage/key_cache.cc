@@ -9,7 +9,12 @@ absl::StatusOr<std::shared_ptr<const Key>> KeyCache::Open(const VersionRow& row,
   RETURN_IF_ERROR(row.CheckGenerated());
   {
     const std::scoped_lock lock(mutex_);
-    if (const auto found = by_id_.find(row.id); found != by_id_.end()) return found->second;
+    // A row that an edit gave another name must go to the KEK, which refuses it.
+    const auto found = by_id_.find(row.id);
+    if (found != by_id_.end() && found->second->ref.key == row.ref.key &&
+        found->second->ref.version == row.ref.version) {
+      return found->second;
+    }
   }
   ASSIGN_OR_RETURN(const sql::Result selected,
                    transaction != nullptr ? transaction->Run(SelectStoredKey(row.id))

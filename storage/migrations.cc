@@ -10,7 +10,7 @@ constexpr int64_t kMigrationLock = 0x6c656166'6b656570;  // "leafkeep"
 absl::Status Migrate(sql::Pool& pool, std::string_view role,
                      std::initializer_list<std::string_view> scripts) {
   const std::string table = absl::StrCat(role, "_migration");
-  sql::Transaction transaction(pool);
+  sql::Transaction transaction(pool, sql::Length::kLong);
   ASSIGN_OR_RETURN(const auto found,
                    transaction.RunAll({{"SELECT pg_advisory_xact_lock($1)", {kMigrationLock}},
                                        {"SELECT to_regclass($1) IS NOT NULL", {table}}}));

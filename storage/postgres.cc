@@ -3,14 +3,19 @@
 namespace leafkeep::sql {
 namespace {
 
-// A waiter outlasts a stalled holder, whose session the server ends first.
-std::vector<Statement> Opening(absl::Duration stall_timeout) {
+// A waiter outlasts a stalled holder, whose session the server ends first. A session that was cut
+// off in the middle of a pipeline does not count as idle, so it needs the limit on the whole
+// transaction, which PostgreSQL has from version 17.
+std::vector<Statement> Opening(absl::Duration stall_timeout, Length length) {
   const int64_t stall_ms = absl::ToInt64Milliseconds(stall_timeout);
   return {{"BEGIN ISOLATION LEVEL READ COMMITTED"},
           {"SELECT set_config('synchronous_commit', 'on', true),"
            "  set_config('idle_in_transaction_session_timeout', $1, true),"
-           "  set_config('lock_timeout', $2, true)",
-           {absl::StrCat(stall_ms), absl::StrCat(2 * stall_ms)}}};
+           "  set_config('lock_timeout', $2, true),"
+           "  CASE WHEN current_setting('transaction_timeout', true) IS NOT NULL"
+           "    THEN set_config('transaction_timeout', $3, true) END",
+           {absl::StrCat(stall_ms), absl::StrCat(2 * stall_ms),
+            absl::StrCat(length == Length::kBrief ? 6 * stall_ms : 0)}}};
 }
 
 }  // namespace
@@ -64,7 +69,7 @@ absl::StatusOr<std::vector<Result>> Transaction::RunAll(std::vector<Statement> s
   const auto wanted = std::ssize(statements);
   if (connection_ == nullptr) {
     ASSIGN_OR_RETURN(connection_, pool_.Borrow());
-    const std::vector<Statement> opening = Opening(pool_.server_.stall_timeout);
+    const std::vector<Statement> opening = Opening(pool_.server_.stall_timeout, length_);
     statements.insert(statements.begin(), opening.begin(), opening.end());
   }
   ASSIGN_OR_RETURN(std::vector<Result> results, connection_->Run(statements));

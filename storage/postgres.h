@@ -3,6 +3,7 @@
 #ifndef LEAFKEEP_STORAGE_POSTGRES_H_
 #define LEAFKEEP_STORAGE_POSTGRES_H_
 
+#include <cstdint>
 #include <memory>
 #include <mutex>
 #include <utility>
@@ -36,12 +37,15 @@ class Pool {
   std::vector<std::unique_ptr<Connection>> idle_;
 };
 
+// A long transaction must hold no lock that signing needs.
+enum class Length : uint8_t { kBrief, kLong };
+
 // READ COMMITTED, with a synchronous commit and limits on how long it waits for a lock and idles,
 // whatever the server's defaults. It begins with its first statements, and rolls back unless
 // committed. After an error it refuses everything.
 class Transaction {
  public:
-  explicit Transaction(Pool& pool) : pool_(pool) {}
+  explicit Transaction(Pool& pool, Length length = Length::kBrief) : pool_(pool), length_(length) {}
   ~Transaction();
 
   // Each call is one round trip. Each statement sees what was committed before it started.
@@ -53,6 +57,7 @@ class Transaction {
 
  private:
   Pool& pool_;
+  const Length length_;
   std::unique_ptr<Connection> connection_;
   bool usable_ = true;
   bool committed_ = false;

@@ -61,7 +61,7 @@ absl::StatusOr<Bytes> TreeTable::LoadNodes(size_t size) {
 
 absl::Status TreeTable::Store(const EndorsedTree& tree) {
   const Bytes tag = TreeTag(key_.tagger, id_, tree);
-  sql::Transaction transaction(backend_.database);
+  sql::Transaction transaction(backend_.database, sql::Length::kLong);
   ASSIGN_OR_RETURN(const sql::Result head,
                    transaction.Run(About(
                        "INSERT INTO tree VALUES ($1, $2, $3, $4, $5) ON CONFLICT (key, layer, tree)"
