@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstring>
 #include <utility>
 #include <vector>
 
@@ -13,6 +14,15 @@ namespace {
 // Both fill the widest kernel, and keep a walk within the first-level cache.
 constexpr size_t kLeavesAtOnce = 8;
 constexpr size_t kChainsAtOnce = 64;
+
+// A value is a few words long, so a call of memmove would cost more than the copy.
+inline void CopyValue(View from, Out to) {
+  const size_t n = to.size();
+  if (n < 16 || n > 32) return Copy(from, to);
+  LK_CHECK(from.size() == n);
+  std::memcpy(to.data(), from.data(), 16);
+  std::memcpy(to.data() + n - 16, from.data() + n - 16, 16);
+}
 
 enum class Half : uint8_t { kUpToDigit, kFromDigit };
 
@@ -76,7 +86,7 @@ void Sign(const Encoding& encoding, const ChainHasher& hasher, Starts starts, ui
   starts(chains, values);
   hasher.Walk(chains, values);
   Declassify(sorted);  // These values are the signature.
-  for (size_t i = 0; i < chains.size(); ++i) Copy(values[i], signature[chains[i].index]);
+  for (size_t i = 0; i < chains.size(); ++i) CopyValue(values[i], signature[chains[i].index]);
   Wipe(sorted);  // The caller may yet withhold it.
   WipeStack();
 }
@@ -89,9 +99,9 @@ void RecoverLeaf(const Encoding& encoding, const ChainHasher& hasher, uint32_t l
   Bytes buffer(2 * signature.bytes().size());
   const OutRows values = OutRows(buffer, signature.width()).Slice(0, len);
   const OutRows ends = OutRows(buffer, signature.width()).Slice(len, len);
-  for (size_t i = 0; i < len; ++i) Copy(signature[chains[i].index], values[i]);
+  for (size_t i = 0; i < len; ++i) CopyValue(signature[chains[i].index], values[i]);
   hasher.Walk(chains, values);
-  for (size_t i = 0; i < len; ++i) Copy(values[i], ends[chains[i].index]);
+  for (size_t i = 0; i < len; ++i) CopyValue(values[i], ends[chains[i].index]);
   hasher.Compress({&leaf, 1}, Rows(ends.bytes(), ends.bytes().size()), OutRows(out, out.size()));
 }
 
@@ -100,12 +110,12 @@ void WalkUnmasked(HashBatch& batch, Chains chains, OutRows values) {
   const size_t address_size = batch[0].size() - n;
   const Column position = batch.Field(address_size - 1, 1);
   const Column value = batch.Field(address_size, n);
-  for (size_t i = 0; i < chains.size(); ++i) Copy(values[i], value[i]);
+  for (size_t i = 0; i < chains.size(); ++i) CopyValue(values[i], value[i]);
   ForEachStep(chains, [&](int done, size_t active) {
     for (size_t i = 0; i < active; ++i) position[i][0] = chains[i].from + done;
     batch.Run(active, value);
   });
-  for (size_t i = 0; i < chains.size(); ++i) Copy(value[i], values[i]);
+  for (size_t i = 0; i < chains.size(); ++i) CopyValue(value[i], values[i]);
 }
 
 }  // namespace leafkeep::wots

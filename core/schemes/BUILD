@@ -153,6 +153,7 @@ cc_library(
         "xmss.h",
         "xmss_hashes.h",
     ],
+    copts = ["-O3"],  # Unrolls the loops that write addresses.
     deps = [
         "//core:signer",
         "//core:wots",
@@ -191,6 +192,7 @@ cc_library(
         "lms.h",
         "lms_tree.h",
     ],
+    copts = ["-O3"],  # Unrolls the loops that write addresses.
     deps = [
         ":lms_params",
         "//core:signer",
@@ -205,10 +207,12 @@ cc_test(
     size = "small",
     srcs = ["xmss_lms_test.cc"],
     deps = [
+        ":lms",
         ":lms_params",
         ":registry",
         ":throwaway_key",
         ":xmss_sets",
+        "//core/hash:sha2",
         "@deps//:gtest_main",
     ],
 )

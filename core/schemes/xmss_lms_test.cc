@@ -5,7 +5,9 @@
 #include <numeric>
 #include <string>
 
+#include "core/hash/sha2.h"
 #include "core/schemes/lms_params.h"
+#include "core/schemes/lms_tree.h"
 #include "core/schemes/registry.h"
 #include "core/schemes/throwaway_key.h"
 #include "core/schemes/xmss_sets.h"
@@ -117,6 +119,19 @@ TEST(HssTest, CapacityIsCappedAndTallTreesHaveAFloor) {
   const ThrowawayKey key = KeyOf(Set("HSS-SHA256_M32_H25_W4_H20_W4_L2"));
   EXPECT_EQ(key.signer().ShapeOf(0), (TreeShape{32, 20, 1, 0}));
   EXPECT_EQ(key.signer().ShapeOf(1), (TreeShape{32, 25, 1, 5}));
+}
+
+TEST(HssTest, ATreeWithAFloorSignsLikeAWholeOne) {
+  const lms::Level level = {lms::HashType::kSha256M32, 10, 2};
+  const lms::SecretHasher hasher(Sha256(Cpu::Detect()), level, Bytes(lms::kMaxSecretSize, 7));
+  const Tree whole = merkle::Build({32, 10}, hasher, RunSerially).value();
+  const Tree cut = merkle::Build({32, 10, 1, 5}, hasher, RunSerially).value();
+  const auto sign = [&](const Tree& tree, uint32_t q) {
+    Bytes signature(level.signature_size());
+    hasher.Sign(tree, q, Bytes(32, 9), signature);
+    return signature;
+  };
+  for (const uint32_t q : {0, 31, 32, 1023}) EXPECT_EQ(sign(cut, q), sign(whole, q)) << q;
 }
 
 TEST(HssTest, ALeafBeyondTheCapIsNotNamed) {
