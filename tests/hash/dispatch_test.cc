@@ -82,7 +82,7 @@ TEST(DispatchTest, EachMaskRunsTheKernelThatItNames) {
     SCOPED_TRACE(mask);
     const Cpu cpu = *Cpu::Masked(mask);
     const auto expect = [](const Hash& hash, const std::string& name, const std::string& isa) {
-      EXPECT_EQ(hash.kernel(), name + "-" + isa);
+      EXPECT_EQ(hash.kernel(), absl::StrCat(name, "-", isa));
       EXPECT_EQ(InstructionsOf(hash), isa) << name;
     };
     const std::string vector = cpu.avx2 ? "avx2" : "portable";
