@@ -4,6 +4,8 @@
 #include "core/schemes/prune_horst.h"
 
 #include <cmath>
+#include <string>
+#include <utility>
 
 #include "core/schemes/throwaway_key.h"
 #include "gtest/gtest.h"
@@ -56,8 +58,7 @@ TEST_P(PruneHorstTest, MeanOctopusIsThatOfThePaper) {
   const double t = std::exp2(params_.log_t);
   const auto none_among = [&](double leaves) {
     double chance = 1;
-    for (double i = 0; i < static_cast<double>(params_.k); ++i)
-      chance *= (t - leaves - i) / (t - i);
+    for (int i = 0; std::cmp_less(i, params_.k); ++i) chance *= (t - leaves - i) / (t - i);
     return leaves == t ? 0 : chance;
   };
   auto hashes = static_cast<double>(params_.k);

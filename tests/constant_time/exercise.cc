@@ -9,9 +9,10 @@
 #include <iostream>
 #include <map>
 #include <numeric>
+#include <set>
 #include <string>
+#include <string_view>
 #include <tuple>
-#include <utility>
 #include <vector>
 
 #include "core/schemes/registry.h"
@@ -66,24 +67,25 @@ void Exercise(const Algorithm& algorithm, Derivation derivation) {
   LK_CHECK(signer.IsGenuine(0, digest, signature));
 }
 
-// For each family and each of its kernels, the set with the smallest trees.
+// Sets with small trees that between them have every kernel, the Octopus, and every family
+// with one layer and with several.
 std::vector<const Algorithm*> Representatives(const Registry& registry) {
-  using Cost = std::tuple<int, int, size_t>;
-  std::map<std::string, std::pair<Cost, const Algorithm*>> best;
+  std::multimap<std::tuple<int, int, size_t>, const Algorithm*> by_cost;
   for (const Algorithm* algorithm : registry.All()) {
-    const AlgorithmInfo& info = algorithm->info();
-    const ThrowawayKey key(*algorithm, Bytes(info.secret_size));
+    const ThrowawayKey key(*algorithm, Bytes(algorithm->info().secret_size));
     const TreeShape shape = key.signer().ShapeOf(0);
-    const std::pair entry(Cost(shape.height, key.signer().layers(), shape.node_size), algorithm);
-    // An Octopus is a second way to sign within one family.
-    const bool octopus = info.name.ends_with("OCTOPUS");
-    auto& kept = best.try_emplace(absl::StrCat(info.family->name, info.kernel, octopus), entry)
-                     .first->second;
-    if (entry.first < kept.first) kept = entry;
+    by_cost.emplace(std::tuple(shape.height, key.signer().layers(), shape.node_size), algorithm);
   }
+  std::set<std::string> covered;
   std::vector<const Algorithm*> chosen;
-  chosen.reserve(best.size());
-  for (const auto& [group, entry] : best) chosen.push_back(entry.second);
+  for (const auto& [cost, algorithm] : by_cost) {
+    const AlgorithmInfo& info = algorithm->info();
+    const size_t before = covered.size();
+    const bool layered = std::get<1>(cost) > 1;
+    covered.insert({absl::StrCat(info.family->name, layered ? " in layers" : ""), info.kernel});
+    if (info.name.ends_with("OCTOPUS")) covered.insert("Octopus");
+    if (covered.size() > before) chosen.push_back(algorithm);
+  }
   return chosen;
 }
 
@@ -114,8 +116,7 @@ int main(int argc, char** argv) {
   for (const leafkeep::Algorithm* algorithm : leafkeep::Representatives(registry)) {
     std::cerr << algorithm->info().name << " on " << algorithm->info().kernel << "\n";
     leafkeep::Exercise(*algorithm, Derivation::kCurrent);
-    if (algorithm->info().family->name == "XMSSMT" &&
-        algorithm->Supports(Derivation::kLegacyXmss)) {
+    if (algorithm->Supports(Derivation::kLegacyXmss)) {
       leafkeep::Exercise(*algorithm, Derivation::kLegacyXmss);
     }
   }
