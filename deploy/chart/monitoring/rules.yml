@@ -1,0 +1,218 @@
+# Recording rules and alerts; docs/monitoring.md explains them.
+#
+# Plain Prometheus loads this file as it is. The chart narrows each selector of the job to its own
+# release, and gives the runbook its address.
+groups:
+  - name: leafkeep-keys
+    rules:
+      # Every replica reports every key version, so these take one reading and never a sum.
+      - record: leafkeep:signatures_remaining
+        expr: |
+          min by (namespace, job, key, version, algorithm)
+            (leafkeep_signatures_remaining{job="leafkeep"})
+      - record: leafkeep:signatures_remaining:ratio
+        expr: |
+          min by (namespace, job, key, version, algorithm)
+            (leafkeep_signatures_remaining{job="leafkeep"} / leafkeep_signatures_capacity{job="leafkeep"})
+      - record: leafkeep:signatures_before_reserve
+        expr: |
+          min by (namespace, job, key, version, algorithm)
+            (clamp_min(leafkeep_signatures_remaining{job="leafkeep"} - leafkeep_key_reserve{job="leafkeep"}, 0))
+
+      # The enabled primary version of each key. A replica that is cut off from the stores may still
+      # name a retired one, so only the replica with the latest sweep is heard.
+      - record: leafkeep:version_in_use
+        expr: |
+          max by (namespace, job, key, version, algorithm) (
+            leafkeep_key_primary{job="leafkeep"} == 1
+            and leafkeep_key_state{job="leafkeep"} == 1
+            and on (namespace, job, instance)
+              bottomk by (namespace, job) (1, leafkeep_last_sweep_age_seconds{job="leafkeep"})
+          )
+
+      # An import or an advance skips leaves at a stroke, which says nothing about tomorrow.
+      - record: leafkeep:leaves_signed
+        expr: |
+          max by (namespace, job, key, version, algorithm)
+            (leafkeep_leaves_used{job="leafkeep"} - leafkeep_leaves_skipped{job="leafkeep"})
+
+      # Summed over a key's versions, so that a promotion keeps the forecast. rate() would take the
+      # fall after a restore for a reset, and count the key's whole life again.
+      - record: leafkeep:leaves_per_day:1d
+        expr: |
+          sum by (namespace, job, key)
+            (leafkeep:leaves_signed{job="leafkeep"} - min_over_time(leafkeep:leaves_signed{job="leafkeep"}[1d]))
+      - record: leafkeep:leaves_per_day:7d
+        expr: |
+          sum by (namespace, job, key)
+            (leafkeep:leaves_signed{job="leafkeep"} - min_over_time(leafkeep:leaves_signed{job="leafkeep"}[7d])) / 7
+      - record: leafkeep:leaves_per_day
+        expr: |
+          leafkeep:leaves_per_day:1d{job="leafkeep"} > leafkeep:leaves_per_day:7d{job="leafkeep"}
+          or leafkeep:leaves_per_day:7d{job="leafkeep"}
+
+      # Absent for a key that has signed nothing for a week, or that has no limit.
+      - record: leafkeep:days_left
+        expr: |
+          (leafkeep:signatures_before_reserve{job="leafkeep"} and leafkeep:version_in_use{job="leafkeep"})
+          / on (namespace, job, key) group_left () (leafkeep:leaves_per_day{job="leafkeep"} > 0)
+
+      - alert: LeafkeepKeyLow
+        expr: |
+          leafkeep:signatures_remaining:ratio{job="leafkeep"} < 0.1
+          and leafkeep:signatures_before_reserve{job="leafkeep"} > 0
+          and leafkeep:version_in_use{job="leafkeep"}
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: "Key {{ $labels.key }} has {{ $value | humanizePercentage }} of its signatures left."
+          runbook_url: docs/runbook.md#key-running-out
+      - alert: LeafkeepKeyRunningOut
+        expr: leafkeep:days_left{job="leafkeep"} > 0 < 30
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: 'Key {{ $labels.key }} lasts {{ $value | printf "%.1f" }} more days at its present rate.'
+          runbook_url: docs/runbook.md#key-running-out
+
+      # These two wait, so that an automatic promotion wakes nobody.
+      - alert: LeafkeepKeyOnReserve
+        expr: |
+          leafkeep:signatures_remaining{job="leafkeep"} > 0
+          and leafkeep:signatures_before_reserve{job="leafkeep"} == 0
+          and leafkeep:version_in_use{job="leafkeep"}
+        for: 30s
+        labels: {severity: critical}
+        annotations:
+          summary: "Key {{ $labels.key }} has only its reserve left, and refuses ordinary callers."
+          runbook_url: docs/runbook.md#key-running-out
+      - alert: LeafkeepKeyExhausted
+        expr: leafkeep:signatures_remaining{job="leafkeep"} == 0 and leafkeep:version_in_use{job="leafkeep"}
+        for: 30s
+        labels: {severity: critical}
+        annotations:
+          summary: "Key {{ $labels.key }} has no signatures left."
+          runbook_url: docs/runbook.md#key-running-out
+
+      - alert: LeafkeepNoSuccessor
+        expr: |
+          leafkeep:version_in_use{job="leafkeep"}
+          and (leafkeep:signatures_remaining:ratio{job="leafkeep"} < 0.2 or leafkeep:days_left{job="leafkeep"} < 60)
+          unless on (namespace, job, key) leafkeep_key_successor{job="leafkeep"} == 1
+        for: 1h
+        labels: {severity: warning}
+        annotations:
+          summary: "Key {{ $labels.key }} nears its end, and has no later version to take over."
+          runbook_url: docs/runbook.md#key-running-out
+      - alert: LeafkeepGenerationFailed
+        expr: max by (namespace, job, key, version, algorithm) (leafkeep_key_state{job="leafkeep"}) == 4
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: "Version {{ $labels.version }} of key {{ $labels.key }} could not be generated."
+          runbook_url: docs/runbook.md#key-running-out
+
+      # Only few-time keys report their security.
+      - alert: LeafkeepFewTimeLimit
+        expr: |
+          min by (namespace, job, key, version, algorithm) (leafkeep_key_security_bits{job="leafkeep"})
+          and leafkeep:signatures_remaining:ratio{job="leafkeep"} > 0 < 0.25
+          and leafkeep:version_in_use{job="leafkeep"}
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: 'Few-time key {{ $labels.key }} nears its limit, at {{ $value | printf "%.0f" }} bits of security.'
+          runbook_url: docs/runbook.md#key-running-out
+
+      - alert: LeafkeepWitnessBehind
+        expr: |
+          max by (namespace, job, key, version, algorithm) (leafkeep_key_witness_behind{job="leafkeep"}) == 1
+          and on (namespace, job, key, version)
+            (leafkeep:version_in_use{job="leafkeep"} or leafkeep_key_successor{job="leafkeep"} == 1)
+        for: 1m
+        labels: {severity: critical}
+        annotations:
+          summary: "Key {{ $labels.key }} cannot sign: its mark in the witness is behind, missing or damaged."
+          runbook_url: docs/runbook.md#lost-witness
+
+  - name: leafkeep-daemons
+    rules:
+      # A daemon may count one of these three events before its first scrape, which increase() never
+      # sees. So a new series that is above zero counts too.
+      - alert: LeafkeepRollbackSeen
+        expr: |
+          count by (namespace, job) (
+            increase(leafkeep_rollbacks_seen_total{job="leafkeep"}[1h]) > 0
+            or max_over_time(leafkeep_rollbacks_seen_total{job="leafkeep"}[1h]) > 0
+              unless last_over_time(leafkeep_rollbacks_seen_total{job="leafkeep"}[1d] offset 1h)
+          )
+        labels: {severity: critical}
+        annotations:
+          summary: The database went back in time, and leaves were skipped to keep up with the witness.
+          runbook_url: docs/runbook.md#rollback-seen
+      - alert: LeafkeepSelfCheckFailed
+        expr: |
+          increase(leafkeep_self_check_failures_total{job="leafkeep"}[1h]) > 0
+          or max_over_time(leafkeep_self_check_failures_total{job="leafkeep"}[1h]) > 0
+            unless last_over_time(leafkeep_self_check_failures_total{job="leafkeep"}[1d] offset 1h)
+        labels: {severity: critical}
+        annotations:
+          summary: "{{ $labels.instance }} made a faulty computation, and withheld the result."
+          runbook_url: docs/runbook.md#failed-self-check
+      - alert: LeafkeepStateCorrupt
+        expr: |
+          count by (namespace, job) (
+            increase(leafkeep_state_corruptions_total{job="leafkeep"}[1h]) > 0
+            or max_over_time(leafkeep_state_corruptions_total{job="leafkeep"}[1h]) > 0
+              unless last_over_time(leafkeep_state_corruptions_total{job="leafkeep"}[1d] offset 1h)
+          )
+        labels: {severity: critical}
+        annotations:
+          summary: A row of the database was edited or damaged.
+          runbook_url: docs/runbook.md#failed-self-check
+
+      - alert: LeafkeepStoreDown
+        expr: max by (namespace, job, store) (leafkeep_store_up{job="leafkeep"}) == 0
+        for: 2m
+        labels: {severity: critical}
+        annotations:
+          summary: "No replica reaches the {{ $labels.store }}, so nothing can be signed."
+          runbook_url: docs/runbook.md#fail-over
+      - alert: LeafkeepMetricsStale
+        expr: leafkeep_last_sweep_age_seconds{job="leafkeep"} > 120 or up{job="leafkeep"} == 0
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.instance }} reports old figures, or none."
+          runbook_url: docs/runbook.md#stale-metrics
+      - alert: LeafkeepDown
+        expr: absent(leafkeep_build_info{job="leafkeep"})
+        for: 2m
+        labels: {severity: critical}
+        annotations:
+          summary: No replica answers, so no other alert can be trusted.
+          runbook_url: docs/runbook.md#stale-metrics
+
+      # Refusals that are the service's fault. Those of a caller's making raise no alert.
+      - record: leafkeep:failures:rate5m
+        expr: |
+          sum by (namespace, job) (rate(leafkeep_refusals_total{job="leafkeep",
+            reason=~".*_UNAVAILABLE|OVERLOADED|SELF_CHECK_FAILED|STATE_CORRUPT|WITNESS_BEHIND|WRONG_KEK"}[5m]))
+      - alert: LeafkeepErrors
+        expr: |
+          leafkeep:failures:rate5m{job="leafkeep"} / (
+            leafkeep:failures:rate5m{job="leafkeep"}
+            + sum by (namespace, job) (rate(leafkeep_signatures_total{job="leafkeep"}[5m]))
+          ) > 0.05
+        for: 10m
+        labels: {severity: critical}
+        annotations:
+          summary: "{{ $value | humanizePercentage }} of requests fail through no fault of their callers."
+          runbook_url: docs/runbook.md#errors
+      - alert: LeafkeepReloadFailed
+        expr: max by (namespace, job, file) (leafkeep_reload_failed{job="leafkeep"}) == 1
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: "The new {{ $labels.file }} files are broken. The old ones hold until a restart, which will fail."
+          runbook_url: docs/runbook.md#errors

@@ -1,0 +1,110 @@
+{{/* What the daemon's pods and the Job's have in common. */}}
+
+{{- define "leafkeep.pod" -}}
+automountServiceAccountToken: false
+{{- /* A Service's variables, such as LEAFKEEP_PORT, could be read as options. */}}
+enableServiceLinks: false
+securityContext:
+  runAsNonRoot: true
+  runAsUser: 65532
+  runAsGroup: 65532
+  fsGroup: 65532
+  seccompProfile: {type: RuntimeDefault}
+{{- with .Values.image.pullSecrets }}
+imagePullSecrets:
+  {{- range . }}
+  - name: {{ . | quote }}
+  {{- end }}
+{{- end }}
+{{- range $field, $value := pick .Values "nodeSelector" "tolerations" "affinity" "priorityClassName" }}
+{{- if $value }}
+{{ $field }}: {{ toJson $value }}
+{{- end }}
+{{- end }}
+{{- end }}
+
+{{- define "leafkeep.container" -}}
+{{- $image := .Values.image -}}
+name: leafkeepd
+{{- if $image.digest }}
+image: "{{ $image.repository }}@{{ $image.digest }}"
+{{- else }}
+image: "{{ $image.repository }}:{{ $image.tag | default .Chart.AppVersion }}"
+{{- end }}
+imagePullPolicy: {{ $image.pullPolicy }}
+securityContext:
+  allowPrivilegeEscalation: false
+  readOnlyRootFilesystem: true
+  capabilities: {drop: [ALL]}
+resources: {{ toJson .Values.resources }}
+{{- /* The URIs hold passwords, so they stay out of the arguments. */}}
+env:
+  {{- range $name, $store := pick .Values "database" "witness" }}
+  {{- if $store.secretName }}
+  - name: {{ upper $name }}_URI
+    valueFrom:
+      secretKeyRef: {name: {{ quote $store.secretName }}, key: {{ quote $store.uriKey }}}
+  - name: LEAFKEEP_{{ upper $name }}
+    value: $({{ upper $name }}_URI){{ if $store.caSecretName }}?sslmode=verify-full&sslrootcert=/etc/leafkeep/{{ $name }}-ca/ca.crt{{ end }}
+  {{- else }}
+  - name: LEAFKEEP_WITNESS
+    value: /var/lib/leafkeep/witness
+  {{- end }}
+  {{- end }}
+  {{- with .Values.extraEnv }}{{ toYaml . | nindent 2 }}{{ end }}
+{{- end }}
+
+{{- define "leafkeep.kekArgs" -}}
+{{- range .Values.kek.keys }}
+- {{ print "--kek=" (ternary "" "/etc/leafkeep/kek/" (hasPrefix "pkcs11:" .)) . | quote }}
+{{- end }}
+{{- end }}
+
+{{- define "leafkeep.storeMounts" -}}
+- {name: kek, mountPath: /etc/leafkeep/kek, readOnly: true}
+{{- range $name, $store := pick .Values "database" "witness" }}
+{{- if $store.caSecretName }}
+- {name: {{ $name }}-ca, mountPath: /etc/leafkeep/{{ $name }}-ca, readOnly: true}
+{{- end }}
+{{- end }}
+{{- if .Values.witness.claimName }}
+- {name: witness, mountPath: /var/lib/leafkeep}
+{{- end }}
+{{- with .Values.extraVolumeMounts }}{{ toYaml . | nindent 0 }}{{ end }}
+{{- end }}
+
+{{/* Takes a volume's name and a Secret's. That Secret may also hold the CA's key, which stays out. */}}
+{{- define "leafkeep.caVolume" -}}
+- name: {{ index . 0 }}
+  secret:
+    secretName: {{ index . 1 | quote }}
+    items: [{key: ca.crt, path: ca.crt}]
+{{- end }}
+
+{{- define "leafkeep.storeVolumes" -}}
+- name: kek
+  secret: {secretName: {{ quote .Values.kek.secretName }}, defaultMode: 0440}
+{{- range $name, $store := pick .Values "database" "witness" }}
+{{- with $store.caSecretName }}
+{{ include "leafkeep.caVolume" (list (print $name "-ca") .) }}
+{{- end }}
+{{- end }}
+{{- with .Values.witness.claimName }}
+- name: witness
+  persistentVolumeClaim: {claimName: {{ quote . }}}
+{{- end }}
+{{- with .Values.extraVolumes }}{{ toYaml . | nindent 0 }}{{ end }}
+{{- end }}
+
+{{/* A NetworkPolicy's rules for DNS and the stores. */}}
+{{- define "leafkeep.egress" -}}
+- ports: [{port: 53, protocol: UDP}, {port: 53, protocol: TCP}]
+- ports:
+    {{- range .Values.networkPolicy.storePorts }}
+    - {port: {{ . }}, protocol: TCP}
+    {{- end }}
+  {{- with .Values.networkPolicy.stores }}
+  to: {{ toJson . }}
+  {{- end }}
+{{- with .Values.networkPolicy.extraEgress }}{{ toYaml . | nindent 0 }}{{ end }}
+{{- end }}

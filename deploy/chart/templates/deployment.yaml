@@ -1,0 +1,78 @@
+{{- $daemon := .Values.daemon -}}
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  {{- include "leafkeep.metadata" (list . "" dict) | nindent 2 }}
+spec:
+  replicas: {{ .Values.replicas }}
+  strategy:
+    {{- if .Values.witness.claimName }}
+    type: Recreate
+    {{- else }}
+    type: RollingUpdate
+    rollingUpdate: {maxUnavailable: 0, maxSurge: 1}
+    {{- end }}
+  selector:
+    matchLabels:
+      {{- include "leafkeep.daemonSelector" . | nindent 6 }}
+  template:
+    metadata:
+      labels:
+        {{- include "leafkeep.daemonSelector" . | nindent 8 }}
+        {{- with .Values.podLabels }}{{ toYaml . | nindent 8 }}{{ end }}
+      annotations: {{ toJson .Values.podAnnotations }}
+    spec:
+      {{- include "leafkeep.pod" . | nindent 6 }}
+      terminationGracePeriodSeconds: {{ add $daemon.drainDelaySeconds $daemon.drainTimeoutSeconds 10 }}
+      topologySpreadConstraints:
+        {{- range .Values.spreadOver }}
+        - topologyKey: {{ quote . }}
+          maxSkew: 1
+          whenUnsatisfiable: ScheduleAnyway
+          labelSelector:
+            matchLabels:
+              {{- include "leafkeep.daemonSelector" $ | nindent 14 }}
+        {{- end }}
+      containers:
+        - {{ include "leafkeep.container" . | indent 10 | trim }}
+          args:
+            - serve
+            - --listen={{ $daemon.host }}:7450
+            - --metrics-listen={{ $daemon.host }}:7451
+            - --tls-cert=/etc/leafkeep/tls/tls.crt
+            - --tls-key=/etc/leafkeep/tls/tls.key
+            - --client-ca=/etc/leafkeep/client-ca/ca.crt
+            - --policy=/etc/leafkeep/policy/policy.json
+            - --tree-cache-mib={{ int $daemon.treeCacheMib }}
+            - --drain-delay={{ $daemon.drainDelaySeconds }}
+            - --drain-timeout={{ $daemon.drainTimeoutSeconds }}
+            {{- include "leafkeep.kekArgs" . | trim | nindent 12 }}
+            {{- with $daemon.extraArgs }}{{ toYaml . | nindent 12 }}{{ end }}
+          ports:
+            - {name: grpc, containerPort: 7450}
+            - {name: metrics, containerPort: 7451}
+          # Liveness does not depend on the stores: a restart would not bring one back.
+          startupProbe:
+            httpGet: {path: /healthz, port: metrics}
+            periodSeconds: 2
+            failureThreshold: 60
+          livenessProbe:
+            httpGet: {path: /healthz, port: metrics}
+            timeoutSeconds: 5
+          readinessProbe:
+            httpGet: {path: /readyz, port: metrics}
+            periodSeconds: 3
+            timeoutSeconds: 3
+          # Whole folders, because a subPath would never see a renewed certificate or a new policy.
+          volumeMounts:
+            - {name: tls, mountPath: /etc/leafkeep/tls, readOnly: true}
+            - {name: client-ca, mountPath: /etc/leafkeep/client-ca, readOnly: true}
+            - {name: policy, mountPath: /etc/leafkeep/policy, readOnly: true}
+            {{- include "leafkeep.storeMounts" . | nindent 12 }}
+      volumes:
+        - name: tls
+          secret: {secretName: {{ quote .Values.tls.secretName }}, defaultMode: 0440}
+        {{- include "leafkeep.caVolume" (list "client-ca" .Values.tls.clientCaSecretName) | nindent 8 }}
+        - name: policy
+          configMap: {name: {{ include "leafkeep.name" . }}-policy}
+        {{- include "leafkeep.storeVolumes" . | nindent 8 }}

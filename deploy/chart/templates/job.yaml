@@ -1,0 +1,32 @@
+{{- /*
+Prepares the stores before the first install. An upgrade never runs it: `serve` migrates by itself,
+and a witness that has gone missing must stop a rollout, and not be made anew.
+*/}}
+{{- $args := .Values.maintenance | default (list "init") -}}
+apiVersion: batch/v1
+kind: Job
+metadata:
+  {{- include "leafkeep.metadata" (list . (print "-" (first $args)) dict) | nindent 2 }}
+  annotations:
+    helm.sh/hook: pre-install
+    helm.sh/hook-delete-policy: before-hook-creation,hook-succeeded
+spec:
+  backoffLimit: {{ if .Values.maintenance }}0{{ else }}4{{ end }}
+  ttlSecondsAfterFinished: 86400
+  template:
+    metadata:
+      labels:
+        {{- include "leafkeep.podSelector" . | nindent 8 }}
+        app.kubernetes.io/component: job
+    spec:
+      {{- include "leafkeep.pod" . | nindent 6 }}
+      restartPolicy: Never
+      containers:
+        - {{ include "leafkeep.container" . | indent 10 | trim }}
+          args:
+            {{- toYaml $args | nindent 12 }}
+            {{- include "leafkeep.kekArgs" . | trim | nindent 12 }}
+          volumeMounts:
+            {{- include "leafkeep.storeMounts" . | nindent 12 }}
+      volumes:
+        {{- include "leafkeep.storeVolumes" . | nindent 8 }}

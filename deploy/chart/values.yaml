@@ -1,0 +1,90 @@
+# docs/kubernetes.md explains these, and deploy/examples/cloudnativepg is a complete set.
+# Every Secret must exist already: the chart makes none.
+
+replicas: 2
+
+image:
+  repository: "" # Required: where you pushed the image.
+  tag: "" # Default: the chart's appVersion.
+  digest: "" # If set, used instead of the tag.
+  pullPolicy: IfNotPresent
+  pullSecrets: []
+
+kek:
+  secretName: "" # Required. Mounted at /etc/leafkeep/kek.
+  # Keys of that Secret, or pkcs11: URIs. The first wraps; any may unwrap.
+  keys: [kek]
+
+database:
+  secretName: "" # Required. Holds a postgresql:// URI.
+  uriKey: uri
+  # A Secret with the server's CA in ca.crt. If set, the chart adds sslmode=verify-full to the URI,
+  # which must then have no "?" part of its own.
+  caSecretName: ""
+
+# Either a second PostgreSQL cluster, given like the database, or a volume for a single replica.
+witness:
+  secretName: ""
+  uriKey: uri
+  caSecretName: ""
+  claimName: "" # An existing PersistentVolumeClaim. Keep it out of every snapshot and backup.
+
+tls:
+  secretName: "" # Required. The server's tls.crt and tls.key.
+  clientCaSecretName: "" # Required. The callers' CAs in ca.crt.
+  # If set, cert-manager fills tls.secretName. Example: {kind: Issuer, name: leafkeep-ca}
+  issuerRef: {}
+  extraDnsNames: []
+
+# Required. The rights of callers; a change needs no restart.
+policy:
+  rules: []
+
+daemon:
+  host: 0.0.0.0 # "[::]" where pods have IPv6 addresses.
+  treeCacheMib: 256
+  # After SIGTERM, calls are taken for this long, while the pod leaves the Services and DNS.
+  drainDelaySeconds: 10
+  # Then calls under way get this long to finish.
+  drainTimeoutSeconds: 20
+  # Other options of `leafkeepd serve`, such as --max-in-flight=4096.
+  extraArgs: []
+
+resources:
+  requests: {cpu: 500m, memory: 512Mi}
+  limits: {memory: 1Gi}
+
+service:
+  type: ClusterIP
+  annotations: {}
+
+networkPolicy:
+  enabled: true
+  # Each is a list of NetworkPolicy peers.
+  callers: [podSelector: {}] # Who may reach gRPC. Default: this namespace.
+  scrapers: [] # Who may read the metrics and the status page. Default: nobody.
+  stores: [] # Where the database and the witness are. Default: anywhere.
+  storePorts: [5432]
+  extraEgress: [] # Whole rules, as for a network HSM.
+
+monitoring:
+  serviceMonitor: false # These two need the Prometheus Operator.
+  rules: false
+  dashboard: false # A ConfigMap for Grafana's sidecar.
+  labels: {} # What your Prometheus selects ServiceMonitors and rules by.
+  runbookUrl: docs/runbook.md # Where your team reads it.
+
+# Replicas prefer to differ in each of these node labels.
+spreadOver: [kubernetes.io/hostname, topology.kubernetes.io/zone]
+nodeSelector: {}
+tolerations: []
+affinity: {}
+priorityClassName: ""
+podAnnotations: {}
+podLabels: {}
+extraEnv: []
+extraVolumes: []
+extraVolumeMounts: []
+
+# Only for `helm template --is-upgrade`: the arguments of a Job to run by hand, such as [rewrap].
+maintenance: []
