@@ -6,16 +6,19 @@ absl::StatusOr<std::shared_ptr<const Key>> Key::Make(const StoredKey& stored,
                                                      const Algorithm& algorithm) {
   const VersionRef ref{stored.name, stored.version};
   std::unique_ptr<Signer> signer;
+  std::unique_ptr<Signer> checker;
   if (stored.secret.size() > 0) {
     ASSIGN_OR_RETURN(signer, algorithm.NewSigner(Secret(stored.secret.view()), stored.derivation));
+    ASSIGN_OR_RETURN(checker, algorithm.NewSigner(Secret(stored.secret.view()), stored.derivation));
     if (FingerprintOf(algorithm, stored.secret.view()) != stored.fingerprint) {
       return Error(Reason::kStateCorrupt, "the secret of ", Describe(ref),
                    " does not match its fingerprint. Restore the database from a backup.");
     }
   }
-  return std::make_shared<const Key>(
-      stored.id, ref, algorithm, stored.fingerprint, stored.public_key,
-      Tagger(stored.id, stored.fingerprint, stored.tag_key.view()), std::move(signer));
+  return std::make_shared<const Key>(stored.id, ref, algorithm, stored.fingerprint,
+                                     stored.public_key,
+                                     Tagger(stored.id, stored.fingerprint, stored.tag_key.view()),
+                                     std::move(signer), std::move(checker));
 }
 
 Digest Key::Binding() const {

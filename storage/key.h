@@ -34,6 +34,9 @@ struct Key {
   const Bytes public_key;
   const Tagger tagger;
   const std::unique_ptr<const Signer> signer;  // Null if the version is destroyed.
+  // Derives whatever is derived a second time, from a copy of the secret of its own. No signature
+  // shows a flipped bit in the key of the randomisers, and a replay would then sign another digest.
+  const std::unique_ptr<const Signer> checker;
 
   // Set when this process cannot reproduce a root that is pinned or published.
   mutable std::atomic<bool> halted = false;

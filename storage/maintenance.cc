@@ -18,6 +18,8 @@ absl::StatusOr<std::vector<VersionRow>> AllVersions(Backend& backend) {
 absl::StatusOr<bool> ReseedVersion(Backend& backend, const VersionRef& ref) {
   sql::Transaction transaction(backend.database);
   ASSIGN_OR_RETURN(const VersionRow row, LockVersion(transaction, ref));
+  ASSIGN_OR_RETURN(const Algorithm* algorithm, backend.options.find_algorithm(row.algorithm));
+  const uint64_t leaf_limit = std::min(row.leaf_limit, algorithm->info().capacity);
   Digest binding{};
   if (row.generated()) {
     ASSIGN_OR_RETURN(const auto key, backend.keys.Open(row, &transaction));
@@ -32,10 +34,10 @@ absl::StatusOr<bool> ReseedVersion(Backend& backend, const VersionRef& ref) {
                    " under another public key. Retire this key.");
     }
     const Mark before = mark;
-    if (!mark.intact()) mark = {.condition = Mark::kIntact, .leaf_limit = row.leaf_limit};
+    if (!mark.intact()) mark = {.condition = Mark::kIntact, .leaf_limit = leaf_limit};
     mark.binding = binding;
     mark.next_leaf = std::max(mark.next_leaf, row.next_leaf);
-    mark.leaf_limit = std::min(mark.leaf_limit, row.leaf_limit);
+    mark.leaf_limit = std::min(mark.leaf_limit, leaf_limit);
     mark.state = std::max(mark.state, row.state);
     changed = mark != before;
     return absl::OkStatus();

@@ -13,10 +13,10 @@ std::string_view FindFault(const Key& key, uint64_t leaf, Trees trees, View dige
   if (key.usage() == Usage::kStateful && key.algorithm.LeafOf(signature) != leaf) {
     return "names another leaf";
   }
-  if (!key.signer->IsGenuine(leaf, digest, signature)) return "has a wrong randomiser";
+  if (!key.checker->IsGenuine(leaf, digest, signature)) return "has a wrong randomiser";
   // In the SPHINCS family, a fault in a lower tree also leaves the signature valid.
   if (key.usage() == Usage::kStateless &&
-      !ConstantTimeEqual(key.signer->SignDigest(leaf, trees, digest, {}), signature)) {
+      !ConstantTimeEqual(key.checker->SignDigest(leaf, trees, digest, {}), signature)) {
     return "differs when made again";
   }
   return {};
@@ -27,7 +27,7 @@ std::string_view FindFault(const Key& key, uint64_t leaf, Trees trees, View dige
 void SpentLeaf::State::Update(View piece) {
   if (!hashes.has_value()) {
     hashes.emplace(key->signer->StartSign(key->public_key, leaf),
-                   key->signer->StartSign(key->public_key, leaf));
+                   key->checker->StartSign(key->public_key, leaf));
   }
   hashes->signers->Update(piece);
   hashes->verifiers->Update(piece);
@@ -36,7 +36,9 @@ void SpentLeaf::State::Update(View piece) {
 
 absl::StatusOr<Bytes> SpentLeaf::State::Sign(uint64_t recorded_leaf) {
   const auto failed = [&](std::string_view fault) {
-    backend.trees.Evict(key->id);  // A flipped bit in a cached tree is the likeliest cause.
+    // The likeliest cause is a flipped bit in a cached tree or secret.
+    backend.trees.Evict(key->id);
+    backend.keys.EvictIf([&](const Key& cached) { return &cached == key.get() && !cached.halted; });
     return backend.Noted(key->ref, Error(Reason::kSelfCheckFailed, "a signature of ",
                                          Describe(key->ref), " was withheld because it ", fault,
                                          ". Retry with the same request id, and have this "

@@ -79,6 +79,8 @@ absl::StatusOr<EndorsedTree> TreeBuilder::Build(const Key& key, TreeId id, const
                                                 TreeTable& table) {
   const Signer& signer = *key.signer;
   if (parent == nullptr) {
+    backend_.observer.Report(Event::kTreeRebuilt, key.ref,
+                             "no good top tree is stored, so the key is being generated again");
     ASSIGN_OR_RETURN(Tree top, ComputeMatching(key, id, table, [&](const Tree& tree) {
                        return signer.PublicKey(tree) == key.public_key;
                      }));
@@ -88,7 +90,7 @@ absl::StatusOr<EndorsedTree> TreeBuilder::Build(const Key& key, TreeId id, const
   ASSIGN_OR_RETURN(Tree tree, ComputePinned(key, id, table));
   Bytes endorsement = signer.Endorse(id, tree.root(), *parent);
   // Made twice, because one with a faulty randomiser would still verify.
-  if (!ConstantTimeEqual(endorsement, signer.Endorse(id, tree.root(), *parent)) ||
+  if (!ConstantTimeEqual(endorsement, key.checker->Endorse(id, tree.root(), *parent)) ||
       !signer.CheckEndorsement(id, tree.root(), endorsement, parent->root())) {
     Wipe(endorsement);
     backend_.trees.Evict(key.id);
@@ -107,7 +109,7 @@ absl::StatusOr<Tree> TreeBuilder::ComputePinned(const Key& key, TreeId id, TreeT
   }
 
   {
-    ASSIGN_OR_RETURN(const Tree first, Compute(*key.signer, id, &table));
+    ASSIGN_OR_RETURN(const Tree first, Compute(*key.checker, id, &table));
     root = ToBytes(first.root());
   }
   ASSIGN_OR_RETURN(Tree tree, ComputeMatching(key, id, table, [&](const Tree& again) {
