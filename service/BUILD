@@ -207,3 +207,18 @@ cc_binary(
         ":metrics",
     ],
 )
+
+cc_test(
+    name = "service_test",
+    size = "small",
+    srcs = glob(["*_test.cc"]),
+    deps = [
+        ":address",
+        ":admission",
+        ":log",
+        ":policy",
+        ":status_page",
+        "//core/schemes:registry",
+        "@deps//:gtest_main",
+    ],
+)

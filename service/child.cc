@@ -70,13 +70,13 @@ bool NamespacesWork() {
   sigemptyset(&none);
 
   // In its own session, a Ctrl-C does not stop the child before its parent has drained. A change
-  // of user clears the orphan signal, so that is set afterwards.
+  // of user clears the parent-death signal, so that is set afterwards.
   if (dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO) >= 0 &&
       dup2(options.output, STDOUT_FILENO) >= 0 && dup2(options.output, STDERR_FILENO) >= 0 &&
       fcntl(options.inherited, F_SETFD, 0) == 0 && setsid() >= 0 && chdir("/") == 0 &&
       pthread_sigmask(SIG_SETMASK, &none, nullptr) == 0 &&
-      std::signal(options.orphan_signal, SIG_DFL) != SIG_ERR && Assume(options.identity) &&
-      prctl(PR_SET_PDEATHSIG, options.orphan_signal) == 0 && getppid() == parent) {
+      std::signal(SIGQUIT, SIG_DFL) != SIG_ERR && Assume(options.identity) &&
+      prctl(PR_SET_PDEATHSIG, SIGQUIT) == 0 && getppid() == parent) {
     execv(arguments[0], arguments.data());
   }
   std::perror(arguments[0]);

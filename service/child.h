@@ -23,15 +23,14 @@ struct Identity {
   std::optional<uid_t> other_user;
 };
 
-// Start it on the main thread, before there is another.
+// Start it on the main thread, before there is another. It gets SIGQUIT if this process dies.
 class Child {
  public:
   struct Options {
     std::vector<std::string> command;  // The first is a path.
     Identity identity;
-    int output;         // Becomes standard output and error.
-    int inherited;      // Stays open in the child, and in its children.
-    int orphan_signal;  // What the child gets if this process dies.
+    int output;     // Becomes standard output and error.
+    int inherited;  // Stays open in the child, and in its children.
   };
 
   static absl::StatusOr<Child> Start(const Options& options);

@@ -168,7 +168,7 @@ absl::Status Finish(const Raw& raw, Invocation& to) {
   RETURN_IF_ERROR(CheckStores(raw, to));
   const std::optional<Cpu> cpu = Cpu::Masked(raw.cpu);
   if (!cpu) return Invalid("--cpu takes auto, avx2 or portable, not '", raw.cpu, "'.");
-  to.cpu = *cpu;
+  to.serve.cpu = *cpu;
   if (to.command == Command::kServe) return FinishServe(raw, to);
   return to.command == Command::kPrune ? FinishPrune(raw, to) : absl::OkStatus();
 }

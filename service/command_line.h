@@ -7,7 +7,6 @@
 #include <string>
 #include <variant>
 
-#include "core/simd/cpu.h"
 #include "service/daemon.h"
 #include "storage/options.h"
 
@@ -22,7 +21,6 @@ struct Invocation {
   StoreOptions stores;     // Without find_algorithm.
   std::string dev_folder;  // Empty without --dev.
   bool confirmed = false;
-  Cpu cpu;
   ServeOptions serve;
   std::string prune_key;
   absl::Time prune_before;

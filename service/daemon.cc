@@ -156,7 +156,7 @@ absl::Status Serve(const ServeOptions& options, const StoreOptions& stores,
   RETURN_IF_ERROR(SelfTest(registry));
   ASSIGN_OR_RETURN(store, Store::Open(stores, reporter));
 
-  Runtime runtime{.registry = registry,
+  Runtime runtime{.registry = Registry(options.cpu),
                   .store = *store,
                   .log = log,
                   .metrics = metrics,

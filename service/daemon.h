@@ -19,6 +19,7 @@ struct ServeOptions {
   // Refuses what would be open to the network, and plaintext that looks protected.
   absl::Status Check() const;
 
+  Cpu cpu;
   Address listen;
   Address metrics_listen;
   bool plaintext = false;

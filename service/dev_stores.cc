@@ -171,8 +171,7 @@ absl::Status DevStores::MakeCluster() {
   RETURN_IF_ERROR(MakePrivateFolder(draft));
   HandOver(draft, identity_);
   ASSIGN_OR_RETURN(Child initdb, Run({programs_ / "initdb", "--pgdata", draft, "--auth=trust",
-                                      "--username=leafkeep", "--encoding=UTF8", "--no-locale"},
-                                     SIGKILL));
+                                      "--username=leafkeep", "--encoding=UTF8", "--no-locale"}));
   if (!initdb.Wait()) return Failure("initdb failed");
   fs::rename(draft, cluster_, error);
   return error ? absl::ErrnoToStatus(error.value(), "cannot make " + cluster_.string())
@@ -183,9 +182,8 @@ absl::Status DevStores::MakeCluster() {
 // folder by its path, which may be longer than the 107 bytes of a socket's address.
 absl::Status DevStores::StartServer() {
   HandOver(cluster_, identity_);
-  ASSIGN_OR_RETURN(server_, Run({programs_ / "postgres", "-D", cluster_,
-                                 "--listen_addresses=", "--unix_socket_directories=/proc/self/cwd"},
-                                SIGQUIT));
+  ASSIGN_OR_RETURN(server_, Run({programs_ / "postgres", "-D", cluster_, "--listen_addresses=",
+                                 "--unix_socket_directories=/proc/self/cwd"}));
   // The first line of this file is the server's process id, and the eighth its state.
   const auto ready = [this] {
     const std::vector<std::string> lines = LinesOf(cluster_ / "postmaster.pid");
@@ -200,8 +198,8 @@ absl::Status DevStores::StartServer() {
   return absl::OkStatus();
 }
 
-absl::StatusOr<Child> DevStores::Run(std::vector<std::string> command, int orphan_signal) const {
-  return Child::Start({std::move(command), identity_, log_, server_lock_, orphan_signal});
+absl::StatusOr<Child> DevStores::Run(std::vector<std::string> command) const {
+  return Child::Start({std::move(command), identity_, log_, server_lock_});
 }
 
 absl::Status DevStores::Failure(std::string_view what) const {

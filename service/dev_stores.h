@@ -32,7 +32,7 @@ class DevStores {
   absl::Status Lock();
   absl::Status MakeCluster();
   absl::Status StartServer();
-  absl::StatusOr<Child> Run(std::vector<std::string> command, int orphan_signal) const;
+  absl::StatusOr<Child> Run(std::vector<std::string> command) const;
   absl::Status Failure(std::string_view what) const;
 
   const std::filesystem::path folder_;

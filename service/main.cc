@@ -80,7 +80,7 @@ absl::Status Maintain(const Invocation& invocation, const StoreOptions& stores, 
 absl::Status Run(const Invocation& invocation, Log& log) {
   RETURN_IF_ERROR(Confirm(invocation));
   const bool serving = invocation.command == Command::kServe;
-  const Registry registry(invocation.cpu);
+  const Registry registry(invocation.serve.cpu);
   StoreOptions stores = invocation.stores;
   stores.find_algorithm = [&registry](std::string_view name) { return registry.Find(name); };
 

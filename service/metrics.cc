@@ -56,10 +56,16 @@ constexpr auto kVersionGauges = std::to_array<VersionGauge>({
      }},
     {"leafkeep_key_primary", "1 for the version that signs when a request names none.",
      [](auto& v, auto&) { return Value(v.primary); }},
+    {"leafkeep_key_successor", "1 for a version after the primary that is enabled or being made.",
+     [](auto& v, auto& key) {
+       return Value(
+           v.version > key.primary_version &&
+           (v.state == KeyState::kEnabled || (v.state == KeyState::kPending && v.failure.ok())));
+     }},
     {"leafkeep_key_reserve", "Last leaves that need the right sign-reserve.",
      [](auto&, auto& key) { return Value(key.settings.reserve.value_or(0)); }},
     {"leafkeep_key_witness_behind", "1 if the witness's mark is behind, missing or damaged.",
-     [](auto& v, auto&) { return Value(v.state != KeyState::kPending && !v.failure.ok()); }},
+     [](auto& v, auto&) { return Value(ReasonOf(v.failure) == Reason::kWitnessBehind); }},
     {"leafkeep_key_generation_progress", "The share of key generation that is done, 0 to 1.",
      [](auto& v, auto&) { return Value(v.state == KeyState::kPending ? v.progress : 1); }},
     {"leafkeep_key_security_bits", "Quantum security left in a few-time key that has signed.",

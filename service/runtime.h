@@ -29,7 +29,8 @@ struct Pools {
 };
 
 struct Runtime {
-  const Registry& registry;
+  // Not the store's: Verify lets any caller fill this one's bounded memory of mixed HSS sets.
+  const Registry registry;
   Store& store;
   Log& log;
   Metrics& metrics;

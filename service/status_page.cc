@@ -124,6 +124,12 @@ std::string RunsOut(const Row& row, absl::Time now) {
                       "</small>");
 }
 
+// The port is open to anyone, so advice that may name hosts and files stays in the log.
+std::string_view Cause(const absl::Status& failure) {
+  const std::optional<Reason> reason = ReasonOf(failure);
+  return reason ? NameOf(*reason) : failure.message();
+}
+
 void AppendRow(const Row& row, absl::Time now, std::string& html) {
   const VersionInfo& version = *row.version;
   absl::StrAppendFormat(
@@ -133,10 +139,9 @@ void AppendRow(const Row& row, absl::Time now, std::string& html) {
       "\n",
       Escape(version.key), version.version, version.primary ? ", primary" : "",
       Escape(version.algorithm->info().name), kToneClasses[row.tone], row.state,
-      Escape(version.failure.message()), Remaining(row), RunsOut(row, now));
+      Escape(Cause(version.failure)), Remaining(row), RunsOut(row, now));
 }
 
-// The port is open to anyone, so the cause, which names hosts and users, stays in the log.
 std::string StoreState(std::string_view name, const absl::Status& status) {
   return absl::StrFormat(R"(<span>%s <b class="%s">%s</b></span>)", name,
                          kToneClasses[status.ok() ? kGood : kBad], status.ok() ? "up" : "down");

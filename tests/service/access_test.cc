@@ -1,0 +1,329 @@
+// Mutual TLS, rights and quotas, with certificates that OpenSSL's command line makes.
+
+#include <filesystem>
+#include <map>
+#include <set>
+
+#include "absl/strings/str_join.h"
+#include "service/methods.h"
+#include "tests/service/fixture.h"
+
+namespace leafkeep::harness {
+namespace {
+
+namespace fs = std::filesystem;
+
+class Authority {
+ public:
+  Authority() { Make("ca", "/CN=Test CA", {"-addext", "basicConstraints=critical,CA:TRUE"}); }
+
+  std::string certificate() const { return folder_ / "ca.crt"; }
+
+  // Returns the path that both files start with.
+  std::string Issue(const std::string& subject, const std::string& names, Strings flags = {}) {
+    flags = Join(flags, {"-CA", certificate(), "-CAkey", folder_ / "ca.key"});
+    if (!names.empty()) flags = Join(flags, {"-addext", "subjectAltName=" + names});
+    return Make(absl::StrCat(++issued_), subject, flags);
+  }
+
+ private:
+  std::string Make(const std::string& name, const std::string& subject, const Strings& flags) {
+    std::string stem = folder_ / name;
+    MustRun(Join({"openssl", "req", "-config", "/dev/null", "-x509", "-newkey", "ec", "-pkeyopt",
+                  "ec_paramgen_curve:P-256", "-noenc", "-subj", subject, "-keyout", stem + ".key",
+                  "-out", stem + ".crt"},
+                 flags));
+    return stem;
+  }
+
+  TempDir folder_;
+  int issued_ = 0;
+};
+
+const Strings kExpired = {"-not_before", "20200101000000Z", "-not_after", "20200102000000Z"};
+
+std::string Rule(std::string_view caller, std::string_view keys, const Strings& rights,
+                 std::string_view more = "") {
+  return absl::StrCat(R"({"callers": [")", caller, R"("], "keys": [")", keys, R"("], "rights": [")",
+                      absl::StrJoin(rights, "\", \""), "\"]", more, "}");
+}
+
+std::vector<const google::protobuf::MethodDescriptor*> EveryRpc() {
+  std::vector<const google::protobuf::MethodDescriptor*> methods;
+  for (const auto* file :
+       {v1::SignRequest::descriptor()->file(), v1::GetKeyRequest::descriptor()->file()}) {
+    for (int i = 0; i < file->service_count(); ++i) {
+      for (int j = 0; j < file->service(i)->method_count(); ++j) {
+        methods.push_back(file->service(i)->method(j));
+      }
+    }
+  }
+  return methods;
+}
+
+TEST(Rules, EveryRpcHasExactlyOne) {
+  std::multiset<std::string_view> rpcs;
+  std::multiset<std::string_view> rules;
+  for (const auto* method : EveryRpc()) rpcs.insert(method->name());
+  for (const Method& method : kMethods) rules.insert(method.name);
+  EXPECT_EQ(rules, rpcs);
+}
+
+// The files are laid out as Kubernetes mounts a Secret: behind a link that is swapped.
+class AccessTest : public testing::Test {
+ protected:
+  void Start(const Strings& rules) {
+    SetServer(authority_);
+    files_["client-ca"] = ReadFile(authority_.certificate());
+    SetPolicy(rules);
+    Publish();
+    daemon_.emplace(stores_, Flags());
+    admin_ = As("admin");
+    Must(admin_->CreateAndWait("k", kTiny));
+  }
+
+  void SetServer(Authority& authority, const Strings& flags = {}) {
+    const std::string stem = authority.Issue("/CN=server", "IP:127.0.0.1", flags);
+    files_["tls-cert"] = ReadFile(stem + ".crt");
+    files_["tls-key"] = ReadFile(stem + ".key");
+  }
+
+  void SetPolicy(const Strings& rules) {
+    const Strings all = Join(rules, {Rule("admin", "*", {"admin", "audit"})});
+    files_["policy"] = absl::StrCat(R"({"rules": [)", absl::StrJoin(all, ","), "]}");
+  }
+
+  void Publish() {
+    const std::string edition = mount_ / absl::StrCat(++editions_);
+    fs::create_directory(edition);
+    for (const auto& [name, content] : files_) WriteFile(edition + "/" += name, content);
+    fs::create_directory_symlink(edition, mount_ / "next");
+    fs::rename(mount_ / "next", mount_ / "data");
+  }
+
+  Strings Flags() const {
+    Strings flags;
+    for (const auto& [name, content] : files_) {
+      flags.push_back(absl::StrCat("--", name, "=", mount_ / "data/", name));
+    }
+    return flags;
+  }
+
+  std::unique_ptr<Client> With(const std::string& stem, const Daemon& daemon,
+                               const Authority& trusted) const {
+    return std::make_unique<Client>(daemon.address(), ClientOptions{.ca = trusted.certificate(),
+                                                                    .cert = stem + ".crt",
+                                                                    .cert_key = stem + ".key"});
+  }
+  std::unique_ptr<Client> With(const std::string& stem) { return With(stem, *daemon_, authority_); }
+  std::unique_ptr<Client> As(const std::string& name) {
+    return With(authority_.Issue("/CN=" + name, ""));
+  }
+
+  bool WaitForReloadFailures(const std::string& file, int count) {
+    return WaitUntil(
+        [&] { return daemon_->Metric("leafkeep_reload_failures_total", {file}) == count; });
+  }
+
+  Authority authority_;
+  TempDir mount_;
+  std::map<std::string, std::string> files_;
+  int editions_ = 0;
+  FreshStores stores_;
+  std::optional<Daemon> daemon_;
+  std::unique_ptr<Client> admin_;
+};
+
+TEST_F(AccessTest, OnlyACurrentCertificateFromTheClientCaConnects) {
+  Start({Rule("*", "*", {"sign"})});
+  const auto turned_away = [](Client& client) {
+    return absl::IsUnavailable(client.Sign("k", "m").status());
+  };
+  Client plaintext(daemon_->address());
+  EXPECT_TRUE(turned_away(plaintext));
+  Client anonymous(daemon_->address(), {.ca = authority_.certificate()});
+  EXPECT_TRUE(turned_away(anonymous));
+  Authority foreign;
+  EXPECT_TRUE(turned_away(*With(foreign.Issue("/CN=a", ""))));
+  EXPECT_TRUE(turned_away(*With(authority_.Issue("/CN=a", "", kExpired))));
+  EXPECT_EQ(Result(With(authority_.Issue("/O=nameless", ""))->Sign("k", "m")), "NO_IDENTITY");
+  EXPECT_EQ(Must(As("a")->Sign("k", "m")).leaf(), 0);
+  EXPECT_EQ(daemon_->Get("/readyz").status, 200);
+}
+
+TEST_F(AccessTest, ACallerIsItsUriElseItsDnsNameElseItsCommonName) {
+  const std::string uri = "spiffe://example.org/release";
+  Start(
+      {Rule(uri, "k", {"sign"}), Rule("ci.example.org", "k", {"sign"}), Rule("cn", "k", {"sign"})});
+  const auto sign = [&](const std::string& subject, const std::string& names) {
+    return Result(With(authority_.Issue(subject, names))->Sign("k", "m", "same id"));
+  };
+  EXPECT_EQ(sign("/CN=cn", "DNS:ci.example.org,URI:" + uri), "OK");
+  EXPECT_EQ(sign("/CN=cn", "DNS:ci.example.org"), "OK");
+  EXPECT_EQ(sign("/CN=cn", ""), "OK");
+  EXPECT_EQ(sign("/CN=cn", "URI:" + uri + "2"), "NOT_ALLOWED");
+  EXPECT_EQ(sign("/CN=cn", "DNS:ci.example.org.example.net"), "NOT_ALLOWED");
+  EXPECT_EQ(sign("/CN=c", ""), "NOT_ALLOWED");
+  EXPECT_EQ(sign(R"(/CN=spiffe:\/\/example.org\/release)", ""), "NO_IDENTITY");
+
+  Strings callers;
+  const auto ledger = Must(admin_->ListLedgerEntries(Proto("key: 'k'")));
+  for (const v1::LedgerEntry& entry : ledger.entries()) callers.push_back(entry.caller());
+  EXPECT_EQ(callers, (Strings{uri, "ci.example.org", "cn"}));
+  EXPECT_TRUE(Contains(daemon_->Log(), R"("event":"refused","method":"Sign","caller":")" + uri +
+                                           R"(2","key":"k","reason":"NOT_ALLOWED")"));
+}
+
+// The RPCs that get past the policy when they name `key`, in the order of the proto files.
+std::string AllowedRpcs(const Client& client, const std::string& key) {
+  Strings allowed;
+  for (const auto* method : EveryRpc()) {
+    const std::unique_ptr<google::protobuf::Message> request(
+        google::protobuf::MessageFactory::generated_factory()
+            ->GetPrototype(method->input_type())
+            ->New());
+    if (const auto* field = method->input_type()->FindFieldByName("key")) {
+      request->GetReflection()->SetString(request.get(), field, key);
+    } else if (method->client_streaming()) {
+      request->CopyFrom(v1::SignStreamRequest(Proto("header { key: '", key, "' }")));
+    }
+    const std::string path = absl::StrCat("/", method->service()->full_name(), "/", method->name());
+    const absl::Status status = CallByName(client, path, request->SerializeAsString()).status();
+    EXPECT_TRUE(status.ok() || ReasonOf(status)) << path << ": " << status;
+    if (Result(status) != "NOT_ALLOWED") allowed.emplace_back(method->name());
+  }
+  return absl::StrJoin(allowed, " ");
+}
+
+TEST_F(AccessTest, EachRightOpensItsRpcsOnItsKeysAndNoOthers) {
+  const std::map<std::string, std::string> expected = {
+      {"read", "Verify GetPublicKey ListAlgorithms GetKey ListKeys"},
+      {"sign", "Sign BatchSign SignStream GetPublicKey ListAlgorithms"},
+      {"sign-reserve", "ListAlgorithms"},
+      {"audit", "CheckGenuine ListAlgorithms ListLedgerEntries CheckLedger"},
+      {"admin",
+       "ListAlgorithms CreateKey ImportKey GetKey ListKeys UpdateKey CreateKeyVersion "
+       "PromoteKeyVersion DisableKeyVersion EnableKeyVersion DestroyKeyVersion AdvanceKeyVersion"}};
+  Strings rules;
+  for (const auto& [right, rpcs] : expected) rules.push_back(Rule("may-" + right, "own", {right}));
+  Start(rules);
+  for (const auto& [right, rpcs] : expected) {
+    const std::unique_ptr<Client> client = As("may-" + right);
+    EXPECT_EQ(AllowedRpcs(*client, "own"), rpcs) << right;
+    EXPECT_EQ(AllowedRpcs(*client, "k"),
+              rpcs.find("ListKeys") == rpcs.npos ? "ListAlgorithms" : "ListAlgorithms ListKeys");
+    EXPECT_EQ(client->Sign("k", "m").status(), client->Sign("unknown", "m").status());
+  }
+  const std::unique_ptr<Client> stranger = As("stranger");
+  EXPECT_EQ(AllowedRpcs(*stranger, "own"), "");
+  const v1::VerifyRequest nameless = Proto("algorithm: '", kTiny, "'");
+  EXPECT_EQ(Result(stranger->Verify(nameless)), "NOT_ALLOWED");
+  EXPECT_EQ(Result(As("may-sign")->Verify(nameless)), "OK");
+}
+
+TEST_F(AccessTest, ListingsAndTheirTokensShowOnlyWhatTheCallerMayRead) {
+  Start({Rule("a", "a", {"read"}), Rule("a", "m*", {"read"}), Rule("a", "k", {"sign"})});
+  for (const char* name : {"a", "b", "m1", "z"}) Must(admin_->CreateAndWait(name, kTiny));
+  const std::unique_ptr<Client> client = As("a");
+  const v1::ListKeysResponse first = Must(client->ListKeys(Proto("page_size: 1")));
+  EXPECT_EQ(first.keys(0).name(), "a");
+  EXPECT_EQ(first.next_page_token(), "a");
+  const v1::ListKeysResponse last = Must(client->ListKeys(Proto("page_size: 1 page_token: 'a'")));
+  EXPECT_EQ(last.keys(0).name(), "m1");
+  EXPECT_EQ(last.next_page_token(), "");
+}
+
+TEST_F(AccessTest, TheReserveNeedsItsOwnRight) {
+  Start({Rule("a", "k", {"sign"}), Rule("b", "k", {"sign", "sign-reserve"})});
+  Must(admin_->UpdateKey(Proto("key: 'k' settings { max_signatures: 2 reserve: 1 }")));
+  const std::unique_ptr<Client> ordinary = As("a");
+  EXPECT_EQ(Result(ordinary->Sign("k", "m")), "OK");
+  EXPECT_EQ(Result(ordinary->Sign("k", "m")), "KEY_EXHAUSTED");
+  EXPECT_EQ(Must(As("b")->Sign("k", "m")).leaf(), 1);
+}
+
+TEST_F(AccessTest, AQuotaHoldsOverTwoDaemonsAndEveryWayToSign) {
+  Start({Rule("ci-*", "k", {"sign"}, R"(, "leaves_per_day": 4)")});
+  const Daemon second(stores_, Flags());
+  const std::string stem = authority_.Issue("/CN=ci-1", "");
+  const std::unique_ptr<Client> here = With(stem);
+  const std::unique_ptr<Client> there = With(stem, second, authority_);
+  const auto today = [&] {
+    return Sql(stores_.database, "SELECT (now() AT TIME ZONE 'UTC')::date");
+  };
+  const Table began = today();
+
+  Must(here->Sign("k", "m", "id"));
+  Must(there->SignStream(HeaderFor("k", "m"), {"m"}));
+  const v1::BatchSignResponse batch = Must(here->BatchSign(BatchOf("k", 3)));
+  const Strings beyond = {Result(there->Sign("k", "m")),
+                          Result(here->SignStream(HeaderFor("k", "m"), {"m"})),
+                          batch.results(2).error().reason()};
+  if (today() != began) GTEST_SKIP() << "the quota began again at midnight";
+  EXPECT_EQ(beyond, Strings(3, "QUOTA_EXCEEDED"));
+  EXPECT_TRUE(Must(there->Sign("k", "m", "id")).replayed());
+  EXPECT_EQ(Must(As("ci-2")->Sign("k", "m")).leaf(), 4);
+}
+
+TEST_F(AccessTest, ANewPolicyBindsOpenConnectionsAndABrokenOneDoesNot) {
+  Start({Rule("a", "k", {"sign"})});
+  const std::unique_ptr<Client> client = As("a");
+  EXPECT_EQ(Result(client->Sign("k", "m")), "OK");
+
+  SetPolicy({Rule("a", "k", {"reed"})});
+  Publish();
+  ASSERT_TRUE(daemon_->WaitForLog(R"(unknown right \"reed\")"));
+  EXPECT_EQ(daemon_->Metric("leafkeep_reload_failed", {"policy"}), 1);
+  fs::remove(mount_ / "data/policy");
+  ASSERT_TRUE(WaitForReloadFailures("policy", 2));
+  EXPECT_EQ(Result(client->Sign("k", "m")), "OK");
+
+  SetPolicy({Rule("a", "k", {"read"})});
+  WriteFile(mount_ / "data/policy", "\xef\xbb\xbf" + files_["policy"]);
+  ASSERT_TRUE(daemon_->WaitForLog(R"("event":"reloaded","file":"policy")"));
+  EXPECT_EQ(Result(client->Sign("k", "m")), "NOT_ALLOWED");
+  EXPECT_EQ(daemon_->Metric("leafkeep_reload_failed"), 0);
+}
+
+TEST_F(AccessTest, NewCertificatesServeNewConnectionsAndBrokenOnesDoNot) {
+  Start({Rule("a", "k", {"sign"})});
+  const std::string old_client = authority_.Issue("/CN=a", "");
+  const std::map<std::string, std::string> sound = files_;
+  int failures = 0;
+  const auto expect_kept = [&](std::string_view complaint) {
+    Publish();
+    ASSERT_TRUE(WaitForReloadFailures("tls", ++failures));
+    EXPECT_TRUE(daemon_->WaitForLog(complaint));
+    EXPECT_EQ(Result(With(old_client)->Sign("k", "m")), "OK");
+    files_ = sound;
+  };
+  files_["tls-key"] = ReadFile(old_client + ".key");
+  expect_kept("is not the key");
+  files_["client-ca"] += files_["tls-cert"].substr(0, 100);
+  expect_kept("--client-ca must hold");
+  SetServer(authority_, kExpired);
+  expect_kept("has expired");
+
+  Authority next;
+  SetServer(next);
+  files_["client-ca"] = ReadFile(next.certificate());
+  Publish();
+  const std::string new_client = next.Issue("/CN=a", "");
+  ASSERT_TRUE(WaitUntil([&] { return With(new_client, *daemon_, next)->Sign("k", "m").ok(); }));
+  EXPECT_TRUE(absl::IsUnavailable(With(old_client, *daemon_, next)->Sign("k", "m").status()));
+  EXPECT_EQ(daemon_->Metric("leafkeep_reload_failed"), 0);
+}
+
+TEST_F(AccessTest, ABrokenFileStopsTheStart) {
+  SetServer(authority_);
+  files_["client-ca"] = ReadFile(authority_.certificate());
+  files_["policy"] = R"({"rulez": []})";
+  Publish();
+  const Outcome outcome =
+      stores_.Run("serve", Join(Flags(), {"--listen=127.0.0.1:0", "--metrics-listen=127.0.0.1:0"}));
+  EXPECT_EQ(outcome.exit_code, 2);
+  EXPECT_TRUE(Contains(outcome.err, "rulez"));
+}
+
+}  // namespace
+}  // namespace leafkeep::harness
