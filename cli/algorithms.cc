@@ -53,9 +53,12 @@ void PrintFamily(Sets sets, bool each_set) {
         FormatCount(sets.size(), "set"));
   Print(Wrap(family.note, 2));
   if (!each_set) {
-    const AlgorithmInfo& info = sets[0]->info();
-    Print("  Such as ", info.name, ": ", FormatNumber(info.signature_size),
-          "-byte signatures, capacity ", CapacityOf(info));
+    const auto size_of = [](const Algorithm* set) { return set->info().signature_size; };
+    const auto [smallest, largest] = std::ranges::minmax(sets, {}, size_of);
+    Print("  Sets:       ", sets.front()->info().name, " to ", sets.back()->info().name);
+    Print("  Signatures: ", FormatNumber(size_of(smallest)),
+          size_of(smallest) == size_of(largest) ? "" : " to " + FormatNumber(size_of(largest)),
+          " bytes");
     return;
   }
   std::vector<std::vector<std::string>> rows = {

@@ -33,12 +33,18 @@ constexpr const char* kCommandFooter =
 // Keeps the layout of the examples, and leaves out what the program's footer says once.
 class HelpFormatter : public CLI::Formatter {
  public:
-  HelpFormatter() { enable_footer_formatting(false); }
+  HelpFormatter() {
+    enable_footer_formatting(false);
+    long_option_alignment_ratio(0.17F);
+    column_width(36);
+    right_column_width(60);
+  }
 
   std::string make_option_opts(const CLI::Option* option) const override {
     std::string text;
     if (option->nonpositional() && option->get_type_size() != 0) {
-      text = " " + option->get_type_name().substr(0, option->get_type_name().find(':'));
+      text = " " + option->get_type_name();
+      if (option->get_required()) text += " (required)";
     }
     if (!option->get_default_str().empty()) text += " [" + option->get_default_str() + "]";
     return text;
@@ -162,17 +168,20 @@ int Parser::Main(int argc, char** argv, absl::FunctionRef<void(Parser&)> add_com
   CLI::App app("Signs and verifies with the hash-based keys that a Leafkeep daemon holds.",
                "leafkeep");
   app.formatter(std::make_shared<HelpFormatter>())->fallthrough()->require_subcommand(1);
-  app.set_version_flag("--version", absl::StrCat("leafkeep ", kVersion));
   Parser parser(&program, &app);
   add_commands(parser);
+  app.set_version_flag("--version", absl::StrCat("leafkeep ", kVersion));
   parser.AddCommonOptions();
   app.footer(kProgramFooter);
 
   // CLI11 has no other way to report.
   try {
     app.parse(argc, argv);
-  } catch (const CLI::Success& help_or_version) {
-    return app.exit(help_or_version);
+  } catch (const CLI::CallForVersion& version) {
+    if (app.get_subcommands().empty()) return app.exit(version);
+    return Fail("--version is the program's. For a version of a key, use --key-version.");
+  } catch (const CLI::Success& help) {
+    return app.exit(help);
   } catch (const CLI::ParseError& error) {
     return FailToParse(app, error);
   }

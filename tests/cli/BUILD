@@ -1,0 +1,54 @@
+# The command line, end to end against a real daemon.
+
+PROGRAMS = [
+    "//cli:leafkeep",
+    "//service:leafkeepd",
+]
+
+cc_library(
+    name = "fixture",
+    testonly = True,
+    srcs = ["fixture.cc"],
+    hdrs = ["fixture.h"],
+    copts = [
+        "-O0",
+        "-U_FORTIFY_SOURCE",
+    ],
+    data = PROGRAMS,
+    visibility = ["//tests:__subpackages__"],
+    deps = [
+        "//tests/harness:system",
+        "@deps//:gtest_main",
+    ],
+)
+
+cc_test(
+    name = "cli_test",
+    srcs = [
+        "audit_test.cc",
+        "connection_test.cc",
+        "key_test.cc",
+        "program_test.cc",
+        "sign_test.cc",
+    ],
+    deps = [
+        ":fixture",
+        "//core:bytes",
+    ],
+)
+
+cc_test(
+    name = "large_file_test",
+    srcs = ["large_file_test.cc"],
+    tags = [
+        "manual",
+        "slow",
+    ],
+    deps = [":fixture"],
+)
+
+sh_test(
+    name = "demo_test",
+    srcs = ["demo_test.sh"],
+    data = ["//:demo"],
+)

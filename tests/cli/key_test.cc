@@ -1,0 +1,131 @@
+#include "core/bytes.h"
+#include "tests/cli/fixture.h"
+
+namespace leafkeep::harness {
+namespace {
+
+using KeyTest = CliTest;
+
+TEST_F(KeyTest, CreateWaitsAndKeepsTheSettings) {
+  const std::string json =
+      Ok("leafkeep key create $KEY --algorithm xmss-sha2_10_192 --max-signatures 0100 --reserve 4 "
+         "--successor-at 80 --auto-promote --json");
+  EXPECT_EQ(Field(json, "/algorithm"), "XMSS-SHA2_10_192");
+  EXPECT_EQ(Field(json, "/versions/0/state"), "KEY_STATE_ENABLED");
+  EXPECT_EQ(Field(json, "/settings"),
+            R"({"auto_promote":true,"max_signatures":100,"reserve":4,"successor_at":80})");
+  EXPECT_TRUE(Ends(Run("leafkeep key list | grep \"^$KEY \""), 0, "██████████ 100 of 100"));
+}
+
+TEST_F(KeyTest, UpdateChangesOnlyWhatIsNamedAndAsksBeforeALimitFalls) {
+  CreateKey();
+  Ok("leafkeep key update $KEY --reserve 3 --successor-at 90 --auto-promote");
+  const std::string json = Ok("leafkeep key update $KEY --auto-promote=false --json");
+  EXPECT_EQ(Field(json, "/settings/reserve"), "3");
+  EXPECT_EQ(Field(json, "/settings/auto_promote"), "false");
+  EXPECT_TRUE(Ends(Run("leafkeep key update $KEY --max-signatures 10"), 2, "--yes"));
+  EXPECT_TRUE(Ends(Run("leafkeep key update $KEY --max-signatures 20 --yes"), 0, "20 of 20"));
+  EXPECT_TRUE(Ends(Run("leafkeep key update $KEY --max-signatures 21"), 2, "BAD_REQUEST"));
+}
+
+TEST_F(KeyTest, WrongNamesSayWhatToDo) {
+  CreateKey();
+  EXPECT_TRUE(Ends(Run("leafkeep key create $KEY --algorithm K2SN-MSS_10"), 2, "KEY_EXISTS"));
+  EXPECT_TRUE(Ends(Run("leafkeep key create new --algorithm K2SN_10"), 2, "K2SN-MSS_10"));
+  EXPECT_TRUE(Ends(Run("leafkeep key create 'A b' --algorithm K2SN-MSS_10"), 2, "BAD_REQUEST"));
+  EXPECT_TRUE(Ends(Run("leafkeep key show absent"), 2, "KEY_NOT_FOUND"));
+}
+
+TEST_F(KeyTest, KeysAndFilesMayBeNamedLikeCommands) {
+  Ok("leafkeep key create list --algorithm " + std::string(kTinyAlgorithm));
+  EXPECT_EQ(Field(Ok("leafkeep key show list --json"), "/name"), "list");
+  Ok("touch key verify && leafkeep sign --key list key verify && leafkeep verify --key list "
+     "verify");
+}
+
+TEST_F(KeyTest, GenerationOfHoursNeedsConfirmation) {
+  EXPECT_TRUE(
+      Ends(Run("leafkeep key create $KEY --algorithm HSS-SHAKE_M32_H25_W8_L2"), 2, "--yes"));
+  EXPECT_TRUE(Ends(Run("leafkeep key show $KEY"), 2, "KEY_NOT_FOUND"));
+}
+
+TEST_F(KeyTest, NoWaitReturnsAPendingKeyThatCanBeAbandoned) {
+  const std::string json =
+      Ok("leafkeep key create $KEY --algorithm XMSS-SHA2_20_256 --no-wait --yes --json");
+  EXPECT_EQ(Field(json, "/versions/0/state"), "KEY_STATE_PENDING_GENERATION");
+  EXPECT_TRUE(Ends(Run("leafkeep sign --key $KEY - < /dev/null"), 2, "KEY_NOT_READY"));
+  Ok("leafkeep audit check --key $KEY && leafkeep key destroy $KEY --yes");
+}
+
+TEST_F(KeyTest, AdvanceNeedsConfirmationAndOnlyGoesForward) {
+  CreateKey();
+  EXPECT_TRUE(Ends(Run("leafkeep key advance $KEY --to 9"), 2, "9 leaves"));
+  EXPECT_EQ(Spent(), "0");
+  EXPECT_EQ(Field(Ok("leafkeep key advance $KEY --to 9 --yes --json"), "/skipped"), "9");
+  EXPECT_TRUE(Ends(Run("leafkeep key advance $KEY --to 8 --yes"), 2, "BAD_REQUEST"));
+  EXPECT_EQ(Field(Ok("echo a | leafkeep sign --key $KEY - --json"), "/leaf"), "9");
+}
+
+TEST_F(KeyTest, VersionsGoThroughTheirLifecycle) {
+  CreateKey();
+  Ok("echo a > a; leafkeep sign --key $KEY a");
+  const std::string sign = "leafkeep sign --key $KEY a -o new --json";
+  EXPECT_EQ(Field(Ok("leafkeep key rotate $KEY --json"), "/primary"), "false");
+  EXPECT_EQ(Field(Ok(sign), "/version"), "1");
+  Ok("leafkeep key promote $KEY");
+  EXPECT_EQ(Field(Ok(sign), "/version"), "2");
+  EXPECT_EQ(Field(Ok("leafkeep verify --key $KEY a --json"), "/version"), "1");
+
+  const std::string first = " $KEY --key-version 1";
+  EXPECT_TRUE(Ends(Run("leafkeep key destroy --yes" + first), 2, "key disable"));
+  Ok("leafkeep key disable" + first);
+  EXPECT_TRUE(Ends(Run(sign + " --key-version 1"), 2, "KEY_DISABLED"));
+  Ok("leafkeep key enable" + first + " && " + sign + " --key-version 1");
+  Ok("leafkeep key disable" + first);
+  EXPECT_TRUE(Ends(Run("leafkeep key destroy" + first), 2, "--yes"));
+  EXPECT_EQ(Field(Ok("LEAFKEEP_YES=1 leafkeep key destroy --json" + first), "/state"),
+            "KEY_STATE_DESTROYED");
+  EXPECT_TRUE(Ends(Run("leafkeep verify --key $KEY a"), 1));
+}
+
+class ImportTest : public CliTest {
+ protected:
+  const std::string import_ =
+      absl::StrCat("leafkeep key import $KEY --format seed --in seed --algorithm ", kTinyAlgorithm);
+};
+
+// The key, the message and the signature's digest come from another implementation of RFC 8554.
+TEST_F(ImportTest, SeedSignsAsItDidElsewhere) {
+  Write("seed",
+        "bed613bfa36f7e5bd2fe7ad798804da36b8ce3fce39db1c43e2353f86d5cf98e\r\n"
+        "5909d3dac8464ecc94334b7dae2ce010\r\n");
+  Write("public",
+        "00000005000000035909d3dac8464ecc94334b7dae2ce010"
+        "0835b98e488975c5c1a73350352648e0614d00ee44a516f7d2743f792f17ce0c");
+  Write("message",
+        AsText(*FromHex("64aa19e0cbc670abdaab04ff446b23f97d9431552cebbfa45c8522930b1ce70765"
+                        "37b8564a5d7a6136b2269f6790a66d419c8ab9ba6e9e524220b6c46d7e87731574")));
+  EXPECT_TRUE(Ends(Run(import_ + " --next-leaf 20 --public-key public"), 0, "never sign again"));
+  EXPECT_EQ(Sha256Hex(Ok("leafkeep sign --key $KEY message -o -")),
+            "d40142447d39b1f9761d58e0435463f03879598c6fbf7e61fabe67c94a6a6c70");
+  EXPECT_TRUE(Ends(Run("KEY=twin; " + import_ + " --next-leaf 0 --yes"), 2, "SECRET_ALREADY_HELD"));
+}
+
+TEST_F(ImportTest, DoubtfulImportCreatesNothing) {
+  Ok("head -c 48 /dev/urandom > seed");
+  EXPECT_TRUE(Ends(Run(import_ + " --yes"), 2, "--next-leaf"));
+  EXPECT_TRUE(Ends(Run(import_ + " --next-leaf 0"), 2, "--yes"));
+  EXPECT_TRUE(Ends(Run(import_ + " --next-leaf 18446744073709551615 --yes"), 2));
+  EXPECT_TRUE(Ends(Run("truncate -s 47 seed; " + import_ + " --next-leaf 0 --yes"), 2, "48"));
+  EXPECT_TRUE(Ends(Run("leafkeep key show $KEY"), 2, "KEY_NOT_FOUND"));
+}
+
+TEST_F(ImportTest, WrongPublicKeyFailsWithTheReason) {
+  Ok("printf %096x 99 > seed; printf 0000000500000003%032x%064x 99 1 > public");
+  const Outcome outcome = Run(import_ + " --next-leaf 0 --public-key public");
+  EXPECT_TRUE(Ends(outcome, 2, "public key"));
+  EXPECT_TRUE(Ends(outcome, 2, "failed"));
+}
+
+}  // namespace
+}  // namespace leafkeep::harness
