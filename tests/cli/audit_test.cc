@@ -30,7 +30,7 @@ TEST_F(AuditTest, ExportAndCheckCoverEveryPageOfEveryKey) {
             Ok("openssl dgst -sha256 -binary out/b | base64 | tr -d '\n'"));
 
   Ok("leafkeep key create busy --algorithm HSS-SHA256_M32_H10_W2_L2");
-  Ok("leafkeep bench --key busy --count 2100 --batch 256");
+  Ok("leafkeep bench --key busy --count 2100 --batch 256 --concurrency 2");
   EXPECT_EQ(Ok("leafkeep audit export | sort -u | wc -l"), "2104\n");
   EXPECT_EQ(Ok("leafkeep audit export --key $KEY"), Read("ledger"));
   EXPECT_EQ(Ok("leafkeep audit export --key $KEY --key-version 2 | wc -l"), "2\n");

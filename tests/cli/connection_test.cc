@@ -72,19 +72,8 @@ TEST_F(ConnectionTest, LostAnswerTellsHowToAskAgain) {
 }
 
 TEST_F(ConnectionTest, MutualTlsWorksAndEachRefusalSaysWhy) {
-  Write("policy", R"({"rules": [{"callers": ["alice"], "keys": ["*"], "rights": ["admin"]}]})");
-  Ok(R"(set -e
-    make() {
-      openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -noenc -subj /CN=$1 \
-        -keyout $1.key -out $1.pem "${@:2}"
-    }
-    make ca; make stranger
-    make alice -CA ca.pem -CAkey ca.key
-    make daemon -CA ca.pem -CAkey ca.key -addext subjectAltName=IP:127.0.0.1)");
   const FreshStores stores;
-  const Daemon daemon(stores,
-                      {"--tls-cert", folder_ / "daemon.pem", "--tls-key", folder_ / "daemon.key",
-                       "--client-ca", folder_ / "ca.pem", "--policy", folder_ / "policy"});
+  const Daemon daemon(stores, MakeTlsFiles());
   server_ = daemon.address();
   // With a day to retry, only a refusal can end the command.
   const std::string list = "leafkeep key list --timeout 86400";

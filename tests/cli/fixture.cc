@@ -62,6 +62,22 @@ std::string CliTest::Spent() const {
   return Field(Ok("leafkeep key show $KEY --json"), "/versions/0/next_leaf");
 }
 
+Strings CliTest::MakeTlsFiles() const {
+  Write(
+      "policy",
+      R"({"rules": [{"callers": ["alice"], "keys": ["*"], "rights": ["admin", "read", "sign"]}]})");
+  Ok(R"(set -e
+    make() {
+      openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -noenc -subj /CN=$1 \
+        -keyout $1.key -out $1.pem "${@:2}"
+    }
+    make ca; make stranger
+    make alice -CA ca.pem -CAkey ca.key
+    make daemon -CA ca.pem -CAkey ca.key -addext subjectAltName=IP:127.0.0.1)");
+  return {"--tls-cert=" + folder_ / "daemon.pem", "--tls-key=" + folder_ / "daemon.key",
+          "--client-ca=" + folder_ / "ca.pem", "--policy=" + folder_ / "policy"};
+}
+
 void CliTest::Write(std::string_view name, std::string_view content) const {
   WriteFile(folder_ / name, content);
 }

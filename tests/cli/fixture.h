@@ -38,6 +38,10 @@ class CliTest : public testing::Test {
   // How many leaves version 1 of $KEY has spent.
   std::string Spent() const;
 
+  // Makes NAME.pem and NAME.key for "ca", for the caller "alice" under it and for a self-signed
+  // "stranger". Returns the flags of a daemon that lets alice in.
+  Strings MakeTlsFiles() const;
+
   void Write(std::string_view name, std::string_view content) const;
   std::string Read(std::string_view name) const { return ReadFile(folder_ / name); }
 

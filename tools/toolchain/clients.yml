@@ -1,0 +1,6 @@
+# What tests/clients/run needs for the example clients.
+channels: [conda-forge]
+dependencies:
+  - python=3.13
+  - go-nocgo=1.26
+  - grpcurl=1.9.3
