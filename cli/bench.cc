@@ -36,6 +36,7 @@ class BenchCommand : public Command {
     parser.Add("--concurrency", &load_.concurrency, "Calls in flight").Between(1, kMaxConcurrency);
     parser.Add("--batch", &load_.batch, "Use BatchSign, with this many messages a call")
         .Between(1, kMaxBatchItems);
+    parser.Add("--rate", &load_.rate, "Offer this many a second, as far as --concurrency allows");
   }
 
   absl::StatusOr<Exit> Run(Session& session) override {
@@ -54,6 +55,8 @@ class BenchCommand : public Command {
     ASSIGN_OR_RETURN(LoadResult result, RunLoad(*client, load_));
 
     const double per_second = static_cast<double>(result.done) / result.seconds;
+    const double offered = static_cast<double>(load_.count) /
+                           (result.seconds_to_offer > 0 ? result.seconds_to_offer : result.seconds);
     const double p50 = Percentile(result.latencies_ms, 50);
     const double p99 = Percentile(result.latencies_ms, 99);
     if (session.json()) {
@@ -62,6 +65,8 @@ class BenchCommand : public Command {
                         {"p99_ms", p99},
                         {"errors", result.errors},
                         {"refused", result.refused},
+                        {"refused_p99_ms", Percentile(result.refusal_latencies_ms, 99)},
+                        {"offered_per_second", Rounded(offered)},
                         {"done", result.done},
                         {"seconds", Rounded(result.seconds)}}));
     } else {

@@ -15,9 +15,10 @@ namespace leafkeep::cli {
 namespace {
 
 using Clock = std::chrono::steady_clock;
+using Seconds = std::chrono::duration<double>;
 
 // Calls have no deadlines, which would cost a timer on each side. Silence this long ends the run.
-constexpr std::chrono::seconds kMaxSilence(120);
+constexpr Seconds kMaxSilence(120);
 
 // Keeps calls in flight on one completion queue. Only a batch's reply is parsed.
 class Generator {
@@ -37,16 +38,28 @@ class Generator {
   LoadResult Run() && {
     ProgressBar bar("Measuring");
     std::vector<Call> calls(load_.concurrency);
+    std::vector<Call*> idle;
+    idle.reserve(calls.size());
+    for (Call& call : calls) idle.push_back(&call);
     const Clock::time_point start = Clock::now();
-    size_t in_flight = 0;
-    for (Call& call : calls) in_flight += Start(call) ? 1 : 0;
-    while (in_flight > 0) {
-      Call& call = Await(calls);
-      Record(call);
-      if (!Start(call)) --in_flight;
-      bar.Set(static_cast<double>(started_) / static_cast<double>(load_.count));
+    const auto elapsed = [&] { return Seconds(Clock::now() - start); };
+
+    while (started_ < load_.count || idle.size() < calls.size()) {
+      const bool may_start = started_ < load_.count && !idle.empty();
+      const Seconds wait = may_start ? NextDue() - elapsed() : kMaxSilence;
+      if (wait <= Seconds(0)) {
+        Start(*idle.back());
+        idle.pop_back();
+        if (started_ == load_.count) result_.seconds_to_offer = elapsed().count();
+      } else if (Call* call = Await(wait)) {
+        Record(*call);
+        idle.push_back(call);
+        bar.Set(static_cast<double>(started_) / static_cast<double>(load_.count));
+      } else if (!may_start) {
+        GiveUp(calls);
+      }
     }
-    result_.seconds = std::chrono::duration<double>(Clock::now() - start).count();
+    result_.seconds = elapsed().count();
     return std::move(result_);
   }
 
@@ -78,10 +91,12 @@ class Generator {
     return {batch_.SerializeAsString()};
   }
 
-  // Returns false if nothing is left to ask for.
-  bool Start(Call& call) {
+  Seconds NextDue() const {
+    return Seconds(load_.rate == 0 ? 0 : static_cast<double>(started_) / load_.rate);
+  }
+
+  void Start(Call& call) {
     call.items = std::min<uint64_t>(std::max(load_.batch, 1U), load_.count - started_);
-    if (call.items == 0) return false;
     const grpc::Slice request = RequestFor(call.items);
     started_ += call.items;
     call.start = Clock::now();
@@ -89,26 +104,29 @@ class Generator {
                                                grpc::ByteBuffer(&request, 1), &queue_);
     reader->StartCall();
     reader->Finish(&call.reply, &call.status, &call);
-    return true;
   }
 
-  Call& Await(std::vector<Call>& calls) {
+  // Returns null if no call ends in time.
+  Call* Await(Seconds wait) {
     void* tag = nullptr;
     bool ok = false;
-    while (queue_.AsyncNext(&tag, &ok, std::chrono::system_clock::now() + kMaxSilence) !=
-           grpc::CompletionQueue::GOT_EVENT) {
-      Count(absl::DeadlineExceededError("the daemon stopped answering."), load_.count - started_);
-      started_ = load_.count;
-      for (Call& call : calls) {
-        if (call.context) call.context->TryCancel();
-      }
+    const auto deadline =
+        std::chrono::system_clock::now() + std::chrono::ceil<std::chrono::microseconds>(wait);
+    const bool ended = queue_.AsyncNext(&tag, &ok, deadline) == grpc::CompletionQueue::GOT_EVENT;
+    return ended ? static_cast<Call*>(tag) : nullptr;
+  }
+
+  void GiveUp(std::vector<Call>& calls) {
+    Count(absl::DeadlineExceededError("the daemon stopped answering."), load_.count - started_);
+    started_ = load_.count;
+    for (Call& call : calls) {
+      if (call.context) call.context->TryCancel();
     }
-    return *static_cast<Call*>(tag);
   }
 
   void Record(Call& call) {
     const std::chrono::duration<float, std::milli> latency = Clock::now() - call.start;
-    const uint64_t done_before = result_.done;
+    const uint64_t done_before = result_.done, refused_before = result_.refused;
     if (!call.status.ok() || load_.batch == 0) {
       Count(FromGrpc(call.status), call.items);
     } else if (!grpc::SerializationTraits<v1::BatchSignResponse>::Deserialize(&call.reply, &reply_)
@@ -120,7 +138,11 @@ class Generator {
         Count({static_cast<absl::StatusCode>(result.error().code()), result.error().message()}, 1);
       }
     }
-    if (result_.done > done_before) result_.latencies_ms.push_back(latency.count());
+    if (result_.done > done_before) {
+      result_.latencies_ms.push_back(latency.count());
+    } else if (result_.refused > refused_before) {
+      result_.refusal_latencies_ms.push_back(latency.count());
+    }
   }
 
   void Count(const absl::Status& status, uint64_t items) {

@@ -15,8 +15,9 @@ struct Load {
   std::string key;  // If empty, the calls are health checks.
   uint32_t version = 0;
   uint64_t count = 0;        // Signatures or health checks.
-  uint32_t concurrency = 0;  // Calls in flight.
+  uint32_t concurrency = 0;  // The most calls in flight.
   uint32_t batch = 0;        // Items in each BatchSign; 0 for Sign.
+  uint32_t rate = 0;         // How many of `count` fall due each second; 0 for all at once.
 };
 
 // The three counts add up to Load::count.
@@ -26,7 +27,10 @@ struct LoadResult {
   uint64_t errors = 0;
   absl::Status first_error;
   double seconds = 0;
+  double seconds_to_offer = 0;  // Until the last call began.
+  // From when a call began, not from when it fell due.
   std::vector<float> latencies_ms;  // Of the calls that achieved something.
+  std::vector<float> refusal_latencies_ms;
 };
 
 // Signs distinct 32-byte messages, each with a request id, on one thread and without retries.

@@ -55,7 +55,9 @@ TEST_F(ProgramTest, BenchSpendsWhatItSaysAndCountsErrors) {
   const std::string batches = Ok("leafkeep bench --key $KEY --count 11 --batch 4 --json");
   EXPECT_EQ(Field(batches, "/errors"), "0");
   EXPECT_GT(std::stod(Field(batches, "/p50_ms")), 0);
-  EXPECT_EQ(Field(Ok("leafkeep bench --empty --count 50 --json"), "/done"), "50");
+  const std::string paced = Ok("leafkeep bench --empty --count 51 --rate 200 --json");
+  EXPECT_EQ(Field(paced, "/done"), "51");
+  EXPECT_GE(std::stod(Field(paced, "/seconds")), 0.25);
   EXPECT_EQ(Spent(), "21");
 
   const Outcome drained = Run("leafkeep bench --key $KEY --count 20 --batch 8 --json");
