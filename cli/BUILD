@@ -122,6 +122,7 @@ cc_binary(
         ":load",
         ":offline_audit",
         "//cli/formats",
+        "//cli/pki:commands",
         "//cli/speed",
     ],
 )

@@ -1,6 +1,7 @@
 #include <csignal>
 
 #include "cli/commands.h"
+#include "cli/pki/commands.h"
 #include "cli/speed/speed.h"
 
 namespace leafkeep::cli {
@@ -14,6 +15,8 @@ void AddCommands(Parser& program) {
   AddKeyLifecycleCommands(key);
   AddSignCommand(program);
   AddVerifyCommands(program);
+  Parser cert = program.AddGroup("cert", "Make X.509 certificates, requests and CRLs");
+  AddCertCommands(cert);
   Parser audit = program.AddGroup("audit", "Export and check the ledger of spent leaves");
   AddAuditCommands(audit);
   AddSpeedCommand(program);

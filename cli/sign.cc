@@ -6,6 +6,7 @@
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/message_options.h"
+#include "cli/pki/commands.h"
 #include "cli/remote_key.h"
 
 namespace leafkeep::cli {
@@ -35,10 +36,14 @@ class SignCommand : public Command {
     parser.Add("--request-id", &request_id_, "Makes it free to run the same command again")
         .Shown("ID");
     message_options_.DeclareAll(parser);
+    parser.AddFlag("--cms", &cms_, "Make a detached CMS signature, by default FILE.p7s");
+    parser.Add("--signer-cert", &signer_cert_, "For --cms: the key's certificate, then any chain")
+        .Shown("FILE");
   }
 
   absl::StatusOr<Exit> Run(Session& session) override {
     json_ = session.json();
+    if (cms_ || !signer_cert_.empty()) return RunCms(session);
     RETURN_IF_ERROR(CheckPaths());
     ASSIGN_OR_RETURN(key_, RemoteKey::Open(session, key_name_, version_));
     std::vector<Job> jobs;
@@ -56,6 +61,23 @@ class SignCommand : public Command {
 
  private:
   bool several() const { return paths_.size() > 1; }
+
+  std::string OutputFor(const std::string& path, const char* suffix) const {
+    return !output_.empty() ? output_ : path == "-" ? "-" : path + suffix;
+  }
+
+  absl::StatusOr<Exit> RunCms(Session& session) const {
+    if (!cms_ || signer_cert_.empty()) {
+      return absl::InvalidArgumentError("--cms and --signer-cert need each other.");
+    }
+    if (several() || message_options_.any()) {
+      return absl::InvalidArgumentError(
+          "--cms takes one file, and no --digest, --prehash or --context.");
+    }
+    ASSIGN_OR_RETURN(const RemoteKey key, RemoteKey::Open(session, key_name_, version_));
+    return SignCms(session, key,
+                   {paths_[0], signer_cert_, OutputFor(paths_[0], ".p7s"), request_id_});
+  }
 
   absl::Status CheckPaths() {
     if (!several()) return absl::OkStatus();
@@ -77,7 +99,7 @@ class SignCommand : public Command {
   }
 
   absl::StatusOr<OutputFile> PrepareOutput(const std::string& path) const {
-    const std::string name = !output_.empty() ? output_ : path == "-" ? "-" : path + ".sig";
+    const std::string name = OutputFor(path, ".sig");
     ASSIGN_OR_RETURN(OutputFile output,
                      OutputFile::Prepare(name, key_->algorithm().info().signature_size));
     if (output.Replaces(path) || inputs_.contains(output.target())) {
@@ -179,7 +201,8 @@ class SignCommand : public Command {
   }
 
   std::vector<std::string> paths_;
-  std::string key_name_, output_, request_id_;
+  std::string key_name_, output_, request_id_, signer_cert_;
+  bool cms_ = false;
   uint32_t version_ = 0;
   MessageOptions message_options_;
 
@@ -195,6 +218,7 @@ void AddSignCommand(Parser& program) {
                      {"leafkeep sign --key firmware image.bin",
                       "leafkeep sign --key firmware --digest sha384 image.bin -o image.sig",
                       "leafkeep sign --key release --request-id v2.1 dist/*.tar.gz",
+                      "leafkeep sign --key firmware --cms --signer-cert firmware.pem image.bin",
                       "tar c src | leafkeep sign --key release - > src.sig"});
 }
 

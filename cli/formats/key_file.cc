@@ -4,6 +4,7 @@
 
 #include "absl/strings/match.h"
 #include "cli/formats/identifiers.h"
+#include "cli/formats/private_key.h"
 
 namespace leafkeep::formats {
 namespace {
@@ -62,15 +63,22 @@ bool SameTopLevel(std::string_view top, const AlgorithmInfo& info) {
   return info.name.starts_with(top.substr(0, count)) && info.name.ends_with(top.substr(count));
 }
 
-// Whether bare bytes look like a secret of `info`, or like a key file that starts with the public
-// key and repeats its end, as those of xmss-reference do.
-bool LooksPrivate(const AlgorithmInfo& info, View bytes) {
-  const size_t size = info.public_key_size;
-  if (bytes.size() == size) return false;
-  if (bytes.size() == info.secret_size) return true;
-  if (info.family->name == kSlhDsa) return bytes.size() == 2 * size;
-  return bytes.size() > size + info.secret_size &&
-         absl::StrContains(AsText(bytes.subspan(size)), AsText(bytes.first(size).last(16)));
+// Whether bare bytes have the layout of some program's private key.
+bool IsPrivateKeyFile(const Registry& registry, View bytes) {
+  for (const std::string_view family : {kXmss, kXmssMt}) {
+    const std::optional<std::string> set = SetOfKey(family, bytes);
+    if (set && ReadPrivateKey(registry, "xmss-reference", *set, bytes).ok()) return true;
+  }
+  return std::ranges::any_of(kPrivateKeyFormats, [&](std::string_view format) {
+    return ReadPrivateKey(registry, format, "", bytes).ok();
+  });
+}
+
+// FIPS 205's private key ends in the public key.
+bool IsSizeOfSecret(const AlgorithmInfo& info, size_t size) {
+  return size != info.public_key_size &&
+         (size == info.secret_size ||
+          (info.family->name == kSlhDsa && size == 2 * info.public_key_size));
 }
 
 }  // namespace
@@ -119,6 +127,7 @@ absl::StatusOr<KeyFile> KeyFile::Parse(const Registry& registry, View file) {
     return Error(Reason::kBadRequest, "the public key file is a PEM block labelled ", payload.label,
                  ", not a public key or a certificate.");
   }
+  if (IsPrivateKeyFile(registry, bytes)) return PrivateKeyError();
   return KeyFile{.bytes = ToBytes(bytes)};
 }
 
@@ -134,7 +143,7 @@ absl::StatusOr<Bytes> KeyFile::For(const Algorithm& algorithm) const {
     key = Concat({kOneLevelKey, key});
   }
   if (family.empty()) {
-    if (LooksPrivate(info, key)) return PrivateKeyError();
+    if (IsSizeOfSecret(info, key.size())) return PrivateKeyError();
     return key;
   }
   const bool agrees = family == kHss ? (info.family->name == kLms || info.family->name == kHss) &&

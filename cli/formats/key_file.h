@@ -23,7 +23,7 @@ struct KeyFile {
   static absl::StatusOr<KeyFile> Parse(const Registry& registry, View file);
 
   // The key in the raw encoding of `algorithm`, which for one LMS tree may mean adding or dropping
-  // the count of levels. Fails if the file names another set, or has the shape of its private key.
+  // the count of levels. Fails if the file names another set, or has the size of its secret.
   absl::StatusOr<Bytes> For(const Algorithm& algorithm) const;
 
   std::string_view family;  // Empty for bare bytes.

@@ -81,9 +81,8 @@ absl::StatusOr<const Algorithm*> Infer(const Registry& registry, const KeyFile& 
     const std::optional<std::string> set = SetOfKey(family, key.bytes, signature);
     if (!set.has_value()) continue;
     ASSIGN_OR_RETURN(const Algorithm* algorithm, registry.Find(*set));
-    if (algorithm->info().public_key_size != key.bytes.size()) {
-      RETURN_IF_ERROR(key.For(*algorithm).status());  // Names a private key.
-    } else if (best == nullptr || algorithm->info().signature_size == signature.size()) {
+    if (algorithm->info().public_key_size != key.bytes.size()) continue;
+    if (best == nullptr || algorithm->info().signature_size == signature.size()) {
       best = algorithm;
     }
   }

@@ -7,6 +7,7 @@
 #include "absl/time/clock.h"
 #include "cli/console.h"
 #include "cli/formats/der.h"
+#include "cli/json.h"
 #include "cli/pki/cms.h"
 #include "cli/pki/x509.h"
 
@@ -39,6 +40,9 @@ absl::StatusOr<Exit> SignDraft(Session& session, const RemoteKey& key, const Dra
   if (output.is_stdout() && session.json()) {
     return Error(Reason::kBadRequest, "--json needs standard output for itself. Add -o FILE.");
   }
+  if (output.is_terminal() && delivery.der) {
+    return Error(Reason::kBadRequest, "DER is binary. Add -o FILE.");
+  }
   for (const std::string& input : delivery.inputs) {
     if (output.Replaces(input)) {
       return Error(Reason::kBadRequest, "the output would replace ", input, ". Choose another -o.");
@@ -48,9 +52,10 @@ absl::StatusOr<Exit> SignDraft(Session& session, const RemoteKey& key, const Dra
                    key.Sign(draft.message, {.request_id = delivery.request_id}));
   RETURN_IF_ERROR(output.Write(file_with(signature.bytes)));
   if (session.json()) {
-    Print(key.ToJson(signature));
+    Print(JsonObject({{"output", output.name()}}, key.ToJson(signature)));
   } else {
-    Note("Wrote ", output.name(), ": ", draft.description, " (", key.Describe(signature), ").");
+    (output.is_stdout() ? NoteLine : PrintLine)(absl::StrCat(
+        "Signed ", draft.description, " into ", output.name(), ": ", key.Describe(signature), "."));
   }
   return Exit::kDone;
 }
@@ -60,9 +65,9 @@ class CertCommand : public Command {
  public:
   void Declare(Parser& parser) final {
     parser.Add("--key", &key_, "The key that signs").Required().Shown("NAME");
-    parser.Add("--key-version", &version_, "Its version; 0 is the primary one").Shown("V");
+    parser.Add("--key-version", &version_, "Default: the primary version");
     DeclareOwn(parser);
-    parser.Add("-o,--output", &output_, "Where to write the result").Shown("FILE");
+    parser.Add("-o,--output", &output_, "Default: standard output").Shown("FILE");
     parser.AddFlag("--der", &der_, "Write DER in place of PEM");
   }
 
