@@ -1,0 +1,285 @@
+#include <gtest/gtest.h>
+
+#include <string>
+#include <vector>
+
+#include "absl/strings/escaping.h"
+#include "absl/strings/str_join.h"
+#include "absl/strings/str_replace.h"
+#include "absl/strings/str_split.h"
+#include "cli/formats/der.h"
+#include "cli/formats/private_key.h"
+#include "cli/formats/public_key.h"
+#include "cli/formats/signature.h"
+#include "core/text.h"
+#include "tests/formats/refused.h"
+#include "tests/formats/samples.h"
+
+namespace leafkeep::formats {
+namespace {
+
+using samples::Key;
+using samples::Pattern;
+using samples::Refused;
+using samples::TheRegistry;
+
+constexpr std::string_view kLms = "LMS-SHA256_M32_H5_W4";
+constexpr std::string_view kOneLevel = "HSS-SHA256_M32_H5_W4_L1";
+constexpr std::string_view kXmssMt = "XMSSMT-SHA2_20/4_256";
+constexpr std::string_view kResearch = "XMSSMT-i-SHA2_20/4_256";
+constexpr uint8_t kMessage[] = {1, 2, 3};
+
+Bytes Text(std::string_view text) { return ToBytes(AsView(text)); }
+
+std::string Wrapped(const std::string& text, int width) {
+  return absl::StrJoin(absl::StrSplit(text, absl::ByLength(width)), "\n") + "\n";
+}
+
+// The same text, as different people would save it.
+std::vector<Bytes> Spellings(const std::string& text) {
+  return {Text(text),
+          Text(text.substr(0, text.size() - 1)),
+          Text(absl::StrReplaceAll(text, {{"\n", "\r\n"}})),
+          Text(absl::StrReplaceAll(text, {{"\n", "\r"}})),
+          Text("  " + absl::StrReplaceAll(text, {{"\n", " \t\n  "}})),
+          Text("\xef\xbb\xbf" + text),
+          Text("Cl\xc3\xa9 for release 2.1:\n\n" + text + "\n\n"),
+          Text("Firmware\n--------\n" + text),
+          Text("Key\n" + text),
+          samples::AsUtf16(text)};
+}
+
+bool Verifies(std::string_view algorithm, View key, View signature) {
+  const KeyAndSignature read =
+      ReadKeyAndSignature(TheRegistry(), algorithm, key, signature).value();
+  return read.algorithm->Verify(read.public_key, kMessage, read.signature.bytes);
+}
+
+TEST(Text, EverySpellingOfASecretGivesTheSameBytes) {
+  for (const size_t size : {32, 48, 49, 96}) {
+    const Bytes secret = Pattern(size);
+    const std::string base64 = absl::Base64Escape(AsText(secret));
+    const std::string colons = absl::StrJoin(absl::StrSplit(ToHex(secret), absl::ByLength(2)), ":");
+    for (const std::string& text :
+         {ToHex(secret) + "\n", "0x" + ToHex(secret) + "\n", Wrapped(ToHex(secret), 60),
+          Wrapped(colons, 45), base64 + "\n", Wrapped(base64, 31),
+          absl::WebSafeBase64Escape(AsText(secret)) + "\n"}) {
+      for (const Bytes& file : Spellings(text)) {
+        const absl::StatusOr<Secret> read = DecodeSecret(file, size, "the seed");
+        EXPECT_TRUE(read.ok() && Equal(read->view(), secret)) << AsText(file) << read.status();
+      }
+    }
+    EXPECT_TRUE(Equal(DecodeSecret(secret, size, "the seed").value().view(), secret));
+  }
+}
+
+TEST(Text, ADoubtfulSecretIsRefusedWithItsCause) {
+  const auto read = [](std::string_view file, size_t size) {
+    return DecodeSecret(AsView(file), size, "the seed");
+  };
+  EXPECT_TRUE(Refused(read(ToHex(Pattern(16)), 32), "could be 32 raw bytes or 16 bytes in hex"));
+  // As base64, these 64 digits would be 48 bytes.
+  EXPECT_TRUE(Refused(read(ToHex(Pattern(32)) + "\n", 48), "holds 32 bytes in hex"));
+  // The first line is data, not a title.
+  EXPECT_TRUE(Refused(read(Wrapped(ToHex(Pattern(96)), 64), 64), "holds 96 bytes in hex"));
+  EXPECT_TRUE(Refused(read(ToHex(Pattern(32)).substr(1), 32), "stray or missing character"));
+  EXPECT_TRUE(Refused(read(std::string(AsText(Pattern(32))) + "\n", 32), "line end"));
+  EXPECT_TRUE(Refused(read("", 32), "holds 0 bytes"));
+}
+
+TEST(Text, Utf16BecomesUtf8) {
+  const auto decoded = [](std::string_view hex) { return DecodeText(*FromHex(hex), "the file"); };
+  EXPECT_EQ(AsText(decoded("feff007b00e920acd83dde00000d000a").value().view()),
+            "{\u00e9\u20ac\U0001f600\n");
+  EXPECT_EQ(AsText(decoded("7b007d00").value().view()), "{}");
+  EXPECT_TRUE(Refused(decoded("fffe7b007d"), "cut short"));
+  EXPECT_TRUE(Refused(decoded("feff007bd83d"), "cut short"));
+  EXPECT_TRUE(Refused(decoded("7b7b01"), "control character"));
+}
+
+TEST(Text, BrokenPemIsNamed) {
+  const std::string pem(AsText(Pem("PUBLIC KEY", Pattern(60))));
+  const auto read = [](const std::string& file) { return Unarmor(AsView(file), "the key"); };
+  EXPECT_TRUE(Refused(read(pem + pem), "several PEM blocks"));
+  EXPECT_TRUE(Refused(read(pem.substr(0, 60)), "no END line"));
+  EXPECT_TRUE(Refused(read(std::string(pem).replace(40, 1, "?")), "damaged base64"));
+  EXPECT_TRUE(Refused(Unarmor(Pem("ENCRYPTED PRIVATE KEY", Pattern(60)), "the key"), "encrypted"));
+}
+
+TEST(PublicKey, WhatIsWrittenReadsBack) {
+  for (const Algorithm* algorithm : TheRegistry().All()) {
+    const AlgorithmInfo& info = algorithm->info();
+    if (info.family->standard && info.family->name != "SLH-DSA") continue;  // These name their set.
+    const Bytes key = Pattern(info.public_key_size);
+    const Bytes pem = WritePublicKey(*algorithm, key, "pem").value();
+    const KeyAndSignature read = ReadKeyAndSignature(TheRegistry(), "", pem, {}).value();
+    EXPECT_EQ(read.algorithm, algorithm);
+    EXPECT_EQ(read.public_key, key);
+  }
+  for (const auto& [set, formats] :
+       {std::pair(kLms, "pem der raw lms hss"), std::pair(kOneLevel, "pem der raw lms hss"),
+        std::pair(kXmssMt, "pem der raw botan")}) {
+    const Key key(set);
+    for (const std::string_view format : absl::StrSplit(formats, ' ')) {
+      EXPECT_EQ(ReadPublicKey(TheRegistry(), key.algorithm, key.File(format)).value(),
+                key.public_key);
+    }
+  }
+}
+
+TEST(PublicKey, AResearchSetNeverGetsAnAsn1Identifier) {
+  for (const Algorithm* algorithm : TheRegistry().All()) {
+    if (algorithm->info().family->standard) continue;
+    const Bytes key = Pattern(algorithm->info().public_key_size);
+    EXPECT_TRUE(AsText(WritePublicKey(*algorithm, key, "pem").value())
+                    .starts_with("-----BEGIN LEAFKEEP PUBLIC KEY "));
+    for (const char* format : {"der", "botan", "lms", "hss"}) {
+      EXPECT_TRUE(Refused(WritePublicKey(*algorithm, key, format), "Choose from pem, raw, c."));
+    }
+  }
+}
+
+TEST(PublicKey, TheCArrayHoldsTheRawKey) {
+  const Key key(kLms);
+  const std::string text(AsText(key.File("c")));
+  const std::vector<std::string> parts = absl::StrSplit(text, absl::ByAnyChar("{}"));
+  EXPECT_TRUE(parts[0].ends_with("const unsigned char public_key[56] = "));
+  EXPECT_EQ(absl::StrReplaceAll(parts[1], {{"0x", ""}, {",", ""}, {" ", ""}, {"\n", ""}}),
+            ToHex(key.public_key));
+}
+
+TEST(PublicKey, AKeyOfAnotherSetIsRefused) {
+  const auto read = [](std::string_view set, View file) {
+    return ReadPublicKey(TheRegistry(), **TheRegistry().Find(set), file);
+  };
+  const Key key(kXmssMt);
+  EXPECT_TRUE(Refused(read(kResearch, key.File("pem")), "is for XMSSMT-SHA2_20/4_256"));
+  EXPECT_TRUE(Refused(read("XMSS-SHA2_16_256", key.File("pem")), "is for XMSSMT"));
+  EXPECT_TRUE(Refused(read("XMSSMT-SHA2_20/2_256", key.public_key), "first bytes name"));
+  EXPECT_TRUE(Refused(read("HSS-SHA256_M32_H5_W4_L2", Key(kLms).File("pem")), "_L1, not"));
+  EXPECT_TRUE(Refused(read(kLms, *FromHex("302a300506032b6570032100" + ToHex(Pattern(32)))),
+                      "of type ED25519"));
+}
+
+TEST(Verify, AStandardKeyTellsItsAlgorithm) {
+  for (const std::string_view set :
+       {kLms, kOneLevel, kXmssMt, std::string_view("HSS-SHAKE_M24_H5_W2_H5_W1_H5_W4_L3")}) {
+    Key key(set);
+    const Bytes signature = key.Sign(7, kMessage);
+    for (const char* format : {"pem", "der", "raw"}) {
+      EXPECT_TRUE(Verifies("", key.File(format), signature)) << set << " " << format;
+      EXPECT_TRUE(Verifies(set, key.File(format), signature)) << set << " " << format;
+    }
+  }
+  EXPECT_TRUE(Refused(ReadKeyAndSignature(TheRegistry(), "", Pattern(32), {}), "Add --algorithm"));
+}
+
+TEST(Verify, EverySpellingOfAKeyAndASignatureVerifies) {
+  Key key(kResearch);
+  const Bytes signature = key.Sign(7, kMessage);
+  for (const Bytes& file : Spellings(std::string(AsText(key.File("pem"))))) {
+    EXPECT_TRUE(Verifies("", file, signature)) << AsText(file);
+  }
+  for (const std::string& text :
+       {Wrapped(ToHex(signature), 60), Wrapped(absl::Base64Escape(AsText(signature)), 76),
+        std::string(AsText(Pem("SIGNATURE", signature)))}) {
+    for (const Bytes& file : Spellings(text))
+      EXPECT_TRUE(Verifies(kResearch, key.public_key, file));
+  }
+}
+
+TEST(Verify, OneTreeIsBridgedUnlessTheNameAndTheKeyAgreeOnAForm) {
+  Key lms(kLms);
+  Key hss(kOneLevel);
+  const Bytes bare = lms.Sign(3, kMessage);
+  const Bytes counted = hss.Sign(3, kMessage);
+  EXPECT_TRUE(Verifies("", lms.public_key, counted));
+  EXPECT_TRUE(Verifies("", hss.public_key, bare));
+  EXPECT_TRUE(Verifies(kLms, hss.public_key, counted));
+  EXPECT_TRUE(Verifies(kOneLevel, lms.public_key, bare));
+  EXPECT_FALSE(Verifies(kLms, lms.public_key, counted));
+  EXPECT_FALSE(Verifies(kOneLevel, hss.public_key, bare));
+}
+
+TEST(Verify, MalformedBytesAreNotValidAndNoError) {
+  Key key("HSS-SHA256_M32_H5_W4_L2");
+  const Bytes signature = key.Sign(0, kMessage);
+  const View whole = signature;
+  for (const Bytes& file : {Bytes(), ToBytes(whole.first(60)),
+                            ToBytes(whole.first(whole.size() - 1)), Concat({whole, AsView("\n")}),
+                            Text("not a signature"), Text("-----BEGIN SIGNATURE-----")}) {
+    EXPECT_FALSE(Verifies("", key.File("pem"), file));
+    EXPECT_NE(ReadSignature(key.algorithm, file).value().note, "");
+  }
+  for (const Bytes& file : {Bytes(), Concat({key.public_key, Bytes(1)}), Bytes(60)}) {
+    EXPECT_FALSE(Verifies(key.algorithm.info().name, file, signature));
+  }
+}
+
+TEST(Verify, AMixUpIsNamed) {
+  Key key(kXmssMt);
+  const Bytes signature = key.Sign(0, kMessage);
+  const auto read = [](View key_file, View signature_file) {
+    return ReadKeyAndSignature(TheRegistry(), kXmssMt, key_file, signature_file);
+  };
+  for (const char* format : {"pem", "der", "raw"}) {
+    EXPECT_TRUE(Refused(read(key.File("pem"), key.File(format)), "public key, not a signature"));
+  }
+  EXPECT_TRUE(Refused(read(Pattern(96), signature), "holds a private key"));
+  for (const samples::PrivateKeyFile& sample : samples::PrivateKeyFiles(0)) {
+    EXPECT_TRUE(Refused(ReadKeyAndSignature(TheRegistry(), sample.set, sample.file, signature),
+                        "holds a private key"))
+        << sample.format << " " << sample.set;
+  }
+  EXPECT_TRUE(Refused(ReadPrivateKey(TheRegistry(), "botan", "", key.File("pem")), "a public key"));
+}
+
+absl::StatusOr<PrivateKey> Import(const samples::PrivateKeyFile& sample, View file) {
+  return ReadPrivateKey(TheRegistry(), sample.format,
+                        sample.format == "xmss-reference" ? sample.set : "", file);
+}
+
+TEST(PrivateKey, EachLayoutYieldsItsFields) {
+  for (const samples::PrivateKeyFile& sample : samples::PrivateKeyFiles(7)) {
+    SCOPED_TRACE(sample.format + " " + sample.set);
+    const absl::StatusOr<PrivateKey> key = Import(sample, sample.file);
+    ASSERT_TRUE(key.ok()) << key.status();
+    EXPECT_EQ(key->algorithm->info().name, sample.set);
+    EXPECT_EQ(ToBytes(key->secret.view()), Pattern(key->algorithm->info().secret_size));
+    EXPECT_EQ(key->next_leaf, 7);
+    EXPECT_EQ(key->public_key, sample.public_key);
+    EXPECT_EQ(key->leaf_limit, sample.leaf_limit);
+
+    EXPECT_TRUE(Refused(CheckNextLeaf(*key, 6), "below 7 are spent"));
+    EXPECT_TRUE(CheckNextLeaf(*key, 9).ok());
+    EXPECT_EQ(CheckNextLeaf(*key, 10).ok(), !sample.leaf_limit.has_value());
+    EXPECT_TRUE(
+        Refused(ReadPrivateKey(TheRegistry(), sample.format, "XMSS-SHA2_20_256", sample.file),
+                "--algorithm says"));
+    EXPECT_FALSE(Import(sample, View(sample.file).first(sample.file.size() / 2)).ok());
+  }
+}
+
+TEST(PrivateKey, ASpentKeyOrShardIsRefused) {
+  for (const samples::PrivateKeyFile& sample : samples::PrivateKeyFiles(10)) {
+    EXPECT_EQ(Import(sample, sample.file).ok(), !sample.leaf_limit.has_value());
+  }
+  for (const samples::PrivateKeyFile& sample : samples::PrivateKeyFiles(1024)) {
+    if (sample.set.starts_with("XMSSMT") && !sample.leaf_limit.has_value()) continue;
+    EXPECT_TRUE(Refused(Import(sample, sample.file), "no leaf left")) << sample.format;
+  }
+  EXPECT_TRUE(Refused(ReadPrivateKey(TheRegistry(), "hash-sigs", "", Bytes(64, 0xff)), "no leaf"));
+}
+
+TEST(PrivateKey, AFileIsReadOnlyAsItsOwnFormat) {
+  for (const samples::PrivateKeyFile& sample : samples::PrivateKeyFiles(7)) {
+    for (const std::string_view format : kPrivateKeyFormats) {
+      EXPECT_EQ(ReadPrivateKey(TheRegistry(), format, sample.set, sample.file).ok(),
+                format == sample.format)
+          << sample.format << " " << sample.set << " as " << format;
+    }
+  }
+}
+
+}  // namespace
+}  // namespace leafkeep::formats
