@@ -18,6 +18,7 @@ shared_buffers = 16MB
 dynamic_shared_memory_type = mmap
 wal_keep_size = 64MB
 wal_retrieve_retry_interval = 50ms
+recovery_init_sync_method = syncfs
 jit = off
 )";
 
@@ -39,6 +40,11 @@ template <typename T, Postgres::Lineage, auto... kArguments>
 T& Instance() {
   static T instance{kArguments...};
   return instance;
+}
+
+void WaitUntilTrue(const std::string& uri, const std::string& condition) {
+  const auto ask = [&] { return SqlSession(uri).Run("SELECT " + condition).value_or(Table()); };
+  if (!WaitUntil([&] { return ask() == Table{{"t"}}; })) Fail("never true: " + condition);
 }
 
 }  // namespace
@@ -145,16 +151,15 @@ void Postgres::ShutDown(int signal) {
   server_.reset();
 }
 
+// Waiting inside pg_promote would hold a snapshot, for which replay might wait in turn.
 void Postgres::Promote() const {
-  if (SqlNumber(Uri(), "SELECT pg_promote()::int") != 1) Fail("the standby was not promoted");
+  Sql(Uri(), "SELECT pg_promote(wait => false)");
+  WaitUntilTrue(Uri(), "NOT pg_is_in_recovery()");
 }
 
 void Postgres::CatchUpWith(const Postgres& primary) const {
   const std::string position = Sql(primary.Uri(), "SELECT pg_current_wal_flush_lsn()")[0][0];
-  const std::string replayed = "SELECT (pg_last_wal_replay_lsn() >= '" + position + "')::int";
-  if (!WaitUntil([&] { return SqlNumber(Uri(), replayed) == 1; })) {
-    Fail(absl::StrCat("the standby does not catch up:\n", server_->err()));
-  }
+  WaitUntilTrue(Uri(), "pg_last_wal_replay_lsn() >= '" + position + "'");
 }
 
 }  // namespace leafkeep::harness

@@ -1,0 +1,104 @@
+# Faults on real PostgreSQL servers and daemons, judged by the oracle. install-tools installs what
+# the targets tagged "tools" need.
+
+package(default_testonly = True)
+
+QUICK_BUILD = [
+    "-O0",
+    "-U_FORTIFY_SOURCE",
+]
+
+cc_library(
+    name = "expectations",
+    hdrs = ["expectations.h"],
+    deps = [
+        "//core:status",
+        "@deps//:gtest",
+    ],
+)
+
+cc_library(
+    name = "fixture",
+    srcs = [
+        "custody_fixture.cc",
+        "load.cc",
+    ],
+    hdrs = [
+        "custody_fixture.h",
+        "load.h",
+    ],
+    copts = QUICK_BUILD,
+    data = ["//service:leafkeepd"],
+    deps = [
+        ":expectations",
+        "//tests/harness",
+    ],
+)
+
+cc_test(
+    name = "faults_test",
+    size = "large",
+    srcs = [
+        "crash_test.cc",
+        "damage_test.cc",
+        "lifecycle_test.cc",
+        "protocol_test.cc",
+        "rollback_test.cc",
+        "startup_test.cc",
+        "upgrade_test.cc",
+        "witness_test.cc",
+    ],
+    data = glob(["schema_1/**"]),
+    deps = [
+        ":fixture",
+        "@deps//:gtest_main",
+    ],
+)
+
+cc_test(
+    name = "chaos_test",
+    size = "large",
+    srcs = ["chaos_test.cc"],
+    deps = [":fixture"],
+)
+
+# Also for --config=tsan.
+cc_test(
+    name = "store_test",
+    srcs = [
+        "faulty_algorithm.cc",
+        "faulty_algorithm.h",
+        "store_test.cc",
+    ],
+    deps = [
+        ":expectations",
+        "//core:signer",
+        "//storage:store",
+        "//tests/harness:oracle",
+        "@deps//:gtest_main",
+    ],
+)
+
+cc_test(
+    name = "tools_test",
+    srcs = ["tools_test.cc"],
+    tags = [
+        "manual",
+        "tools",
+    ],
+    deps = [
+        ":fixture",
+        "@deps//:gtest_main",
+    ],
+)
+
+cc_binary(
+    name = "scale",
+    srcs = ["scale.cc"],
+    copts = QUICK_BUILD,
+    tags = ["manual"],
+    deps = [
+        ":fixture",
+        "//storage:store",
+    ],
+)
