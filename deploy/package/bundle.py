@@ -1,0 +1,90 @@
+"""Copies programs with the toolchain's libraries, and cuts their ties to the toolchain's folder."""
+
+import json
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+# Libraries remember where they were installed, and load settings, trust anchors and code from
+# there. On another machine that folder might be anyone's, so each such path becomes one that only
+# root may write. The first match wins. The system's openssl.cnf is for another build of OpenSSL.
+SYSTEM_PATHS = {
+    b"/ssl/cert.pem": b"/etc/ssl/certs/ca-certificates.crt",
+    b"/ssl/certs": b"/etc/ssl/certs",
+    b"/ssl": b"/etc/leafkeep/ssl",
+    b"/etc": b"/etc",
+    b"/var": b"/var",
+    b"/share": b"/usr/share",
+    b"/lib/pkcs11": b"/usr/lib/x86_64-linux-gnu/pkcs11",
+    b"": b"/usr/lib/leafkeep",
+}
+
+
+def toolchain() -> Path:
+    patchelf = shutil.which("patchelf")
+    if patchelf is None:
+        sys.exit("patchelf is not on PATH. Build with tools/bazel.")
+    return Path(patchelf).parent.parent
+
+
+def libraries_of(program: Path, prefix: Path) -> set[Path]:
+    """All that `program` loads, except glibc."""
+    listing = subprocess.check_output(["ldd", program], text=True)
+    found = map(Path, re.findall(r"=> (/.*) \(0x", listing))
+    return {path for path in found if path.resolve().is_relative_to(prefix.resolve())}
+
+
+def without_prefix(binary: bytes, prefix: bytes) -> bytes:
+    """Rewrites each C string that holds `prefix`, and moves no other byte.
+
+    conda pads such strings with zeros when it installs them, which leaves room to grow.
+    """
+
+    def rewrite(match: re.Match[bytes]) -> bytes:
+        text = match[0].rstrip(b"\0")
+        for old, new in SYSTEM_PATHS.items():
+            text = text.replace(prefix + old, new)
+        if len(text) >= len(match[0]):
+            sys.exit(f"There is no room for the path {text!r}.")
+        return text.ljust(len(match[0]), b"\0")
+
+    return re.sub(re.escape(prefix) + rb"[^\0]*\0+", rewrite, binary)
+
+
+def copy_binary(source: Path, folder: Path, prefix: Path) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    copy = Path(shutil.copyfile(source, folder / source.name))
+    subprocess.check_call(["strip", "--strip-unneeded", copy])
+    # RPATH, unlike RUNPATH, comes before LD_LIBRARY_PATH.
+    subprocess.check_call(["patchelf", "--force-rpath", "--set-rpath", "$ORIGIN/../lib", copy])
+    copy.write_bytes(without_prefix(copy.read_bytes(), bytes(prefix)))
+
+
+def copy_licenses(libraries: set[Path], prefix: Path, folder: Path) -> None:
+    """Lists the packages that `libraries` come from, and copies their license texts."""
+    files = {str(path.resolve().relative_to(prefix.resolve())) for path in libraries}
+    folder.mkdir(parents=True)
+    lines = []
+    for record in sorted((prefix / "conda-meta").glob("*.json")):
+        package = json.loads(record.read_text())
+        if files.isdisjoint(package["files"]):
+            continue
+        lines.append(f"{package['name']} {package['version']} {package['license']}\n")
+        texts = Path(package["extracted_package_dir"], "info/licenses")
+        if texts.is_dir():
+            shutil.copytree(texts, folder / package["name"])
+    (folder / "versions.txt").write_text("".join(lines))
+
+
+def bundle(programs: list[Path], tree: Path) -> None:
+    """Fills bin, lib and share/leafkeep/bundled under `tree`, which may then move anywhere."""
+    prefix = toolchain()
+    libraries = {path for program in programs for path in libraries_of(program, prefix)}
+    for library in libraries:
+        copy_binary(library, tree / "lib", prefix)
+    for program in programs:
+        copy_binary(program, tree / "bin", prefix)
+        (tree / "bin" / program.name).chmod(0o755)
+    copy_licenses(libraries, prefix, tree / "share/leafkeep/bundled")
