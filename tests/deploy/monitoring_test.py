@@ -1,0 +1,130 @@
+"""The rules and the dashboard, under a real Prometheus."""
+
+import functools
+import json
+import math
+import re
+import unittest
+import urllib.parse
+from typing import Any
+
+from support import (
+    CHART,
+    RULES,
+    TINY,
+    CommandFailed,
+    Server,
+    get,
+    new_folder,
+    program,
+    run,
+    start_postgres,
+)
+
+REPLICAS = ("127.0.0.2", "127.0.0.3")
+
+# What Grafana would put in.
+VARIABLES = {"$namespace": ".*", "$job": "leafkeep", "$key": ".*", "$__rate_interval": "5m"}
+
+
+def api(path: str, **parameters: str) -> Any:
+    url = f"http://127.0.0.1:9090/api/v1/{path}?{urllib.parse.urlencode(parameters)}"
+    return json.loads(get(url))["data"]
+
+
+def query(expression: str, label: str = "key") -> dict[str, float]:
+    """The value of each series that has a number, by one of its labels."""
+    samples = api("query", query=expression)["result"]
+    values = [(sample["metric"].get(label, ""), float(sample["value"][1])) for sample in samples]
+    return {name: value for name, value in values if not math.isnan(value)}
+
+
+def firing() -> set[tuple[str, str]]:
+    alerts = [alert["labels"] for alert in api("alerts")["alerts"] if alert["state"] == "firing"]
+    return {(alert["alertname"], alert.get("key")) for alert in alerts}
+
+
+def filled_in(expression: str) -> str:
+    return re.sub(r"\$\w+", lambda name: VARIABLES[name[0]], expression)
+
+
+class PrometheusTest(unittest.TestCase):
+    def setUp(self) -> None:
+        folder = new_folder()
+        database = start_postgres(self, "127.0.0.1")
+        stores = (f"--database={database}", f"--witness={folder}/witness", f"--kek={folder}/kek")
+        run(program("leafkeepd"), "init", *stores)
+        for host in REPLICAS:
+            ports = (f"--listen={host}:7450", f"--metrics-listen={host}:7451")
+            serve = ("serve", "--plaintext", "--sweep-interval=0.5", *stores, *ports)
+            daemon = Server(self, program("leafkeepd"), *serve)
+            daemon.wait_for("a daemon", functools.partial(get, f"http://{host}:7451/readyz"))
+        self.first, self.second = (
+            functools.partial(run, program("leafkeep"), "--plaintext", f"--server={host}:7450")
+            for host in REPLICAS
+        )
+
+        targets = [f"{host}:7451" for host in REPLICAS]
+        config = {
+            "global": {"scrape_interval": "1s", "evaluation_interval": "1s"},
+            "rule_files": [str(RULES)],
+            "scrape_configs": [{"job_name": "leafkeep", "static_configs": [{"targets": targets}]}],
+        }
+        (folder / "prometheus.yml").write_text(json.dumps(config))
+        self.prometheus = Server(
+            self,
+            "prometheus",
+            f"--config.file={folder}/prometheus.yml",
+            f"--storage.tsdb.path={folder}/tsdb",
+            "--web.listen-address=127.0.0.1:9090",
+        )
+
+    def wait_for_values(self, expression: str, values: dict[str, float]) -> None:
+        self.prometheus.wait_for(f"{expression} = {values}", lambda: query(expression) == values)
+
+    def test_a_key_drained_through_two_replicas(self) -> None:
+        for key in ("drained", "rotated"):
+            self.first("key", "create", key, "--algorithm", TINY)
+        self.first("key", "create", "few-time", "--algorithm=PRUNE-HORST-S")
+        self.wait_for_values("leafkeep:leaves_per_day", {"drained": 0, "rotated": 0, "few-time": 0})
+
+        self.first("key", "rotate", "rotated")
+        self.wait_for_values("leafkeep_key_successor == 1", {"rotated": 1})
+        self.first("key", "advance", "rotated", "--key-version=1", "--to=32", "--yes")
+        self.first("key", "promote", "rotated", "--key-version=2", "--yes")
+        self.first("bench", "--key=few-time", "--count=4")
+        self.first("bench", "--key=drained", "--count=4")
+        self.second("bench", "--key=drained", "--count=4", "--batch=2")
+        self.wait_for_values("leafkeep:days_left", {"drained": 24 / 8, "few-time": 96 / 4})
+        self.assertEqual(firing(), set())
+
+        self.second("bench", "--key=drained", "--count=24")
+        with self.assertRaisesRegex(CommandFailed, "KEY_EXHAUSTED"):
+            self.first("sign", "--key=drained", "-", "-o", new_folder() / "signature")
+        alerts = self.prometheus.wait_for("an alert", firing)
+        self.assertEqual(alerts, {("LeafkeepKeyExhausted", "drained")})
+
+        self.check_rules_name_real_metrics()
+        self.check_dashboard()
+
+    def check_rules_name_real_metrics(self) -> None:
+        named = set(re.findall(r"leafkeep_\w+", RULES.read_text()))
+        self.assertLessEqual(named, set(api("label/__name__/values")))
+        for group in api("rules")["groups"]:
+            self.assertEqual({rule["health"] for rule in group["rules"]}, {"ok"})
+
+    def check_dashboard(self) -> None:
+        dashboard = json.loads((CHART / "monitoring/dashboard.json").read_text())
+        for panel in dashboard["panels"]:
+            for target in panel["targets"]:
+                for label in re.findall(r"{{(\w+)}}", target["legendFormat"]) or ["key"]:
+                    values = query(filled_in(target["expr"]), label)
+                    self.assertTrue(values, target)
+                    self.assertEqual("" in values, "{{" not in target["legendFormat"], target)
+
+        choices = {}
+        for variable in dashboard["templating"]["list"]:
+            if call := re.fullmatch(r"label_values\((.*), (\w+)\)", variable["query"]):
+                choices[variable["name"]] = set(query(filled_in(call[1]), call[2]))
+        keys = {"drained", "rotated", "few-time"}
+        self.assertEqual(choices, {"namespace": {""}, "job": {"leafkeep"}, "key": keys})

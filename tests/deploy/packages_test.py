@@ -1,0 +1,158 @@
+"""The packages and the image, in containers that hold neither the checkout nor the toolchain."""
+
+import functools
+import json
+import os
+import shutil
+import signal
+import unittest
+from pathlib import Path
+
+from containers import Container, image
+from support import (
+    CHECKOUT,
+    DEB,
+    TARBALL,
+    TINY,
+    Authority,
+    CommandFailed,
+    check_signing,
+    get,
+    new_folder,
+    program,
+    run,
+    start_postgres,
+    unpack,
+)
+
+READY = "http://127.0.0.1:7451/readyz"
+NOBODY = "65534:65534"
+SYSTEMD_CAPABILITIES = (
+    "CHOWN DAC_OVERRIDE FOWNER FSETID KILL MKNOD SETGID SETPCAP SETUID SYS_ADMIN SYS_CHROOT"
+)
+SYSTEMD_POWER_OFF = signal.SIGRTMIN + 14
+
+
+class TarballTest(unittest.TestCase):
+    def dev_daemon(self) -> Container:
+        serve = ["/moved here/bin/leafkeepd", "serve", "--dev", "--data-dir=/tmp/data"]
+        daemon = Container(unpack(os.environ["SYSTEM_ROOT"]), serve, NOBODY)
+        daemon.bind(program("leafkeepd").parents[1], "/moved here")
+        daemon.mount("tmpfs", "/tmp", "mode=1777")
+        return daemon
+
+    def test_signs_from_any_folder_with_the_systems_postgresql(self) -> None:
+        daemon = self.dev_daemon()
+        server = daemon.start(self)
+        server.wait_for("the daemon", lambda: get(READY))
+        leafkeep = functools.partial(daemon.exec, "/moved here/bin/leafkeep", "--plaintext")
+        leafkeep("key", "create", "firmware", "--algorithm", TINY)
+        check_signing(self, leafkeep, "/tmp")
+        self.assertEqual(server.stop(), 0)
+
+    def test_says_what_to_install_without_postgresql(self) -> None:
+        daemon = self.dev_daemon()
+        daemon.mount("tmpfs", "/usr/lib/postgresql")
+        with self.assertRaisesRegex(CommandFailed, "apt install postgresql"):
+            daemon.run()
+
+    def test_no_file_names_the_toolchain_or_the_checkout(self) -> None:
+        toolchain = Path(str(shutil.which("patchelf"))).parents[2]
+        for file in unpack(TARBALL).rglob("*"):
+            content = file.read_bytes() if file.is_file() else b""
+            for folder in (toolchain, CHECKOUT):
+                self.assertFalse(bytes(folder) + b"/" in content, f"{file} names {folder}")
+
+    def test_openssl_looks_only_in_folders_of_the_system(self) -> None:
+        # The toolchain's openssl program, made to load the bundled libraries.
+        folder = unpack(TARBALL) / "leafkeep"
+        openssl = shutil.copy(str(shutil.which("openssl")), folder / "bin")
+        run("patchelf", "--force-rpath", "--set-rpath", folder / "lib", openssl)
+        self.assertEqual(run(openssl, "info", "-configdir"), "/etc/leafkeep/ssl\n")
+        self.assertEqual(
+            run(openssl, "info", "-modulesdir"), "/usr/lib/leafkeep/lib/ossl-modules\n"
+        )
+
+
+class DebTest(unittest.TestCase):
+    def boot(self) -> Container:
+        """A Debian system under systemd, with PostgreSQL running."""
+        system = Container(unpack(os.environ["SYSTEM_ROOT"]), ["/lib/systemd/systemd"])
+        system.writable = True
+        system.env.append("container=runc")
+        system.capabilities = SYSTEMD_CAPABILITIES.split()
+        system.mount("tmpfs", "/run", "mode=755")
+        system.mount("cgroup", "/sys/fs/cgroup", "rw")  # The container's own subtree.
+        system.bind(DEB, "/leafkeep.deb")
+        self.systemd = system.start(self, stop=SYSTEMD_POWER_OFF)
+        self.systemd.wait_for("PostgreSQL", lambda: system.exec("pg_isready"))
+        return system
+
+    def test_signs_under_systemd_and_keeps_its_state_through_upgrade_and_purge(self) -> None:
+        system = self.boot()
+        system.exec("dpkg", "--install", "/leafkeep.deb")
+        protos = system.exec("ls", "/usr/share/leafkeep/proto/leafkeep/v1").split()
+        self.assertCountEqual(protos, os.listdir(CHECKOUT / "proto/leafkeep/v1"))
+
+        authority = Authority()
+        for file in authority.issue("IP:127.0.0.1"):
+            shutil.copy(file, system.root / "etc/leafkeep")
+        shutil.copy(authority.cert, system.root / "etc/leafkeep/ca.crt")
+        rule = {"callers": ["builder"], "keys": ["*"], "rights": ["read", "sign", "admin"]}
+        (system.root / "etc/leafkeep/policy.json").write_text(json.dumps({"rules": [rule]}))
+        for file in authority.issue("DNS:builder"):
+            Path(shutil.copy(file, system.root / "srv")).chmod(0o644)
+
+        manual = (CHECKOUT / "docs/install.md").read_text()
+        steps = manual.split("## Run under systemd")[1].split("```sh")[1].split("```")[0]
+        system.exec("sh", "-ec", "trap 'journalctl --unit=leafkeepd' EXIT" + steps)
+        self.systemd.wait_for("the daemon", lambda: get(READY))
+
+        as_nobody = ("runuser", "--user=nobody", "--", "leafkeep", "--ca=/etc/leafkeep/ca.crt")
+        identity = ("--cert=/srv/tls.crt", "--cert-key=/srv/tls.key")
+        leafkeep = functools.partial(system.exec, *as_nobody, *identity)
+        leafkeep("key", "create", "firmware", "--algorithm", TINY)
+        check_signing(self, leafkeep, "/tmp")
+
+        main_pid = ("systemctl", "show", "--value", "--property=MainPID", "leafkeepd")
+        first = system.exec(*main_pid).strip()
+        status = system.exec("cat", f"/proc/{first}/status")
+        for confined in (r"Uid:\t[1-9]", r"CapBnd:\t0+\n", r"Seccomp:\t2"):
+            self.assertRegex(status, confined)
+
+        system.exec("dpkg", "--install", "/leafkeep.deb")
+        self.assertNotEqual(system.exec(*main_pid).strip(), first)
+        self.systemd.wait_for("the new daemon", lambda: get(READY))
+        check_signing(self, leafkeep, "/tmp")
+
+        system.exec("dpkg", "--purge", "leafkeep")
+        self.assertRaises(OSError, get, READY)
+        self.assertTrue((system.root / "etc/leafkeep/kek").exists())
+        self.assertTrue(list(system.root.glob("var/lib/leafkeep/witness/*.mark")))
+
+
+class ImageTest(unittest.TestCase):
+    def test_signs_with_a_read_only_root_and_no_privileges(self) -> None:
+        self.assertEqual(image().config["User"], "65532:65532")
+        database = start_postgres(self, "127.0.0.1")
+        data = new_folder()
+        os.chown(data, 65532, 65532)
+
+        def leafkeepd(*args: str) -> Container:
+            stores = [f"--database={database}", "--witness=/data/witness", "--kek=/data/kek"]
+            container = image().container([*args, *stores])
+            container.bind(data, "/data", writable=True)
+            return container
+
+        leafkeepd("init").run()
+        daemon = leafkeepd("serve", "--plaintext")
+        server = daemon.start(self)
+        server.wait_for("the daemon", lambda: get(READY))
+        leafkeep = functools.partial(daemon.exec, "leafkeep", "--plaintext")
+        leafkeep("key", "create", "firmware", "--algorithm", TINY)
+        check_signing(self, leafkeep, "/data")
+        self.assertEqual(server.stop(), 0)
+
+    def test_adds_only_the_two_programs(self) -> None:
+        programs = {file.name for file in image().root.glob("**/bin/*")}
+        self.assertEqual(programs, {"leafkeep", "leafkeepd"})

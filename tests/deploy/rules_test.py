@@ -1,0 +1,241 @@
+"""The rules under `promtool test rules`, fed with what two replicas would report.
+
+Each check names every alert that fires, so all the others are seen to stay quiet.
+"""
+
+import json
+import re
+import unittest
+from collections.abc import Callable
+
+from support import CHECKOUT, RULES, new_folder, run
+
+HOUR = 60
+DAY = 24 * HOUR
+BOTH = ("a", "b")
+DISABLED, DESTROYED, FAILED = 2, 3, 4
+
+# A constant, or a function of the minute. None: the series is absent.
+Reading = float | None | Callable[[int], float | None]
+
+
+def at(minute: int, reading: Reading) -> float | None:
+    return reading(minute) if callable(reading) else reading
+
+
+def step(minute: int, before: Reading, after: Reading) -> Reading:
+    return lambda now: at(now, before if now < minute else after)
+
+
+def selector(name: str, labels: dict[str, str]) -> str:
+    return name + "{" + ",".join(f'{label}="{value}"' for label, value in labels.items()) + "}"
+
+
+class RulesTest(unittest.TestCase):
+    def setUp(self) -> None:
+        self.series: dict[str, Reading] = {}
+        self.checks: list[tuple[int, str, dict[str, float]]] = []
+        self.report("up", 1)
+        self.report("leafkeep_build_info", 1)
+        self.report("leafkeep_last_sweep_age_seconds", 2)
+        self.report("leafkeep_reload_failed", 0, file="tls")
+        self.report("leafkeep_store_up", 1, store="witness")
+        self.report("leafkeep_signatures_total", lambda now: 100 * now)
+        for counter in ("rollbacks_seen", "self_check_failures", "state_corruptions"):
+            self.report(f"leafkeep_{counter}_total", 0)
+
+    def report(
+        self, name: str, reading: Reading, on: tuple[str, ...] = BOTH, /, **labels: str
+    ) -> None:
+        for replica in on:
+            self.series[selector(name, {"job": "leafkeep", "instance": replica, **labels})] = (
+                reading
+            )
+
+    def key(
+        self,
+        name: str,
+        used: Reading,
+        version: int = 1,
+        on: tuple[str, ...] = BOTH,
+        **more: Reading,
+    ) -> None:
+        """A version of 1000 leaves. `more` sets gauges, named without `leafkeep_key_`."""
+        usual: dict[str, Reading] = {"state": 1, "primary": 1, "reserve": 0, "witness_behind": 0}
+        gauges = {
+            "leaves_used": used,
+            "leaves_skipped": more.pop("skipped", 0),
+            "signatures_capacity": 1000,
+            "signatures_remaining": lambda now: 1000 - (at(now, used) or 0),
+            **{f"key_{gauge}": reading for gauge, reading in {**usual, **more}.items()},
+        }
+        for gauge, reading in gauges.items():
+            self.report(f"leafkeep_{gauge}", reading, on, key=name, version=str(version))
+
+    def expect_alerts(self, minute: int, **keys: str) -> None:
+        """Takes alert names without `Leafkeep`, each with its keys. Each must fire just once."""
+        samples: dict[str, float] = {
+            selector("", {"alertname": f"Leafkeep{alert}", **({"key": key} if key else {})}): 1
+            for alert, names in keys.items()
+            for key in names.split() or [""]
+        }
+        self.checks.append(
+            (minute, 'sum by (alertname, key) (ALERTS{alertstate="firing"})', samples)
+        )
+
+    def expect(self, minute: int, record: str, **by_key: float) -> None:
+        samples = {selector("", {"key": key}): value for key, value in by_key.items()}
+        self.checks.append((minute, f"sum by (key) ({record})", samples))
+
+    def check(self, every: int = 1) -> None:
+        minutes = range(0, max(minute for minute, _, _ in self.checks) + 1, every)
+
+        def values(reading: Reading) -> str:
+            readings = (at(minute, reading) for minute in minutes)
+            return " ".join("stale" if value is None else str(value) for value in readings)
+
+        case = {
+            "interval": f"{every}m",
+            "input_series": [{"series": s, "values": values(r)} for s, r in self.series.items()],
+            "promql_expr_test": [
+                {
+                    "eval_time": f"{minute}m",
+                    "expr": expression,
+                    "exp_samples": [{"labels": s, "value": v} for s, v in samples.items()],
+                }
+                for minute, expression, samples in self.checks
+            ],
+        }
+        file = new_folder() / "test.yml"
+        suite = {"rule_files": [str(RULES)], "evaluation_interval": f"{every}m", "tests": [case]}
+        file.write_text(json.dumps(suite))
+        run("promtool", "test", "rules", file)
+
+    def test_keys_alert_by_what_is_left(self) -> None:
+        for name, used in {"fine": 800, "late": 850, "low": 901, "spent": 1000}.items():
+            self.key(name, used)
+        self.key("reserved", 950, reserve=50)
+        self.key("provided", 850)
+        self.key("provided", 0, version=2, primary=0, successor=1)
+        self.expect_alerts(0)
+        urgent = {"KeyLow": "low", "KeyOnReserve": "reserved", "KeyExhausted": "spent"}
+        self.expect_alerts(10, **urgent)
+        self.expect_alerts(70, **urgent, NoSuccessor="late low reserved spent")
+        self.check()
+
+    def test_few_time_keys_alert_earlier(self) -> None:
+        self.key("fine", 750, security_bits=130)
+        self.key("near", 760, security_bits=128)
+        self.key("stateful", 760)
+        self.expect_alerts(10, FewTimeLimit="near")
+        self.check()
+
+    def test_retired_versions_stay_quiet(self) -> None:
+        self.key("rotated", 1000, primary=0, witness_behind=1)
+        self.key("rotated", lambda now: 900 + now // 10, version=2, primary=0, security_bits=120)
+        self.key("rotated", 0, version=3)
+        self.key("disabled", 950, state=DISABLED, witness_behind=1, security_bits=120)
+        self.key("destroyed", 1000, state=DESTROYED)
+        self.expect_alerts(70)
+        self.check()
+
+    def test_a_stale_replica_does_not_revive_a_retired_version(self) -> None:
+        self.key("k", 1000, primary=0)
+        self.key("k", 950, on=("b",), primary=1)
+        self.key("k", 0, version=2, on=("a",))
+        self.report("leafkeep_last_sweep_age_seconds", lambda now: 200 + 60 * now, ("b",))
+        self.expect_alerts(70, MetricsStale="")
+        self.check()
+
+    def test_replicas_are_counted_once_even_as_they_come_and_go(self) -> None:
+        self.key("fast", lambda now: min(now, 100))
+        self.key("slow", lambda now: min(now, 10))
+        for series in [series for series in self.series if 'instance="b"' in series]:
+            reading = self.series[series]
+            self.series[series] = step(50, reading, None)
+            self.series[series.replace('"b"', '"c"')] = step(55, None, reading)
+        self.expect(120, "leafkeep:leaves_per_day", fast=100, slow=10)
+        self.expect(120, "leafkeep:days_left", fast=9, slow=99)
+        self.expect_alerts(20)
+        self.expect_alerts(120, KeyRunningOut="fast", NoSuccessor="fast")
+        self.check()
+
+    def test_the_forecast_remembers_a_week(self) -> None:
+        self.key("weekly", step(HOUR, 0, 70), reserve=30)
+        self.expect(DAY // 2, "leafkeep:days_left", weekly=900 / 70)
+        self.expect(6 * DAY, "leafkeep:days_left", weekly=90)
+        self.expect(8 * DAY, "leafkeep:days_left")
+        self.check(every=HOUR)
+
+    def test_the_forecast_outlives_a_promotion(self) -> None:
+        self.key("k", step(5, 900, 1000), primary=step(6, 1, 0))
+        self.key("k", 0, version=2, primary=step(6, 0, 1))
+        self.expect(10, "leafkeep:days_left", k=10)
+        self.expect_alerts(6)
+        self.check()
+
+    def test_an_advance_or_a_restore_is_not_use(self) -> None:
+        self.key("advanced", step(5, 0, 700), skipped=step(5, 0, 700))
+        self.key("restored", 700, skipped=step(5, 0, 100))
+        self.expect(10, "leafkeep:leaves_per_day", advanced=0, restored=0)
+        self.expect_alerts(70)
+        self.check()
+
+    def test_versions_that_cannot_sign_alert(self) -> None:
+        self.key("behind", 5, witness_behind=step(10, 1, 0))
+        self.key("heir", 5)
+        self.key("heir", 0, version=2, primary=0, successor=1, witness_behind=1)
+        self.key("heir", 0, version=3, primary=0, state=FAILED)
+        self.expect_alerts(6, WitnessBehind="behind heir", GenerationFailed="heir")
+        self.expect_alerts(11, WitnessBehind="heir", GenerationFailed="heir")
+        self.check()
+
+    def test_events_alert_for_an_hour_even_from_before_the_first_scrape(self) -> None:
+        for counter in ("rollbacks_seen", "self_check_failures", "state_corruptions"):
+            self.report(f"leafkeep_{counter}_total", step(70, 0, 1), ("a",))
+            self.report(f"leafkeep_{counter}_total", step(150, None, 1), ("new",))
+        for minute in (69, 135, 215):
+            self.expect_alerts(minute)
+        for minute in (70, 125, 150, 205):
+            self.expect_alerts(minute, RollbackSeen="", SelfCheckFailed="", StateCorrupt="")
+        self.check()
+
+    def test_an_outage_is_urgent_once_it_takes_every_replica(self) -> None:
+        for replica, minute in (("a", 10), ("b", 20)):
+            self.report("up", step(minute, 1, 0), (replica,))
+            self.report("leafkeep_build_info", step(minute, 1, None), (replica,))
+        self.expect_alerts(12)
+        self.expect_alerts(16, MetricsStale="")
+        self.expect_alerts(23, MetricsStale="", Down="")
+        self.check()
+
+    def test_a_store_is_down_when_no_replica_reaches_it(self) -> None:
+        self.report("leafkeep_store_up", 0, ("a",), store="witness")
+        self.report("leafkeep_store_up", step(10, 1, 0), ("b",), store="witness")
+        self.expect_alerts(11)
+        self.expect_alerts(13, StoreDown="")
+        self.check()
+
+    def test_only_the_services_own_errors_alert(self) -> None:
+        def failures(now: int) -> float:
+            return 2 * now + 20 * max(now - 30, 0)
+
+        self.report("leafkeep_refusals_total", lambda now: 500 * now, reason="NOT_ALLOWED")
+        self.report("leafkeep_refusals_total", failures, reason="DATABASE_UNAVAILABLE")
+        self.report("leafkeep_reload_failed", step(30, 0, 1), file="tls")
+        self.expect_alerts(30)
+        self.expect_alerts(50, Errors="", ReloadFailed="")
+        self.check()
+
+
+class DocumentationTest(unittest.TestCase):
+    def test_the_manual_lists_every_alert(self) -> None:
+        listed = re.findall(r"`(Leafkeep\w+)`", (CHECKOUT / "docs/monitoring.md").read_text())
+        self.assertEqual(set(listed), set(re.findall(r"- alert: (\w+)", RULES.read_text())))
+
+    def test_every_alert_links_to_a_section_of_the_runbook(self) -> None:
+        headings = re.findall(r"(?m)^#+ (.*)", (CHECKOUT / "docs/runbook.md").read_text())
+        anchors = {heading.lower().replace(" ", "-") for heading in headings}
+        links = re.findall(r"runbook_url: docs/runbook.md#(.*)", RULES.read_text())
+        self.assertEqual(len(links), RULES.read_text().count("- alert:"))
+        self.assertLessEqual(set(links), anchors)
