@@ -6,7 +6,9 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cerrno>
+#include <csignal>
 #include <cstdlib>
 #include <filesystem>
 #include <memory>
@@ -66,13 +68,37 @@ absl::Status WriteAll(int fd, View bytes, std::string_view name) {
   return absl::OkStatus();
 }
 
+// The temporary file that exists at this moment, if any.
+std::atomic<const char*> unfinished_file = nullptr;
+
+void RemoveUnfinishedFileAndDie(int signal) {
+  if (const char* path = unfinished_file.load()) unlink(path);
+  static_cast<void>(std::signal(signal, SIG_DFL));
+  static_cast<void>(std::raise(signal));
+}
+
+void HandleInterrupts() {
+  for (const int signal : {SIGHUP, SIGINT, SIGTERM}) {
+    if (struct sigaction old{};
+        sigaction(signal, nullptr, &old) == 0 && old.sa_handler == SIG_DFL) {
+      const struct sigaction action{{RemoveUnfinishedFileAndDie}};
+      sigaction(signal, &action, nullptr);
+    }
+  }
+}
+
 // Makes a new file in `folder`, lets `use` fill and perhaps rename it, and removes what is left.
 absl::Status WithTemporary(const fs::path& folder, mode_t mode, std::string_view name,
                            absl::FunctionRef<absl::Status(Descriptor&, const fs::path&)> use) {
   const fs::path path = folder / absl::StrCat(".leafkeep-", getpid(), "-", std::random_device()());
   Descriptor file(open(path.c_str(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, mode));
   if (!file.valid()) return Cannot("write", name);
-  const absl::Cleanup remove = [&] { unlink(path.c_str()); };
+  unfinished_file = path.c_str();
+  HandleInterrupts();
+  const absl::Cleanup remove = [&] {
+    unlink(path.c_str());
+    unfinished_file = nullptr;
+  };
   return use(file, path);
 }
 

@@ -27,8 +27,7 @@ void AddCommands(Parser& program) {
 }  // namespace leafkeep::cli
 
 int main(int argc, char** argv) {
-  // A write that fails must be reported: it may be the only copy of a signature.
-  static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
+  // A write past the user's limit on file size is then an error like any other.
   static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
   return leafkeep::cli::Parser::Main(argc, argv, leafkeep::cli::AddCommands);
 }

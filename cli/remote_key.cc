@@ -3,6 +3,7 @@
 #include <openssl/rand.h>
 
 #include <array>
+#include <csignal>
 #include <numeric>
 
 #include "absl/crc/crc32c.h"
@@ -57,6 +58,8 @@ std::string NewRequestId() {
 
 absl::StatusOr<RemoteKey> RemoteKey::Open(Session& session, const std::string& name,
                                           uint32_t version) {
+  // From here on, output that cannot be written must be reported: it may have cost a leaf.
+  static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
   RemoteKey key;
   ASSIGN_OR_RETURN(key.client_, session.client());
   v1::GetPublicKeyRequest request;

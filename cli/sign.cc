@@ -21,8 +21,9 @@ struct Job {
   SignOptions options;
   std::string description;
   JsonFields fields;
-  // A short message of a batch is read again later, so that memory does not grow with the list.
+  // A short file among several is read again later, so that memory does not grow with the list.
   std::optional<Message> message;
+  std::optional<Bytes> digest;
 };
 
 class SignCommand : public Command {
@@ -124,19 +125,20 @@ class SignCommand : public Command {
             message.ToJson()};
     if (several() && !request_id_.empty()) absl::StrAppend(&job.options.request_id, "/", index + 1);
     RETURN_IF_ERROR(key_->Check(message.size(), job.options));
+    job.digest = message.digest;
     if (!several() || message.size() > kMaxMessageSize) job.message = std::move(message);
     return job;
   }
 
   absl::StatusOr<Signature> SignAlone(const Job& job) const {
-    if (job.message->digest) return key_->Sign(*job.message->digest, job.options);
+    if (job.digest) return key_->Sign(*job.digest, job.options);
     return key_->SignFile(job.message->file, job.options);
   }
 
   absl::StatusOr<Bytes> ReadAgain(Job& job) const {
+    if (job.digest) return *job.digest;
     ASSIGN_OR_RETURN(const Message message, message_options_.Open(job.path));
     job.description = message.Describe();
-    job.fields = message.ToJson();
     return message.ReadAll();
   }
 

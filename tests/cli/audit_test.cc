@@ -1,3 +1,5 @@
+#include <csignal>
+
 #include "tests/cli/fixture.h"
 
 namespace leafkeep::harness {
@@ -41,6 +43,20 @@ TEST_F(AuditTest, ExportAndCheckCoverEveryPageOfEveryKey) {
 
   Sql(stores_.database, "UPDATE ledger SET digest = sha256('x') WHERE leaf = 2050");
   EXPECT_TRUE(Ends(Run("leafkeep audit check"), 2, "PROBLEM: busy version 1"));
+}
+
+TEST_F(AuditTest, InterruptedExportLeavesTheOlderFileAndNoOther) {
+  const std::string before = Ok("ls -A; cat ledger");
+  daemon_.Kill();
+  Process exporter(Shell("exec leafkeep audit export -o ledger --timeout 60"), Options());
+  // gRPC starts only once the new file is open.
+  ASSERT_TRUE(WaitUntil([&] {
+    return Run(absl::StrCat("ls -l /proc/", exporter.pid(), "/fd | grep eventfd")).exit_code == 0;
+  }));
+  EXPECT_NE(Ok("ls -A; cat ledger"), before);
+  exporter.Signal(SIGTERM);
+  EXPECT_EQ(exporter.Wait().exit_code, 128 + SIGTERM);
+  EXPECT_EQ(Ok("ls -A; cat ledger"), before);
 }
 
 TEST_F(AuditTest, OfflineCheckAcceptsHonestFoldersAndDoubtsDamagedExports) {
