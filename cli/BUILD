@@ -124,5 +124,6 @@ cc_binary(
         "//cli/formats",
         "//cli/pki:commands",
         "//cli/speed",
+        "//proto:algorithm_message",
     ],
 )

@@ -9,6 +9,7 @@
 #include "cli/console.h"
 #include "cli/json.h"
 #include "leafkeep/v1/signing_service.pb.h"
+#include "proto/algorithm_message.h"
 
 namespace leafkeep::cli {
 namespace {
@@ -28,23 +29,6 @@ std::string CapacityOf(const AlgorithmInfo& info) {
     return absl::StrCat("2^", std::countr_zero(info.capacity));
   }
   return FormatNumber(info.capacity);
-}
-
-v1::Algorithm ToProto(const AlgorithmInfo& info) {
-  const Family& family = *info.family;
-  v1::Algorithm set;
-  set.set_name(info.name);
-  set.set_family(family.name);
-  set.set_usage(family.usage == Usage::kStateful  ? v1::USAGE_STATEFUL
-                : family.usage == Usage::kFewTime ? v1::USAGE_FEW_TIME
-                                                  : v1::USAGE_STATELESS);
-  set.set_status(StatusOf(family));
-  set.set_security_note(family.note);
-  set.set_secret_bytes(info.secret_size);
-  set.set_public_key_bytes(info.public_key_size);
-  set.set_signature_bytes(info.signature_size);
-  if (family.usage != Usage::kStateless) set.set_capacity(info.capacity);
-  return set;
 }
 
 void PrintFamily(Sets sets, bool each_set) {
@@ -89,7 +73,7 @@ class AlgorithmsCommand : public Command {
     }
     if (session.json()) {
       v1::ListAlgorithmsResponse response;
-      for (const Algorithm* set : sets) *response.add_algorithms() = ToProto(set->info());
+      for (const Algorithm* set : sets) Fill(set->info(), *response.add_algorithms());
       Print(ToJson(response));
       return Exit::kDone;
     }

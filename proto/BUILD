@@ -71,3 +71,13 @@ cc_library(
         "@deps//:grpc",
     ],
 )
+
+cc_library(
+    name = "algorithm_message",
+    srcs = ["algorithm_message.cc"],
+    hdrs = ["algorithm_message.h"],
+    deps = [
+        ":messages",
+        "//core:algorithm",
+    ],
+)

@@ -154,6 +154,7 @@ cc_library(
         ":metrics",
         "//core:framing",
         "//core/schemes:registry",
+        "//proto:algorithm_message",
         "//proto:errors",
         "//proto:services",
         "//storage:store",

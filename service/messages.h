@@ -13,7 +13,6 @@ namespace leafkeep {
 
 KeySettings FromMessage(const v1::KeySettings& message);
 
-void Fill(const AlgorithmInfo& info, v1::Algorithm& message);
 void Fill(const KeyInfo& key, v1::Key& message);
 void Fill(const VersionInfo& version, v1::KeyVersion& message);
 void Fill(const std::string& key, const LedgerPage& page, const LedgerEntry& entry,

@@ -1,5 +1,6 @@
 #include "absl/strings/match.h"
 #include "leafkeep/v1/signing_service.grpc.pb.h"
+#include "proto/algorithm_message.h"
 #include "service/messages.h"
 #include "service/services.h"
 #include "service/sign.h"
