@@ -1,7 +1,8 @@
 sh_binary(
     name = "demo",
     srcs = ["//tools:demo.sh"],
-    data = glob(["README.md"]) + [
+    data = [
+        "README.md",
         "//cli:leafkeep",
         "//service:leafkeepd",
     ],

@@ -32,7 +32,8 @@ class BenchCommand : public Command {
     parser.Add("--key-version", &load_.version, "Default: the primary version");
     parser.AddFlag("--empty", &empty_, "Call the health check instead: the cost of gRPC alone");
     parser.Add("--count", &load_.count, "How many signatures or health checks")
-        .Between(1, kMaxCount);
+        .Between(1, kMaxCount)
+        .Required();
     parser.Add("--concurrency", &load_.concurrency, "Calls in flight").Between(1, kMaxConcurrency);
     parser.Add("--batch", &load_.batch, "Use BatchSign, with this many messages a call")
         .Between(1, kMaxBatchItems);
@@ -84,7 +85,7 @@ class BenchCommand : public Command {
   }
 
  private:
-  Load load_{.count = 1000, .concurrency = 16};
+  Load load_{.concurrency = 16};
   bool empty_ = false;
 };
 

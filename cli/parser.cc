@@ -16,7 +16,7 @@
 namespace leafkeep::cli {
 namespace {
 
-constexpr const char* kCommonGroup = "OPTIONS OF EVERY COMMAND";
+constexpr const char* kCommonGroup = "COMMON OPTIONS";
 
 constexpr const char* kProgramFooter = R"(EXAMPLES:
   export LEAFKEEP_PLAINTEXT=1    # for `leafkeepd serve --dev`
@@ -170,7 +170,7 @@ int Parser::Main(int argc, char** argv, absl::FunctionRef<void(Parser&)> add_com
   app.formatter(std::make_shared<HelpFormatter>())->fallthrough()->require_subcommand(1);
   Parser parser(&program, &app);
   add_commands(parser);
-  app.set_version_flag("--version", absl::StrCat("leafkeep ", kVersion));
+  app.set_version_flag("--version", absl::StrCat("leafkeep ", kVersion))->group(kCommonGroup);
   parser.AddCommonOptions();
   app.footer(kProgramFooter);
 

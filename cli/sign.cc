@@ -32,7 +32,7 @@ class SignCommand : public Command {
     parser.Add("FILE", &paths_, "What to sign. Each file spends a leaf").Required();
     parser.Add("--key", &key_name_, "The key to sign with").Shown("NAME").Required();
     parser.Add("--key-version", &version_, "Default: the primary version");
-    parser.Add("-o,--output", &output_, "Default: FILE.sig, or standard output if FILE is -")
+    parser.Add("-o,--output", &output_, "Default: FILE.sig, or standard output for - or a pipe")
         .Shown("SIGNATURE");
     parser.Add("--request-id", &request_id_, "Makes it free to run the same command again")
         .Shown("ID");
@@ -64,7 +64,9 @@ class SignCommand : public Command {
   bool several() const { return paths_.size() > 1; }
 
   std::string OutputFor(const std::string& path, const char* suffix) const {
-    return !output_.empty() ? output_ : path == "-" ? "-" : path + suffix;
+    if (!output_.empty()) return output_;
+    std::error_code ignored;
+    return path == "-" || path == "/dev/stdin" || fs::is_other(path, ignored) ? "-" : path + suffix;
   }
 
   absl::StatusOr<Exit> RunCms(Session& session) const {

@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import TypeVar
 
 import grpc
+
 from leafkeep.v1 import signing_service_pb2 as api
 from leafkeep.v1.signing_service_pb2_grpc import SigningServiceStub
 

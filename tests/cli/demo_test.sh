@@ -39,9 +39,10 @@ expect_nothing_left
 
 # With job control the demo gets a process group, which is what Ctrl-C signals.
 set -m
-./demo "my file.txt" >"$out" 2>&1 &
+: >"$out"
+./demo >"$out" 2>&1 &
 demo=$!
-until grep -q 'key create' "$out"; do
+until grep -q 'Sign README.md' "$out"; do
   kill -0 "$demo" || fail "the demo ended early"
   sleep 0.02
 done

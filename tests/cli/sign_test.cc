@@ -91,6 +91,7 @@ TEST_F(SignTest, RefusalKeepsTheOlderSignature) {
 TEST_F(SignTest, PipesAndEmptyMessagesWork) {
   CreateKey();
   Ok("cat a | leafkeep sign --key $KEY - | leafkeep verify --key $KEY --signature - a");
+  Ok("leafkeep sign --key $KEY <(cat a) > a.sig && leafkeep verify --key $KEY a");
   Ok("touch empty && leafkeep sign --key $KEY empty && leafkeep verify --key $KEY empty");
   EXPECT_TRUE(Ends(Run("leafkeep verify --key $KEY --signature - - < a"), 2, "only one input"));
 }
