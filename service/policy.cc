@@ -73,7 +73,9 @@ absl::Status CheckFields(const Json& object, const std::set<std::string_view>& k
 
 absl::StatusOr<Names> ParseNames(const Json& rule, const char* field) {
   const auto list = rule.find(field);
-  const auto is_name = [](const Json& name) { return name.is_string() && name != ""; };
+  const auto is_name = [](const Json& name) {
+    return name.is_string() && !name.get_ref<const std::string&>().empty();
+  };
   if (list == rule.end() || !list->is_array() || list->empty() ||
       !std::all_of(list->begin(), list->end(), is_name)) {
     return Invalid("needs \"", field, "\": a list of one or more names.");
@@ -109,7 +111,7 @@ absl::StatusOr<Policy::Rule> ParseRule(const Json& json) {
   // A quota on a misspelt name would silently bind nobody.
   for (const std::string& key : rule.keys) {
     if (key != "*" && !CheckKeyName(key.substr(0, key.find('*'))).ok()) {
-      return Invalid("has \"", key, "\" in \"keys\", which no key can be called. Names have 1 to ",
+      return Invalid("has \"", key, R"(" in "keys", which no key can be called. Names have 1 to )",
                      "63 of a-z, 0-9, '.', '_' and '-'.");
     }
   }

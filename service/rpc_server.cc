@@ -41,6 +41,10 @@ void SetLimits(grpc::ServerBuilder& builder) {
   builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
   builder.AddChannelArgument(GRPC_ARG_SERVER_HANDSHAKE_TIMEOUT_MS, kMinuteInMs / 6);
   builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIME_MS, kMinuteInMs);
+  // By default, gRPC would drop a client that checks the connection more than every five minutes.
+  builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_PERMIT_WITHOUT_CALLS, 1);
+  builder.AddChannelArgument(GRPC_ARG_HTTP2_MIN_RECV_PING_INTERVAL_WITHOUT_DATA_MS,
+                             kMinuteInMs / 12);
   // A certificate is checked only in the handshake. This bounds how long one that has expired, or
   // whose CA was removed, can start calls. Calls under way may finish.
   builder.AddChannelArgument(GRPC_ARG_MAX_CONNECTION_AGE_MS, 10 * kMinuteInMs);

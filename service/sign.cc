@@ -50,6 +50,10 @@ auto SignLater(std::unique_ptr<Task> task) {
 }
 
 struct Single {
+  Single(Runtime& runtime, grpc::CallbackServerContext& context, const std::string& key,
+         v1::SignResponse& response)
+      : call(runtime, "Sign", context), key(key), response(response) {}
+
   void Done(const absl::Status& status) { call.Finish(status); }
 
   UnaryCall call;
@@ -89,6 +93,9 @@ bool FailedAsWhole(const std::vector<absl::Status>& outcomes) {
 
 // Items finish on any thread, each in its own result. The last one replies.
 struct Batch {
+  Batch(Runtime& runtime, grpc::CallbackServerContext& context, v1::BatchSignResponse& response)
+      : call(runtime, "BatchSign", context), response(response) {}
+
   void Done(int index, const absl::Status& status) {
     outcomes[index] = status;
     if (--unfinished > 0) return;
@@ -145,7 +152,7 @@ absl::Status Release(const Call& call, const std::string& key, SpentLeaf leaf,
 
 grpc::ServerUnaryReactor* StartSign(Runtime& runtime, grpc::CallbackServerContext& context,
                                     const v1::SignRequest& request, v1::SignResponse& response) {
-  std::unique_ptr<Single> task(new Single{{runtime, "Sign", context}, request.key(), response});
+  auto task = std::make_unique<Single>(runtime, context, request.key(), response);
   absl::StatusOr<SpendRequest> spend = Accept(task->call, request);
   if (!spend.ok()) return task->call.Finish(spend.status());
   grpc::ServerUnaryReactor* reactor = task->call.reactor();
@@ -157,7 +164,7 @@ grpc::ServerUnaryReactor* StartSign(Runtime& runtime, grpc::CallbackServerContex
 grpc::ServerUnaryReactor* StartBatchSign(Runtime& runtime, grpc::CallbackServerContext& context,
                                          const v1::BatchSignRequest& request,
                                          v1::BatchSignResponse& response) {
-  const std::shared_ptr<Batch> batch(new Batch{{runtime, "BatchSign", context}, response});
+  const auto batch = std::make_shared<Batch>(runtime, context, response);
   if (const absl::Status status = Accept(batch->call, request); !status.ok()) {
     return batch->call.Finish(status);
   }

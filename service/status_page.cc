@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <bit>
+#include <format>
 #include <string_view>
 
-#include "absl/strings/str_format.h"
 #include "absl/strings/str_replace.h"
 #include "core/version.h"
 
@@ -38,6 +38,8 @@ th, td { padding: .55rem 1.2rem .55rem 0; border-bottom: 1px solid var(--line); 
   vertical-align: top; }
 thead th, small, footer { color: var(--dim); font-size: .85rem; font-weight: 400; }
 tbody th { min-width: 9rem; overflow-wrap: anywhere; }
+tr > :nth-child(n + 3) { white-space: nowrap; }
+@media (max-width: 50rem) { tr > :nth-child(2) { display: none; } .bar.bar { min-width: 5rem; } }
 small { display: block; }
 h1 small { display: inline; }
 a { color: inherit; }
@@ -83,7 +85,7 @@ double ShareLeft(const VersionInfo& version) {
 Row Judge(const VersionInfo& version, const Forecast& forecast, absl::Time now) {
   const bool failed = !version.failure.ok();
   if (version.state == KeyState::kPending) {
-    return failed ? Row{&version, "Generation failed", kBad} : Row{&version, "Generating", kIdle};
+    return failed ? Row{&version, "Generation failed", kBad} : Row{&version, "Generating", kGood};
   }
   if (version.state == KeyState::kDestroyed) return {&version, "Destroyed", kIdle};
   if (failed) return {&version, "Stopped", kBad};
@@ -96,16 +98,18 @@ Row Judge(const VersionInfo& version, const Forecast& forecast, absl::Time now) 
 }
 
 std::string Bar(double share, Tone tone, std::string_view caption) {
-  return absl::StrFormat(
-      R"(<div class="bar %s"><div style="width:%.1f%%"></div></div><small>%s</small>)",
+  return std::format(
+      R"(<div class="bar {}"><div style="width:{:.1f}%"></div></div><small>{}</small>)",
       kToneClasses[tone], 100 * share, caption);
 }
 
 std::string Remaining(const Row& row) {
   const VersionInfo& version = *row.version;
   if (version.state == KeyState::kPending) {
-    return Bar(version.progress, kIdle,
-               absl::StrFormat("%.0f%% generated", 100 * version.progress));
+    return Bar(version.progress, kIdle, std::format("{:.0f}% generated", 100 * version.progress));
+  }
+  if (version.state == KeyState::kDestroyed) {
+    return absl::StrCat("None<small>", Count(version.next_leaf), " used</small>");
   }
   if (!version.bounded()) {
     return absl::StrCat("No limit<small>", Count(version.next_leaf), " signed</small>");
@@ -132,10 +136,9 @@ std::string_view Cause(const absl::Status& failure) {
 
 void AppendRow(const Row& row, absl::Time now, std::string& html) {
   const VersionInfo& version = *row.version;
-  absl::StrAppendFormat(
-      &html,
-      R"(<tr><th scope="row">%s<small>version %d%s</small></th><td>%s</td>)"
-      R"(<td><span class="%s">%s</span><small>%s</small></td><td>%s</td><td>%s</td></tr>)"
+  html += std::format(
+      R"(<tr><th scope="row">{}<small>version {}{}</small></th><td>{}</td>)"
+      R"(<td><span class="{}">{}</span><small>{}</small></td><td>{}</td><td>{}</td></tr>)"
       "\n",
       Escape(version.key), version.version, version.primary ? ", primary" : "",
       Escape(version.algorithm->info().name), kToneClasses[row.tone], row.state,
@@ -143,8 +146,8 @@ void AppendRow(const Row& row, absl::Time now, std::string& html) {
 }
 
 std::string StoreState(std::string_view name, const absl::Status& status) {
-  return absl::StrFormat(R"(<span>%s <b class="%s">%s</b></span>)", name,
-                         kToneClasses[status.ok() ? kGood : kBad], status.ok() ? "up" : "down");
+  return std::format(R"(<span>{} <b class="{}">{}</b></span>)", name,
+                     kToneClasses[status.ok() ? kGood : kBad], status.ok() ? "up" : "down");
 }
 
 }  // namespace
@@ -155,7 +158,7 @@ std::string RenderStatusPage(const std::vector<KeyInfo>& keys, const StoreHealth
   for (const KeyInfo& key : keys) {
     for (const VersionInfo& version : key.versions) rows.push_back(Judge(version, forecast, now));
   }
-  std::ranges::stable_sort(rows, {}, [](const Row& row) { return std::min(row.tone, kGood); });
+  std::ranges::stable_sort(rows, {}, &Row::tone);
 
   std::string html =
       absl::StrCat(kHead, "<header><h1>Leafkeep <small>", kVersion, "</small></h1>",

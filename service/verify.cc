@@ -10,6 +10,10 @@ namespace leafkeep {
 namespace {
 
 struct Task {
+  Task(Runtime& runtime, grpc::CallbackServerContext& context, const v1::VerifyRequest& request,
+       v1::VerifyResponse& response)
+      : call(runtime, "Verify", context), request(request), response(response) {}
+
   UnaryCall call;
   const v1::VerifyRequest& request;
   v1::VerifyResponse& response;
@@ -31,6 +35,7 @@ absl::Status Accept(Task& task) {
                    "Verify offline, with `leafkeep verify --algorithm`.");
 }
 
+// Blocks only if the request names a key.
 absl::Status FindKeys(Task& task) {
   RETURN_IF_ERROR(task.call.CheckWanted());
   const v1::VerifyRequest& request = task.request;
@@ -77,7 +82,7 @@ void JudgeLater(std::unique_ptr<Task> task) {
 grpc::ServerUnaryReactor* StartVerify(Runtime& runtime, grpc::CallbackServerContext& context,
                                       const v1::VerifyRequest& request,
                                       v1::VerifyResponse& response) {
-  std::unique_ptr<Task> task(new Task{{runtime, "Verify", context}, request, response});
+  auto task = std::make_unique<Task>(runtime, context, request, response);
   if (const absl::Status status = Accept(*task); !status.ok()) return task->call.Finish(status);
   grpc::ServerUnaryReactor* reactor = task->call.reactor();
   if (request.key().empty()) {

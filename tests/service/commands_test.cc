@@ -145,7 +145,7 @@ TEST(Dev, KeepsItsKeysAcrossRestartsInAFolderTooLongForASocket) {
   EXPECT_EQ(fs::status(folder).permissions(), fs::perms::owner_all);
 }
 
-// The way that root goes where user namespaces are forbidden.
+// Root changes user in the same way where user namespaces are forbidden.
 TEST(Dev, RootRunsPostgresAsTheOwnerOfItsFolder) {
   const TempDir folder;
   fs::create_directory(folder / "postgres");
