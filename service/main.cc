@@ -1,6 +1,5 @@
 // leafkeepd: the daemon, and the operator's actions on its stores.
 
-#include <malloc.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -24,14 +23,6 @@ absl::Status HideMemory() {
   const rlimit none{0, 0};
   if (setrlimit(RLIMIT_CORE, &none) == 0 && prctl(PR_SET_DUMPABLE, 0) == 0) return absl::OkStatus();
   return absl::ErrnoToStatus(errno, "cannot turn off core dumps");
-}
-
-// Left alone, glibc learns from large messages to keep their memory, once for each thread.
-void ReturnLargeBlocksToTheSystem() {
-  // NOLINTBEGIN(concurrency-mt-unsafe): there is one thread.
-  mallopt(M_MMAP_THRESHOLD, 2 << 20);
-  mallopt(M_TRIM_THRESHOLD, 8 << 20);
-  // NOLINTEND(concurrency-mt-unsafe)
 }
 
 // What the operator must know before a command that cannot be undone. Empty for the others.
@@ -104,7 +95,6 @@ absl::Status Run(const Invocation& invocation, Log& log) {
   if (!serving) return Maintain(invocation, stores, log);
 
   HoldStopSignals();
-  ReturnLargeBlocksToTheSystem();
   if (dev != nullptr) {
     RETURN_IF_ERROR(Initialize(stores));
     log.Write(Level::kWarning, "dev_mode",

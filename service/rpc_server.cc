@@ -19,7 +19,7 @@ namespace {
 
 // Past its own limit gRPC answers RESOURCE_EXHAUSTED, which clients retry. Up to there, we explain.
 constexpr int kMaxFrameSize = 4 * kMaxMessageSize;
-// gRPC buffers a request before Admission sees it. Near this bound, it resets streams.
+// gRPC buffers a request before Admission sees it. Near this soft bound, it resets streams.
 constexpr size_t kTransportMemory = size_t{256} << 20;
 // Well above the default lanes, so that overload is refused and does not queue in the client.
 constexpr int kMaxStreamsPerConnection = 8192;
