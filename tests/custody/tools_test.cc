@@ -94,14 +94,14 @@ restapi: {listen: "$2", connect_address: "$2"}
 watchdog: {mode: "off"}
 bootstrap:
   dcs: {loop_wait: 1, synchronous_mode: true}
-  initdb: [no-sync, no-locale, {wal-segsize: "1"}]
+  initdb: [no-sync, no-locale, {encoding: UTF8}, {wal-segsize: "1"}]
 postgresql:
   listen: "$3"
   connect_address: "$3"
   data_dir: $4/data
   pgpass: $4/pgpass
   pg_hba: [host all all 127.0.0.1/32 trust, host replication all 127.0.0.1/32 trust]
-  authentication: {superuser: {username: leafkeep}, replication: {username: leafkeep}}
+  authentication: {superuser: {username: leafkeep}, replication: {username: standby}}
   parameters: {unix_socket_directories: $4, shared_buffers: 16MB, dynamic_shared_memory_type: mmap}
   basebackup: [no-sync, {checkpoint: fast}]
 )",
