@@ -4,11 +4,11 @@
 
 #include <algorithm>
 #include <array>
+#include <format>
 #include <indicators/progress_bar.hpp>
 #include <iostream>
 
 #include "absl/strings/ascii.h"
-#include "absl/strings/str_format.h"
 #include "absl/strings/str_split.h"
 
 namespace leafkeep::cli {
@@ -33,7 +33,7 @@ void NoteLine(std::string_view line) { std::cerr << absl::StrCat(line, "\n"); }
 
 std::string FormatNumber(uint64_t number) {
   if (number < 1000) return absl::StrCat(number);
-  return absl::StrFormat("%s,%03d", FormatNumber(number / 1000), number % 1000);
+  return std::format("{},{:03}", FormatNumber(number / 1000), number % 1000);
 }
 
 std::string FormatCount(uint64_t count, std::string_view singular, std::string_view plural) {
@@ -56,7 +56,7 @@ std::string FormatSeconds(double seconds) {
   const Unit* unit = kUnits.data();
   while (unit != &kUnits.back() && seconds < unit->used_from) ++unit;
   const double value = seconds / unit->size;
-  return absl::StrFormat("%.*f %s", value < 100 ? 1 : 0, value, unit->name);
+  return std::format("{:.{}f} {}", value, value < 100 ? 1 : 0, unit->name);
 }
 
 std::string Wrap(std::string_view text, size_t indent) {

@@ -102,7 +102,7 @@ class AdvanceCommand
     parser.Add("--to", &to_, "The leaf that is to sign next").Required();
   }
 
- private:
+ protected:
   absl::Status Complete(Session& session, v1::AdvanceKeyVersionRequest& request) override {
     request.set_next_leaf(to_);
     ASSIGN_OR_RETURN(const v1::KeyVersion version, Pin(session, request));
@@ -115,6 +115,7 @@ class AdvanceCommand
                                         " of ", NameOf(version), " for good."));
   }
 
+ private:
   uint64_t to_ = 0;
 };
 
@@ -123,7 +124,7 @@ class DestroyCommand
  public:
   DestroyCommand() : VersionCommand("Destroyed") {}
 
- private:
+ protected:
   absl::Status Complete(Session& session, v1::DestroyKeyVersionRequest& request) override {
     ASSIGN_OR_RETURN(const v1::KeyVersion version, Pin(session, request));
     if (version.state() == v1::KEY_STATE_ENABLED) {

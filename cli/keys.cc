@@ -1,9 +1,9 @@
 #include "cli/keys.h"
 
 #include <cmath>
+#include <format>
 #include <vector>
 
-#include "absl/strings/str_format.h"
 #include "absl/time/time.h"
 #include "cli/console.h"
 
@@ -16,7 +16,7 @@ constexpr int kBarWidth = 10;
 std::string StateOf(const v1::KeyVersion& version) {
   switch (version.state()) {
     case v1::KEY_STATE_PENDING_GENERATION:
-      return absl::StrFormat("generating %.0f%%", std::floor(100 * version.generation_progress()));
+      return std::format("generating {:.0f}%", std::floor(100 * version.generation_progress()));
     case v1::KEY_STATE_ENABLED:
       if (!version.failure().empty()) return "stopped";
       return version.has_remaining() && version.remaining() == 0 ? "exhausted" : "enabled";
@@ -108,8 +108,8 @@ void PrintKey(const v1::Key& key) {
   if (settings.auto_promote()) facts.push_back({"Promotion", "automatic"});
   for (const v1::KeyVersion& version : key.versions()) {
     if (!version.has_security_bits()) continue;
-    facts.push_back({"Security", absl::StrFormat("version %d has %.0f bits left (quantum)",
-                                                 version.version(), version.security_bits())});
+    facts.push_back({"Security", std::format("version {} has {:.0f} bits left (quantum)",
+                                             version.version(), version.security_bits())});
   }
   PrintTable(facts);
 
