@@ -112,6 +112,7 @@ absl::StatusOr<PrivateKey> ReadPrivateKey(const Registry& registry, std::string_
   if (!algorithm.empty()) {
     ASSIGN_OR_RETURN(source.named, registry.Find(algorithm));
   }
+  if (file.empty()) return Error(Reason::kBadRequest, kWhat, " is empty.");
   ASSIGN_OR_RETURN(const Payload payload, Unarmor(file, kWhat));
   const Content content = ContentOf(payload);
   if (content != Content::kUnknown && content != Content::kPrivateKey) {

@@ -87,6 +87,7 @@ absl::StatusOr<const Algorithm*> Infer(const Registry& registry, const KeyFile& 
     }
   }
   if (best != nullptr) return best;
+  if (key.bytes.empty()) return Error(Reason::kBadRequest, "the public key file is empty.");
   return Error(Reason::kBadRequest, "the public key file holds ", key.bytes.size(),
                " bytes that do not tell their algorithm. Add --algorithm, or give the key as PEM.");
 }
