@@ -1,0 +1,2 @@
+# Tests run the commands of these pages.
+exports_files(glob(["*.md"]))

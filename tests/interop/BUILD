@@ -1,0 +1,44 @@
+# The daemon and the command line, judged by other people's programs.
+
+package(default_testonly = True)
+
+cc_library(
+    name = "guide",
+    hdrs = ["guide.h"],
+    deps = ["//tests/harness:system"],
+)
+
+# Needs only the toolchain's OpenSSL.
+cc_test(
+    name = "pki_test",
+    srcs = ["pki_test.cc"],
+    data = [
+        "//docs/guides:root-ca.md",
+        "//docs/guides:wolfboot.md",
+    ],
+    deps = [
+        ":guide",
+        "//tests/cli:fixture",
+    ],
+)
+
+# Run tests/interop/install first.
+cc_test(
+    name = "interop_test",
+    srcs = ["interop_test.cc"],
+    data = [
+        "Bouncy.java",
+        "//docs/guides:migrate-a-key.md",
+    ] + glob(
+        ["jars/*.jar"],
+        allow_empty = True,
+    ),
+    tags = [
+        "manual",
+        "tools",
+    ],
+    deps = [
+        ":guide",
+        "//tests/cli:fixture",
+    ],
+)
