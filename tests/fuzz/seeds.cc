@@ -1,0 +1,75 @@
+#include "tests/fuzz/seeds.h"
+
+#include "absl/strings/escaping.h"
+#include "cli/formats/public_key.h"
+#include "cli/pki/x509.h"
+#include "storage/mark_file.h"
+#include "tests/formats/samples.h"
+#include "tests/fuzz/targets.h"
+
+namespace leafkeep::fuzz {
+namespace {
+
+using samples::Key;
+using samples::Pattern;
+
+// A quick set for each signature layout.
+constexpr std::string_view kSets[] = {
+    "LMS-SHA256_M24_H5_W2", "HSS-SHA256_M24_H5_W4_L1", "HSS-SHAKE_M24_H5_W4_H5_W2_L2",
+    "XMSS-SHA2_10_192",     "XMSSMT-SHA2_20/4_256",    "XMSSMT-i-SHA2_20/4_192",
+    "SLH-DSA-SHA2-128f",    "SPHINCS-A-SHA2-128f",     "K2SN-MSS_10",
+    "PRUNE-HORST-S",        "PRUNE-HORST-S-OCTOPUS",
+};
+
+}  // namespace
+
+std::map<std::string_view, std::vector<Bytes>> Seeds() {
+  std::map<std::string_view, std::vector<Bytes>> seeds;
+  const Bytes message = Pattern(32);
+  for (const std::string_view set : kSets) {
+    Key key(set);
+    const Bytes signature = key.signer.Sign(5, message);
+    seeds["verify"].push_back(Join({AsView(set), key.public_key, message, signature}));
+    // Only HSS looks into the signature.
+    const View shown = set.starts_with("HSS") ? signature : View(signature).first(64);
+    for (const std::string_view format : {"raw", "der", "pem", "botan"}) {
+      const auto file = formats::WritePublicKey(key.algorithm, key.public_key, format);
+      if (!file.ok()) continue;
+      seeds["key_and_signature"].push_back(
+          Join({AsView(format == "raw" ? set : ""), *file, shown}));
+    }
+  }
+
+  Key ca(kSets[0]);
+  const pki::Signatory signatory = ca.At(absl::FromUnixSeconds(1'800'000'000));
+  const Bytes root = ca.Finish(pki::DraftSelfSigned(signatory, "CN=Root", {1, true}).value());
+  seeds["x509"] = {root, ca.Finish(pki::DraftRequest(signatory, "CN=A,O=B").value()),
+                   ca.Finish(pki::DraftCrl(signatory, root, {1, {}, {root}}).value())};
+  seeds["key_and_signature"].push_back(Join({{}, root, message}));
+
+  seeds["text"] = {ca.File("pem"), samples::AsUtf16(AsText(ca.File("pem"))),
+                   ToBytes(AsView("\xef\xbb\xbfSeed:\r\n0x" + ToHex(message))),
+                   ToBytes(AsView("Seed\n" + absl::Base64Escape(AsText(message))))};
+
+  seeds["private_key"] = {
+      Join({AsView("seed"), AsView(kSets[0]), Pattern(40)}),
+      Join({AsView("pkcs8"),
+            {},
+            Concat({*FromHex("3052020100300b06096086480165030403150440"), Pattern(64)})})};
+  for (const samples::PrivateKeyFile& sample : samples::PrivateKeyFiles(3)) {
+    const std::string set = sample.format == "xmss-reference" ? sample.set : "";
+    seeds["private_key"].push_back(Join({AsView(sample.format), AsView(set), sample.file}));
+  }
+
+  Digest fingerprint;
+  fingerprint.fill(kFingerprintByte);
+  const Bytes mark = EncodeMarkFile(fingerprint, {Mark::kIntact, {}, 7, 1024, KeyState::kEnabled});
+  seeds["mark_file"] = {ToBytes(View(mark).first(kMarkFileSize - sizeof(Digest)))};
+
+  // Nodes of 4 bytes: a tree of height 2, and the top two levels of two trees of height 3.
+  seeds["tree_record"] = {Join({Bytes{3, 2, 0, 0}, {}, Pattern(28)}),
+                          Join({Bytes{3, 3, 1, 2}, message, Pattern(24)})};
+  return seeds;
+}
+
+}  // namespace leafkeep::fuzz

@@ -1,0 +1,171 @@
+#include "tests/fuzz/targets.h"
+
+#include <algorithm>
+#include <array>
+#include <set>
+
+#include "cli/formats/private_key.h"
+#include "cli/formats/public_key.h"
+#include "cli/formats/signature.h"
+#include "cli/pki/objects.h"
+#include "core/schemes/lms_params.h"
+#include "core/text.h"
+#include "storage/mark_file.h"
+#include "storage/tree_record.h"
+
+namespace leafkeep::fuzz {
+namespace {
+
+constexpr std::string_view kSeparator = "<|>|";
+
+// Each field gets an allocation of its own, so that ASan sees a read past its end.
+template <size_t kCount>
+std::array<Bytes, kCount> Split(View input) {
+  std::array<Bytes, kCount> fields;
+  for (size_t i = 0; i + 1 < kCount; ++i) {
+    const size_t end = std::min(AsText(input).find(kSeparator), input.size());
+    fields[i] = ToBytes(input.first(end));
+    input = input.subspan(std::min(end + kSeparator.size(), input.size()));
+  }
+  fields.back() = ToBytes(input);
+  return fields;
+}
+
+const Registry& TheRegistry() {
+  static const auto* const registry = new Registry(Cpu::Detect());
+  return *registry;
+}
+
+// Looking for the names nearest to a wrong one would take most of a run. So a damaged name stands
+// for the next listed set, which also tries the input on other layouts.
+std::string_view SetOf(View field) {
+  static const auto* const kListed = [] {
+    auto* names = new std::set<std::string_view>;
+    for (const Algorithm* set : TheRegistry().All()) names->insert(set->info().name);
+    return names;
+  }();
+  const std::string_view name = AsText(field);
+  if (name.empty() || kListed->contains(name) || lms::ParamsOfName(name)) return name;
+  const auto next = kListed->lower_bound(name);
+  return next != kListed->end() ? *next : *kListed->begin();
+}
+
+Digest Fingerprint() {
+  Digest fingerprint;
+  fingerprint.fill(kFingerprintByte);
+  return fingerprint;
+}
+
+}  // namespace
+
+Bytes Join(std::initializer_list<View> fields) {
+  Bytes input;
+  for (const View field : fields) input = Concat({input, AsView(kSeparator), field});
+  return ToBytes(View(input).subspan(kSeparator.size()));
+}
+
+bool Verify(View input) {
+  const auto [set, key, message, signature] = Split<4>(input);
+  if (set.empty()) return false;
+  const absl::StatusOr<const Algorithm*> found = TheRegistry().Find(SetOf(set));
+  if (!found.ok()) return false;
+  const Algorithm& algorithm = **found;
+  const AlgorithmInfo& info = algorithm.info();
+
+  const std::optional<uint64_t> leaf = algorithm.LeafOf(signature);
+  if (algorithm.StartVerify(key, signature) == nullptr) {
+    // VerifyDigest promises not to rely on that check.
+    LK_CHECK(!algorithm.VerifyDigest(key, message, signature));
+  }
+  if (!algorithm.Verify(key, message, signature)) return false;
+  LK_CHECK(key.size() == info.public_key_size && signature.size() <= info.signature_size);
+  LK_CHECK(leaf.has_value() == (info.family->usage == Usage::kStateful));
+  LK_CHECK(!algorithm.Verify(key, message, Concat({signature, Bytes(1)})));
+  return true;
+}
+
+bool Text(View input) {
+  const absl::StatusOr<Secret> secret = DecodeSecret(input, 32, "the file");
+  LK_CHECK(!secret.ok() || secret->size() == 32);
+  const absl::StatusOr<Secret> text = DecodeText(input, "the file");
+  LK_CHECK(!text.ok() || std::ranges::count(text->view(), '\r') == 0);
+  const absl::StatusOr<Payload> payload = Unarmor(input, "the file");
+  if (!payload.ok()) return false;
+  if (payload->armor == Armor::kRaw) LK_CHECK(Equal(payload->bytes.view(), input));
+  return payload->armor != Armor::kRaw;
+}
+
+bool KeyAndSignature(View input) {
+  const auto [set, key, signature] = Split<3>(input);
+  const auto read = formats::ReadKeyAndSignature(TheRegistry(), SetOf(set), key, signature);
+  if (!read.ok()) return false;
+  const Algorithm& algorithm = *read->algorithm;
+  LK_CHECK(formats::ReadSignature(algorithm, signature).ok());
+
+  // Whatever counts as a key can be written, and read back.
+  const absl::StatusOr<Bytes> raw = formats::ReadPublicKey(TheRegistry(), algorithm, key);
+  if (!raw.ok()) return false;
+  LK_CHECK(*raw == read->public_key);
+  const Bytes pem = formats::WritePublicKey(algorithm, *raw, "pem").value();
+  LK_CHECK(formats::ReadPublicKey(TheRegistry(), algorithm, pem).value() == *raw);
+  return true;
+}
+
+bool PrivateKey(View input) {
+  const auto [format, set, file] = Split<3>(input);
+  const auto key = formats::ReadPrivateKey(TheRegistry(), AsText(format), SetOf(set), file);
+  if (!key.ok()) return false;
+  const AlgorithmInfo& info = key->algorithm->info();
+  LK_CHECK(key->secret.size() == info.secret_size);
+  LK_CHECK(key->public_key.empty() || key->public_key.size() == info.public_key_size);
+  LK_CHECK(key->next_leaf < info.capacity && formats::CheckNextLeaf(*key, key->next_leaf).ok());
+  return true;
+}
+
+bool X509(View input) {
+  pki::ParseName(AsText(input.first(std::min<size_t>(input.size(), 200)))).IgnoreError();
+  return pki::ReadRequest(TheRegistry(), input).ok() || pki::ReadCrl(input, "the file").ok() ||
+         pki::ReadCertificates(input, "the file").ok();
+}
+
+// No fuzzer finds a checksum, so the input is tried with the right one too.
+bool MarkFile(View input) {
+  bool accepted = false;
+  for (const Bytes& file : {ToBytes(input), Concat({input, Sha256Of({input})})}) {
+    const Mark mark = DecodeMarkFile(Fingerprint(), file);
+    LK_CHECK((mark.condition == Mark::kMissing) == file.empty());
+    if (!mark.intact()) continue;
+    LK_CHECK(mark.next_leaf <= kMaxCapacity && mark.leaf_limit <= kMaxCapacity);
+    LK_CHECK(EncodeMarkFile(Fingerprint(), mark) == file);
+    accepted = true;
+  }
+  return accepted;
+}
+
+// The shape comes from the algorithm, never from the database, so it is always a sound one here.
+bool TreeRecord(View input) {
+  std::array<Bytes, 3> fields = Split<3>(input);
+  Bytes& header = fields[0];
+  const Bytes& endorsement = fields[1];
+  Bytes& nodes = fields[2];
+  header.resize(4 + kTagSize);
+  const int height = header[1] % 8;
+  const TreeShape shape = {1U + header[0] % 64, height, 1U + header[2] % 4,
+                           header[3] % (height + 1)};
+  const Tagger tagger(1, Fingerprint(), Fingerprint());
+  const auto decode = [&](TreeId id, View tag) {
+    return DecodeTree(tagger, id, shape, nodes, endorsement, tag);
+  };
+  LK_CHECK(!decode({0, 0}, View(header).last(kTagSize)).has_value());
+  if (nodes.size() != shape.ByteSize()) return false;
+
+  const Bytes tag = TreeTag(tagger, {0, 0}, {Tree(shape, nodes), endorsement});
+  const EndorsedTree tree = decode({0, 0}, tag).value();
+  LK_CHECK(Equal(tree.tree.root(), View(nodes).last(shape.roots * shape.node_size)));
+  LK_CHECK(!decode({0, 1}, tag).has_value() && !decode({1, 0}, tag).has_value());
+  nodes[header[4] % nodes.size()] ^= 1;
+  LK_CHECK(!decode({0, 0}, tag).has_value());
+  return true;
+}
+
+}  // namespace leafkeep::fuzz

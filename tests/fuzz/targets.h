@@ -1,0 +1,41 @@
+// One target for each parser of ours. A target takes any bytes, and aborts if a promise is broken.
+
+#ifndef LEAFKEEP_TESTS_FUZZ_TARGETS_H_
+#define LEAFKEEP_TESTS_FUZZ_TARGETS_H_
+
+#include <string_view>
+
+#include "core/bytes.h"
+
+namespace leafkeep::fuzz {
+
+// Each says whether the parser accepted the input, so that a replay can tell that seeds go deep.
+// An input is fields that Join made. Their meanings are given here.
+
+bool Verify(View input);           // Set, public key, message, signature.
+bool Text(View input);             // A file.
+bool KeyAndSignature(View input);  // Set or nothing, key file, signature file.
+bool PrivateKey(View input);       // Format, set or nothing, file.
+bool X509(View input);             // A certificate, request or CRL.
+bool MarkFile(View input);         // A file, less its checksum.
+bool TreeRecord(View input);       // Shape, endorsement, nodes.
+
+struct Target {
+  std::string_view name;
+  bool (*run)(View);
+};
+inline constexpr Target kTargets[] = {
+    {"verify", Verify},          {"text", Text}, {"key_and_signature", KeyAndSignature},
+    {"private_key", PrivateKey}, {"x509", X509}, {"mark_file", MarkFile},
+    {"tree_record", TreeRecord},
+};
+
+// Puts a separator between the fields. Unlike lengths, it survives insertions and deletions.
+Bytes Join(std::initializer_list<View> fields);
+
+// The fingerprint that MarkFile expects, repeated 32 times.
+inline constexpr uint8_t kFingerprintByte = 0x5a;
+
+}  // namespace leafkeep::fuzz
+
+#endif  // LEAFKEEP_TESTS_FUZZ_TARGETS_H_
