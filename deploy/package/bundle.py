@@ -21,6 +21,9 @@ SYSTEM_PATHS = {
     b"": b"/usr/lib/leafkeep",
 }
 
+# Packages of headers alone, whose code is inside the programs.
+COMPILED_IN = {"cli11", "cpp-httplib", "indicators", "nlohmann_json"}
+
 
 def toolchain() -> Path:
     patchelf = shutil.which("patchelf")
@@ -69,7 +72,7 @@ def copy_licenses(libraries: set[Path], prefix: Path, folder: Path) -> None:
     lines = []
     for record in sorted((prefix / "conda-meta").glob("*.json")):
         package = json.loads(record.read_text())
-        if files.isdisjoint(package["files"]):
+        if files.isdisjoint(package["files"]) and package["name"] not in COMPILED_IN:
             continue
         lines.append(f"{package['name']} {package['version']} {package['license']}\n")
         texts = Path(package["extracted_package_dir"], "info/licenses")
