@@ -33,22 +33,33 @@ SYSTEMD_CAPABILITIES = (
 SYSTEMD_POWER_OFF = signal.SIGRTMIN + 14
 
 
+def check_daemon(test: unittest.TestCase, daemon: Container, client: str, folder: str) -> None:
+    """Starts a plaintext daemon, signs from inside its container, and stops it."""
+    server = daemon.start(test)
+    server.wait_for("the daemon", lambda: get(READY))
+    leafkeep = functools.partial(daemon.exec, client, "--plaintext")
+    leafkeep("key", "create", "firmware", "--algorithm", TINY)
+    check_signing(test, leafkeep, folder)
+    test.assertEqual(server.stop(), 0)
+
+
 class TarballTest(unittest.TestCase):
+    root: Path
+
+    @classmethod
+    def setUpClass(cls) -> None:
+        cls.root = unpack(os.environ["SYSTEM_ROOT"])
+
     def dev_daemon(self) -> Container:
         serve = ["/moved here/bin/leafkeepd", "serve", "--dev", "--data-dir=/tmp/data"]
-        daemon = Container(unpack(os.environ["SYSTEM_ROOT"]), serve, NOBODY)
+        daemon = Container(self.root, serve, NOBODY)
         daemon.bind(program("leafkeepd").parents[1], "/moved here")
         daemon.mount("tmpfs", "/tmp", "mode=1777")
         return daemon
 
     def test_signs_from_any_folder_with_the_systems_postgresql(self) -> None:
         daemon = self.dev_daemon()
-        server = daemon.start(self)
-        server.wait_for("the daemon", lambda: get(READY))
-        leafkeep = functools.partial(daemon.exec, "/moved here/bin/leafkeep", "--plaintext")
-        leafkeep("key", "create", "firmware", "--algorithm", TINY)
-        check_signing(self, leafkeep, "/tmp")
-        self.assertEqual(server.stop(), 0)
+        check_daemon(self, daemon, "/moved here/bin/leafkeep", "/tmp")
 
     def test_says_what_to_install_without_postgresql(self) -> None:
         daemon = self.dev_daemon()
@@ -146,12 +157,7 @@ class ImageTest(unittest.TestCase):
 
         leafkeepd("init").run()
         daemon = leafkeepd("serve", "--plaintext")
-        server = daemon.start(self)
-        server.wait_for("the daemon", lambda: get(READY))
-        leafkeep = functools.partial(daemon.exec, "leafkeep", "--plaintext")
-        leafkeep("key", "create", "firmware", "--algorithm", TINY)
-        check_signing(self, leafkeep, "/data")
-        self.assertEqual(server.stop(), 0)
+        check_daemon(self, daemon, "leafkeep", "/data")
 
     def test_adds_only_the_two_programs(self) -> None:
         programs = {file.name for file in image().root.glob("**/bin/*")}

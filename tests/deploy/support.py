@@ -27,8 +27,6 @@ TARBALL = Path(os.environ["PACKAGES"], "leafkeep.tar.gz")
 TINY = "LMS-SHA256_M32_H5_W4"  # 32 leaves.
 PATIENCE_SECONDS = 180
 
-_scratch = tempfile.TemporaryDirectory(prefix="leafkeep-")
-
 
 class CommandFailed(AssertionError):
     """Its text has the command and all that it printed."""
@@ -69,7 +67,7 @@ def get(url: str) -> str:
 
 def new_folder() -> Path:
     """Lasts until the tests end. Other users can read it only through a container's mount."""
-    folder = Path(tempfile.mkdtemp(dir=_scratch.name))
+    folder = Path(tempfile.mkdtemp())
     folder.chmod(0o755)
     return folder
 
