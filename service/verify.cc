@@ -17,7 +17,8 @@ struct Task {
   UnaryCall call;
   const v1::VerifyRequest& request;
   v1::VerifyResponse& response;
-  std::vector<PublicKey> keys;  // All of one algorithm.
+  std::vector<PublicKey> keys;                // All of one algorithm.
+  std::shared_ptr<const Algorithm> borrowed;  // That algorithm, if the request names it.
 };
 
 absl::Status Accept(Task& task) {
@@ -41,8 +42,8 @@ absl::Status FindKeys(Task& task) {
   const v1::VerifyRequest& request = task.request;
   Runtime& runtime = task.call.runtime();
   if (request.key().empty()) {
-    ASSIGN_OR_RETURN(const Algorithm* algorithm, runtime.registry.Find(request.algorithm()));
-    task.keys = {{0, algorithm, ToBytes(AsView(request.public_key()))}};
+    ASSIGN_OR_RETURN(task.borrowed, runtime.registry.Borrow(request.algorithm()));
+    task.keys = {{0, task.borrowed.get(), ToBytes(AsView(request.public_key()))}};
   } else {
     ASSIGN_OR_RETURN(task.keys,
                      runtime.store.keys().VerifyingKeys({request.key(), request.version()}));

@@ -103,4 +103,13 @@ absl::StatusOr<const Algorithm*> Registry::Find(std::string_view name) const {
                meant_lms ? lms::kNameRule : "");
 }
 
+absl::StatusOr<std::shared_ptr<const Algorithm>> Registry::Borrow(std::string_view name) const {
+  const std::string folded = absl::AsciiStrToUpper(name.substr(0, kMaxNameSize));
+  if (std::optional<lms::Params> params = lms::ParamsOfName(folded)) {
+    return lms::NewAlgorithm(*std::move(params), cpu_);
+  }
+  ASSIGN_OR_RETURN(const Algorithm* listed, Find(name));
+  return std::shared_ptr<const Algorithm>(listed, [](const Algorithm* /*ours*/) {});
+}
+
 }  // namespace leafkeep

@@ -24,6 +24,10 @@ class Registry {
   // Takes a name in any letter case. The error for a wrong one gives the nearest names.
   absl::StatusOr<const Algorithm*> Find(std::string_view name) const;
 
+  // The same for a name from anyone at all. It does not keep a set that it has to make, so a
+  // stream of odd names fills nothing.
+  absl::StatusOr<std::shared_ptr<const Algorithm>> Borrow(std::string_view name) const;
+
   // Grouped by family. HSS sets with mixed levels are too many to list, but Find knows them.
   const std::vector<const Algorithm*>& All() const { return listed_; }
 

@@ -33,6 +33,14 @@ TEST_F(RegistryTest, FindsEverySetInAnyLetterCase) {
   }
 }
 
+TEST_F(RegistryTest, KeepsNoMixedSetThatWasOnlyBorrowed) {
+  auto mixed = registry_.Borrow("hss-sha256_m32_h10_w4_h5_w8_l2").value();
+  EXPECT_EQ(mixed->info().name, "HSS-SHA256_M32_H10_W4_H5_W8_L2");
+  EXPECT_NE(mixed.get(), registry_.Find(mixed->info().name).value());
+  EXPECT_EQ(registry_.Borrow("k2sn-mss_10").value().get(), registry_.Find("K2SN-MSS_10").value());
+  EXPECT_EQ(ReasonOf(registry_.Borrow("HSS-").status()), Reason::kUnknownAlgorithm);
+}
+
 TEST_F(RegistryTest, ListsEachFamilyInOneRun) {
   std::set<std::string_view> seen;
   const Family* current = nullptr;
