@@ -49,11 +49,11 @@ class Chaos : public CustodyTest {
   // Returns once the daemons have signed enough to show that they recovered.
   void Progress() { ASSERT_TRUE(load_->WaitForMore(kBatch * (1 + random_() % 4))); }
 
-  void KillDaemon() { AnyNode().replica->Restart(); }
+  void KillDaemon() { AnyNode().replica->Relaunch(); }
   void StopDaemon() {
     Replica& replica = *AnyNode().replica;
     EXPECT_EQ(replica.Stop(), 0);
-    replica.Restart();
+    replica.Relaunch();
   }
   void PauseDaemon() {
     Replica& replica = *AnyNode().replica;

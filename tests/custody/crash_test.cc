@@ -25,7 +25,7 @@ TEST_P(EitherWitness, KeyDrainsThroughTwoDaemonsWhileTheyAndPostgresAreKilled) {
     load.Allow(100 * (kill + 1));
     ASSERT_TRUE(load.WaitFor(100 * kill + 10 + random() % 40)) << load.Finish();
     if (kill % 2 == 0) {
-      (kill % 4 == 0 ? left : right).Restart();
+      (kill % 4 == 0 ? left : right).Relaunch();
     } else {
       Postgres& server = witness && kill % 4 == 3 ? *witness : database;
       server.Kill();
@@ -55,7 +55,7 @@ TEST_F(CustodyTest, RollingRestartsGiveEachRequestIdOneSignatureAndOneLeaf) {
     ASSERT_TRUE(load.WaitFor(200 * round + 20));
     Replica& replica = round % 2 ? left : right;
     EXPECT_EQ(replica.Stop(), 0);
-    replica.Restart();
+    replica.Relaunch();
   }
   ASSERT_TRUE(load.WaitFor(800));
   EXPECT_TRUE(Ok(load.Finish()));
@@ -71,7 +71,7 @@ TEST_F(CustodyTest, HalfMadeKeyIsNeverUsableAndItsGenerationStartsAgain) {
   ASSERT_EQ(SqlNumber(stores_.database, "SELECT state FROM key_version"), 0);
   const std::string pending = Dump(stores_.database);
 
-  replica.Restart();
+  replica.Relaunch();
   ASSERT_TRUE(Ok(replica.WaitForKey("k")));
   EXPECT_EQ(SignNew(replica, 5), Range(0, 5));
 

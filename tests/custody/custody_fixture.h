@@ -23,8 +23,9 @@ class Replica : public Daemon, public Client {
   Replica(const Stores& stores, const Strings& flags, Oracle& oracle)
       : Daemon(stores, flags), Client(address(), {.oracle = &oracle}) {}
 
-  void Restart() {
-    Daemon::Restart();
+  // Returns once the client has found the new daemon.
+  void Relaunch() {
+    Restart();
     if (!WaitForConnection()) Fail("a restarted daemon does not answer");
   }
 };

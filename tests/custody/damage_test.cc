@@ -90,22 +90,22 @@ TEST_F(Edited, KeyRowIsRefusedByNameAndSpendsNothing) {
   Replica& replica = StartWithKey(kLms32);
   for (const std::string_view column : {"wrapped_secret", "wrapped_tag_key", "public_key"}) {
     FlipBit("key_version", column);
-    replica.Restart();
+    replica.Relaunch();
     EXPECT_TRUE(Refused(Reason::kStateCorrupt, TrySign(replica))) << column;
     FlipBit("key_version", column);
   }
   FlipBit("key_version", "fingerprint");
-  replica.Restart();
+  replica.Relaunch();
   EXPECT_FALSE(TrySign(replica).ok());
   FlipBit("key_version", "fingerprint");
-  replica.Restart();
+  replica.Relaunch();
   EXPECT_EQ(SignNew(replica, 1), Range(0, 1));
 }
 
 TEST_F(Edited, PublicKeyIsNotHandedOut) {
   Replica& replica = StartWithKey(kLms32);
   FlipBit("key_version", "public_key");
-  replica.Restart();
+  replica.Relaunch();
   EXPECT_TRUE(Refused(Reason::kStateCorrupt, replica.GetPublicKey(Proto("key: 'k'"))));
 }
 
@@ -113,7 +113,7 @@ TEST_F(Edited, StoredTreeIsRebuiltToTheSameSignature) {
   Replica& replica = StartWithKey(kHss);
   const std::string signature = Must(replica.Sign("k", "m", "id")).signature();
   const auto expect_rebuild = [&] {
-    replica.Restart();
+    replica.Relaunch();
     EXPECT_EQ(Must(Insist([&] { return replica.Sign("k", "m", "id"); })).signature(), signature);
     EXPECT_TRUE(replica.WaitForLog("tree_rebuilt"));
     EXPECT_GE(replica.Metric("leafkeep_tree_rebuilds_total"), 1);
@@ -127,7 +127,7 @@ TEST_F(Edited, StoredTreeIsRebuiltToTheSameSignature) {
   Edit("DELETE FROM tree");
   expect_rebuild();
 
-  replica.Restart();  // The repairs were stored.
+  replica.Relaunch();  // The repairs were stored.
   ASSERT_TRUE(Ok(replica.Sign("k", "m", "id")));
   EXPECT_EQ(replica.Metric("leafkeep_tree_rebuilds_total"), 0);
 }
@@ -139,7 +139,7 @@ TEST_F(Edited, PinNeverGetsAnotherRootSigned) {
   const auto replay = [&] {
     replica.Kill();
     Sql(stores_.database, "DELETE FROM tree WHERE layer = 0");
-    replica.Restart();
+    replica.Relaunch();
     return Insist([&] { return replica.Sign("k", "m", "id"); });
   };
   FlipBit("pin", "root", "layer = 0 AND tree = 0");

@@ -18,9 +18,9 @@ inline constexpr std::string_view kXmss1024 = "XMSS-SHA2_10_256";
 inline constexpr std::string_view kHss = "HSS-SHA256_M32_H5_W2_L3";
 inline constexpr std::string_view kXmssMt = "XMSSMT-SHA2_20/4_256";
 
-inline const absl::Status& StatusOf(const absl::Status& status) { return status; }
+inline absl::Status StatusOf(const absl::Status& status) { return status; }
 template <typename T>
-const absl::Status& StatusOf(const absl::StatusOr<T>& result) {
+absl::Status StatusOf(const absl::StatusOr<T>& result) {
   return result.status();
 }
 

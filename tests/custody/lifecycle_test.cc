@@ -18,7 +18,7 @@ TEST_F(Lifecycle, KeyGivesExactlyItsCapacityAndOutlivesIt) {
     ASSERT_EQ(reply.remaining(), 1023 - leaf);
     last = reply.signature();
   }
-  replica.Restart();
+  replica.Relaunch();
   EXPECT_TRUE(Refused(Reason::kKeyExhausted, TrySign(replica)));
   EXPECT_EQ(Must(replica.ListKeys({})).keys(0).versions(0).next_leaf(), 1024);
   v1::VerifyRequest request = Proto("key: 'k' message: '1023'");
@@ -131,13 +131,13 @@ TEST_F(Lifecycle, SuccessorIsMadeOnceAndWaitsForAnOrder) {
   Replica& right = Start({kSweepOften});
   Must(left.CreateAndWait("k", kLms32, Proto("successor_at: 50")));
   ASSERT_EQ(SignNew(left, 15), Range(0, 15));
-  right.Restart();  // So that a whole sweep has seen that count.
+  right.Relaunch();  // So that a whole sweep has seen that count.
   EXPECT_EQ(Version(left, 2).state(), v1::KEY_STATE_UNSPECIFIED);
 
   ASSERT_EQ(SignNew(right, 1), Range(15, 1));
   ASSERT_TRUE(Ok(left.WaitForKey("k", 2)));
   ASSERT_EQ(SignNew(right, 16), Range(16, 16));
-  right.Restart();
+  right.Relaunch();
   EXPECT_TRUE(Refused(Reason::kKeyExhausted, TrySign(left)));
   EXPECT_EQ(Version(left, 3).state(), v1::KEY_STATE_UNSPECIFIED);
 
@@ -150,7 +150,7 @@ TEST_F(Lifecycle, KeyThatOptedInMovesToItsSuccessorAndKeepsItsReserve) {
   Must(replica.CreateAndWait("k", kLms32, Proto("successor_at: 25 reserve: 4 auto_promote: true")));
   ASSERT_EQ(SignNew(replica, 27), Range(0, 27));
   ASSERT_TRUE(Ok(replica.WaitForKey("k", 2)));
-  replica.Restart();
+  replica.Relaunch();
   EXPECT_EQ(Must(TrySign(replica)).version(), 1);
 
   EXPECT_TRUE(WaitUntil([&] { return Version(replica, 2).primary(); }));

@@ -189,7 +189,7 @@ TEST_P(EitherWitness, DestroyedKeyDoesNotReturnWithABackup) {
     EXPECT_TRUE(Refused(Reason::kKeyDestroyed, TrySign(*asked)));
     EXPECT_TRUE(Refused(Reason::kKeyDestroyed, asked->EnableKeyVersion(Proto("key: 'k'"))));
   }
-  replica.Restart();  // Its sweep erases the secret again.
+  replica.Relaunch();  // Its sweep erases the secret again.
   EXPECT_EQ(SqlNumber(stores_.database, "SELECT length(wrapped_secret) FROM key_version"), 0);
 }
 

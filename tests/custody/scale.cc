@@ -6,10 +6,10 @@
 // which only an audit would notice.
 
 #include <algorithm>
+#include <format>
 #include <iostream>
 
 #include "absl/strings/numbers.h"
-#include "absl/strings/str_format.h"
 #include "absl/strings/substitute.h"
 #include "absl/time/clock.h"
 #include "storage/store.h"
@@ -25,8 +25,7 @@ void PrintMedian(std::string_view what, int runs, absl::FunctionRef<absl::Durati
   std::vector<absl::Duration> times(runs);
   std::ranges::generate(times, measure);
   std::ranges::sort(times);
-  std::cout << absl::StrFormat("%-28s %12.2f ms\n", what,
-                               absl::ToDoubleMilliseconds(times[runs / 2]))
+  std::cout << std::format("{:28} {:12.2f} ms\n", what, absl::ToDoubleMilliseconds(times[runs / 2]))
             << std::flush;
 }
 

@@ -184,7 +184,7 @@ TEST_F(SoftHsm, KekInATokenWrapsKeysThatOnlyItOpens) {
   MustRun(stores_.Command("init"));
   Replica& replica = StartWithKey(kLms32);
   ASSERT_EQ(SignNew(replica, 2), Range(0, 2));
-  replica.Restart();
+  replica.Relaunch();
   ASSERT_EQ(SignNew(replica, 2), Range(2, 2));
   EXPECT_FALSE(Mentions(replica.Log(), "s3cret"));
 
@@ -198,7 +198,7 @@ TEST_F(SoftHsm, KekInATokenWrapsKeysThatOnlyItOpens) {
   EXPECT_FALSE(Mentions(with_wrong_pin, "s3cret"));
 
   Sql(stores_.database, "UPDATE key_version SET wrapped_secret = wrapped_tag_key");
-  replica.Restart();
+  replica.Relaunch();
   EXPECT_TRUE(Refused(Reason::kStateCorrupt, TrySign(replica)));
 }
 

@@ -99,7 +99,7 @@ TEST_P(EitherWitness, BothStoresBackWithTheWitnessFurtherIsRefused) {
 
   RestoreWitness(backup);
   Restore(stores_.database, dump);
-  replica.Restart();
+  replica.Relaunch();
   EXPECT_TRUE(Refused(Reason::kWitnessBehind, TrySign(replica)));
 }
 
@@ -115,7 +115,7 @@ TEST_F(NotSurvived, BothStoresGoBackToOneTime) {
 
   RestoreWitness(backup);
   Restore(stores_.database, dump);
-  replica.Restart();
+  replica.Relaunch();
   SignNew(replica, 5);
   expected_reuse_ = 5;
   EXPECT_FALSE(oracle_.Verdict().ok());
@@ -130,7 +130,7 @@ TEST_F(NotSurvived, ReseedFromARestoredDatabase) {
   Restore(stores_.database, dump);
   EraseMarks(stores_.witness);
   MustRun(stores_.Command("reseed", {"--yes"}));
-  replica.Restart();
+  replica.Relaunch();
   SignNew(replica, 5);
   expected_reuse_ = 5;
 }
