@@ -1,5 +1,6 @@
 // Three daemons sign with one key through a seeded series of faults. The seed fixes the series;
-// the moment at which each fault lands is up to the scheduler.
+// the moment at which each fault lands is up to the scheduler. Signing never pauses, so a run
+// makes at least as many signatures as asked for.
 //
 //   tools/bazel run //tests/custody:chaos_test -- [--signatures=N] [--faults=N] [--seed=N]
 
