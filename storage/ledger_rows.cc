@@ -42,11 +42,12 @@ sql::Statement SelectEntries(const Key& key, uint64_t from, size_t count) {
           {key.id, std::min(from, kMaxCapacity), count}};
 }
 
-// "+ 0" hides the primary key from the planner. With statistics from before a key's first
-// signatures, it could choose to scan all of that key's rows.
+// This form leaves the planner nothing but one probe of the retry index for each key. With "= ANY"
+// it scans a ledger of some thousand rows whole. Without "+ 0", statistics from before a key's
+// first signatures can lead it to the primary key, and through all of that key's rows.
 sql::Statement SelectEntriesByRetryKey(const Key& key, std::span<const View> retry_keys) {
-  return {absl::StrCat(kSelect,
-                       "WHERE retry_key = ANY ($2) AND retry_key IS NOT NULL AND key + 0 = $1"),
+  return {absl::StrCat("SELECT entry.* FROM unnest($2) AS wanted, LATERAL (", kSelect,
+                       "WHERE retry_key = wanted AND key + 0 = $1 OFFSET 0) AS entry"),
           {key.id, sql::Param::Array(retry_keys)}};
 }
 
