@@ -1,5 +1,7 @@
 #include "service/daemon.h"
 
+#include <sched.h>
+
 #include <csignal>
 #include <memory>
 #include <set>
@@ -35,6 +37,14 @@ bool WaitForStopSignal(absl::Duration timeout) {
   const sigset_t signals = SignalSet({SIGTERM, SIGINT});
   const timespec wait = absl::ToTimespec(timeout);
   return sigtimedwait(&signals, nullptr, &wait) > 0;
+}
+
+// A call passes through several threads. If each one that wakes preempts the one that woke it, they
+// take turns on every call; if it waits its turn, it finds several to handle. Threads made later
+// inherit this, and a policy that the operator chose stays.
+void StopPreemptingOnWakeup() {
+  const sched_param no_priority{};
+  if (sched_getscheduler(0) == SCHED_OTHER) sched_setscheduler(0, SCHED_BATCH, &no_priority);
 }
 
 // Turns what gRPC and protobuf have to say, such as why a handshake failed, into lines of our log.
@@ -137,6 +147,7 @@ void HoldStopSignals() {
 
 absl::Status Serve(const ServeOptions& options, const StoreOptions& stores,
                    const Registry& registry, Log& log) {
+  StopPreemptingOnWakeup();
   const LibraryLog library_log(log);
   const std::string kernels = KernelsOf(registry);
   Metrics metrics(kernels);
