@@ -59,6 +59,7 @@ absl::Status RewrapVersion(Backend& backend, int64_t id) {
 std::vector<sql::Statement> DeletePinsBelow(const Key& key, uint64_t leaf) {
   if (key.signer == nullptr) return {{"DELETE FROM pin WHERE key = $1", {key.id}}};
   std::vector<sql::Statement> deletions;
+  deletions.reserve(key.signer->layers());
   for (int layer = 0; layer < key.signer->layers() - 1; ++layer) {
     deletions.push_back({"DELETE FROM pin WHERE key = $1 AND layer = $2 AND tree < $3",
                          {key.id, layer, key.signer->TreeFor(leaf, layer).index}});

@@ -11,6 +11,7 @@
 #include <string>
 #include <string_view>
 #include <type_traits>
+#include <utility>
 #include <vector>
 
 #include "absl/time/time.h"
@@ -32,7 +33,7 @@ class Param {
   Param(absl::Time value);
   Param(absl::Duration value);
   Param(std::string_view value) : type_(kText), bytes_(value) {}
-  Param(const std::string& value) : type_(kText), bytes_(value) {}
+  Param(std::string value) : type_(kText), bytes_(std::move(value)) {}
   template <std::convertible_to<View> T>
   Param(const T& value) : type_(kBytea), bytes_(AsText(value)) {}
   template <typename T>
