@@ -80,7 +80,7 @@ def main(core_path: str, service_path: str, out_path: str) -> None:
     draw_core(panels["core"], ratios)
     for name, rates in scaling.items():
         draw_scaling(panels[name], name, rates)
-    panels[next(iter(scaling))].set_title("Durable XMSS-SHA2_16_256 signatures a second")
+    panels[next(iter(scaling))].set_title("Signatures a second, XMSS-SHA2_16_256")
     figure.savefig(out_path, metadata={"Date": None})
 
 
