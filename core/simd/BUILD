@@ -52,6 +52,13 @@ cc_library(
         "keccak_portable.cc",
     ],
     hdrs = ["keccak.h"],
+    # The rounds are ordered to keep few values alive. Left alone, GCC undoes that and spills.
+    copts = [
+        "-fno-tree-pre",
+        "-fno-tree-reassoc",
+        "-fsched-pressure",
+        "-fschedule-insns",
+    ],
     deps = [":lanes"],
 )
 
