@@ -12,7 +12,7 @@ namespace leafkeep::wots {
 namespace {
 
 // Both fill the widest kernel, and keep a walk within the first-level cache.
-constexpr size_t kLeavesAtOnce = 8;
+constexpr size_t kLeavesAtOnce = 16;
 constexpr size_t kChainsAtOnce = 64;
 
 // A value is a few words long, so a call of memmove would cost more than the copy.

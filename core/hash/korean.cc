@@ -40,14 +40,20 @@ constexpr HashSpec kTandemDm = {16, 32, Init<kTandemStart>, Pad<16, 8>};
 
 }  // namespace
 
-Hash Lsh256(Cpu cpu) { return {kLsh256, cpu.avx2 ? simd::kLsh256Avx2 : simd::kLsh256Portable}; }
-
-Hash Lsh512(Cpu cpu) { return {kLsh512, cpu.avx2 ? simd::kLsh512Avx2 : simd::kLsh512Portable}; }
-
-Hash TdmCham(Cpu cpu) {
-  return {kTandemDm, cpu.avx2 ? simd::kTdmChamAvx2 : simd::kTdmChamPortable};
+Hash Lsh256(Cpu cpu) {
+  return {kLsh256, Widest(cpu, simd::kLsh256Portable, simd::kLsh256Avx2, simd::kLsh256Avx512)};
 }
 
-Hash TdmLea(Cpu cpu) { return {kTandemDm, cpu.avx2 ? simd::kTdmLeaAvx2 : simd::kTdmLeaPortable}; }
+Hash Lsh512(Cpu cpu) {
+  return {kLsh512, Widest(cpu, simd::kLsh512Portable, simd::kLsh512Avx2, simd::kLsh512Avx512)};
+}
+
+Hash TdmCham(Cpu cpu) {
+  return {kTandemDm, Widest(cpu, simd::kTdmChamPortable, simd::kTdmChamAvx2, simd::kTdmChamAvx512)};
+}
+
+Hash TdmLea(Cpu cpu) {
+  return {kTandemDm, Widest(cpu, simd::kTdmLeaPortable, simd::kTdmLeaAvx2, simd::kTdmLeaAvx512)};
+}
 
 }  // namespace leafkeep

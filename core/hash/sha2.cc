@@ -31,11 +31,13 @@ constexpr HashSpec kSpec = {16 * sizeof(Word), 8 * sizeof(Word), Init<Word>, Pad
 
 Hash Sha256(Cpu cpu) {
   if (cpu.sha_ni) return {kSpec<uint32_t>, simd::kSha256ShaNi};
-  return {kSpec<uint32_t>, cpu.avx2 ? simd::kSha256Avx2 : simd::kSha256Portable};
+  return {kSpec<uint32_t>,
+          Widest(cpu, simd::kSha256Portable, simd::kSha256Avx2, simd::kSha256Avx512)};
 }
 
 Hash Sha512(Cpu cpu) {
-  return {kSpec<uint64_t>, cpu.avx2 ? simd::kSha512Avx2 : simd::kSha512Portable};
+  return {kSpec<uint64_t>,
+          Widest(cpu, simd::kSha512Portable, simd::kSha512Avx2, simd::kSha512Avx512)};
 }
 
 }  // namespace leafkeep

@@ -21,6 +21,7 @@ cc_library(
 cc_library(
     name = "hash_kernel",
     hdrs = ["hash_kernel.h"],
+    deps = [":cpu"],
 )
 
 cc_library(
@@ -37,6 +38,7 @@ cc_library(
     srcs = [
         "sha256_shani.cc",
         "sha2_avx2.cc",
+        "sha2_avx512.cc",
         "sha2_inl.h",
         "sha2_portable.cc",
     ],
@@ -48,6 +50,7 @@ cc_library(
     name = "keccak",
     srcs = [
         "keccak_avx2.cc",
+        "keccak_avx512.cc",
         "keccak_inl.h",
         "keccak_portable.cc",
     ],
@@ -66,6 +69,7 @@ cc_library(
     name = "korean",
     srcs = [
         "korean_avx2.cc",
+        "korean_avx512.cc",
         "korean_portable.cc",
         "lsh_inl.h",
         "tandem_dm_inl.h",

@@ -10,7 +10,8 @@ namespace leafkeep {
 
 // The default value has none, and so selects the portable kernels.
 struct Cpu {
-  bool avx2 = false;  // With BMI1 and BMI2.
+  bool avx2 = false;    // With BMI1 and BMI2.
+  bool avx512 = false;  // F, BW and VL; implies avx2.
   bool aes_ni = false;
   bool sha_ni = false;
   bool vaes = false;  // On 256-bit registers; implies avx2 and aes_ni.
@@ -18,7 +19,8 @@ struct Cpu {
   // What this processor and its operating system support.
   static Cpu Detect();
 
-  // Detect() under the mask of a --cpu option: "auto", "avx2" (no SHA-NI or VAES) or "portable".
+  // Detect() under the mask of a --cpu option: "auto", "portable", or "avx2", which leaves only
+  // AVX2 and AES-NI.
   static std::optional<Cpu> Masked(std::string_view mask);
 
   bool operator==(const Cpu&) const = default;

@@ -6,6 +6,8 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "core/simd/cpu.h"
+
 namespace leafkeep::simd {
 
 // `count` padded rows, back to back, and where their digests go. A digest may overwrite part of
@@ -27,6 +29,12 @@ struct HashKernel {
   // Hashes each row, starting from the same state.
   void (*finish)(const void* state, const HashJob& job);
 };
+
+constexpr const HashKernel& Widest(Cpu cpu, const HashKernel& portable, const HashKernel& avx2,
+                                   const HashKernel& avx512) {
+  if (cpu.avx512) return avx512;
+  return cpu.avx2 ? avx2 : portable;
+}
 
 }  // namespace leafkeep::simd
 

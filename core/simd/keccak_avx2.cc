@@ -1,3 +1,5 @@
+#include <utility>
+
 #include "core/simd/keccak.h"
 #include "core/simd/target.h"
 

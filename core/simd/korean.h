@@ -7,10 +7,10 @@
 
 namespace leafkeep::simd {
 
-extern const HashKernel kLsh256Portable, kLsh256Avx2;
-extern const HashKernel kLsh512Portable, kLsh512Avx2;
-extern const HashKernel kTdmChamPortable, kTdmChamAvx2;
-extern const HashKernel kTdmLeaPortable, kTdmLeaAvx2;
+extern const HashKernel kLsh256Portable, kLsh256Avx2, kLsh256Avx512;
+extern const HashKernel kLsh512Portable, kLsh512Avx2, kLsh512Avx512;
+extern const HashKernel kTdmChamPortable, kTdmChamAvx2, kTdmChamAvx512;
+extern const HashKernel kTdmLeaPortable, kTdmLeaAvx2, kTdmLeaAvx512;
 
 }  // namespace leafkeep::simd
 

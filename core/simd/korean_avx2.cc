@@ -1,3 +1,5 @@
+#include <utility>
+
 #include "core/simd/korean.h"
 #include "core/simd/target.h"
 

@@ -14,6 +14,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <utility>
 
 #include "core/simd/hash_kernel.h"
 #include "core/simd/target.h"
@@ -21,40 +22,44 @@
 namespace leafkeep::simd {
 namespace {  // NOLINT(cert-dcl59-cpp, google-build-namespaces, misc-anonymous-namespace-in-header)
 
-using U8x32 [[gnu::vector_size(32)]] = uint8_t;
+using U64x2 [[gnu::vector_size(16)]] = uint64_t;
 using U32x8 [[gnu::vector_size(32)]] = uint32_t;
 using U64x4 [[gnu::vector_size(32)]] = uint64_t;
-using U64x2 [[gnu::vector_size(16)]] = uint64_t;
+using U32x16 [[gnu::vector_size(64)]] = uint32_t;
+using U64x8 [[gnu::vector_size(64)]] = uint64_t;
 
 template <typename V>
-constexpr bool kIsVector = sizeof(V) == 32;
+constexpr bool kIsVector = sizeof(V) >= 32;
 template <typename V>
 constexpr int kWordSize = sizeof(V);
-template <>
-inline constexpr int kWordSize<U32x8> = 4;
-template <>
-inline constexpr int kWordSize<U64x4> = 8;
+template <typename V>
+  requires kIsVector<V>
+constexpr int kWordSize<V> = sizeof(V{}[0]);
 template <typename V>
 constexpr size_t kLanes = sizeof(V) / kWordSize<V>;
+// Shuffles are cheap only within each 16-byte part of a vector, which holds this many words.
+template <typename V>
+constexpr size_t kSide = 16 / kWordSize<V>;
 
 // Byte i of each word becomes its byte (kFirst + kStep * i) mod the word size.
+template <int kFirst, int kStep, typename V, int... kI>
+LK_INLINE V ShuffleBytes(V x, std::integer_sequence<int, kI...> /*bytes*/) {
+  using Bytes [[gnu::vector_size(sizeof(V))]] = uint8_t;
+  constexpr int kLow = kWordSize<V> - 1;
+  return V(__builtin_shufflevector(Bytes(x), Bytes(x),
+                                   ((kI & ~kLow) | ((kFirst + kStep * kI) & kLow))...));
+}
 template <int kFirst, int kStep, typename V>
 LK_INLINE V ShuffleBytes(V x) {
-  constexpr int kLow = kWordSize<V> - 1;
-#define LK_BYTE(i) (((i) & ~kLow) | ((kFirst + kStep * (i)) & kLow))
-#define LK_WORD(i) LK_BYTE(i), LK_BYTE((i) + 1), LK_BYTE((i) + 2), LK_BYTE((i) + 3)
-  return V(__builtin_shufflevector(U8x32(x), U8x32(x), LK_WORD(0), LK_WORD(4), LK_WORD(8),
-                                   LK_WORD(12), LK_WORD(16), LK_WORD(20), LK_WORD(24),
-                                   LK_WORD(28)));
-#undef LK_WORD
-#undef LK_BYTE
+  return ShuffleBytes<kFirst, kStep>(x, std::make_integer_sequence<int, sizeof(V)>());
 }
 
+// AVX2 has no rotation, but can shuffle bytes.
 template <int kCount, typename V>
 LK_INLINE V Rotl(V x) {
   if constexpr (kCount == 0) {
     return x;
-  } else if constexpr (kIsVector<V> && kCount % 8 == 0) {
+  } else if constexpr (sizeof(V) == 32 && kCount % 8 == 0) {
     return ShuffleBytes<-kCount / 8, 1>(x);
   } else {
     return x << kCount | x >> (8 * kWordSize<V> - kCount);
@@ -79,20 +84,43 @@ LK_INLINE V Ordered(V x) {
   }
 }
 
-// Transposes the square of words in the low halves of v[0], v[1], ..., and that in the high halves.
+// In each part, takes words in turn from the low (kHalf = 0) or high halves of `a` and `b`.
+template <size_t kHalf, typename V, size_t... kI>
+LK_INLINE V Interleave(V a, V b, std::index_sequence<kI...> /*lanes*/) {
+  constexpr size_t kN = kSide<V>;
+  return __builtin_shufflevector(
+      a, b, (kI / kN * kN + (kHalf * kN + kI % kN) / 2 + kI % 2 * kLanes<V>)...);
+}
+
+// Transposes the square of words in the first parts of v[0], v[1], ..., and so for each other part.
 template <typename V>
-LK_INLINE void TransposeHalves(V* v) {
-  if constexpr (kLanes<V> == 4) {
-    const V low = __builtin_shufflevector(v[0], v[1], 0, 4, 2, 6);
-    v[1] = __builtin_shufflevector(v[0], v[1], 1, 5, 3, 7);
-    v[0] = low;
+LK_INLINE void TransposeParts(V* v) {
+  constexpr auto kEach = std::make_index_sequence<kLanes<V>>();
+  constexpr size_t kHalf = kSide<V> / 2;
+  LK_UNROLL for (size_t pass = 0; pass < kHalf; ++pass) {
+    V in[kSide<V>];
+    LK_UNROLL for (size_t i = 0; i < kSide<V>; ++i) in[i] = v[i];
+    LK_UNROLL for (size_t i = 0; i < kHalf; ++i) {
+      v[2 * i] = Interleave<0>(in[i], in[i + kHalf], kEach);
+      v[2 * i + 1] = Interleave<1>(in[i], in[i + kHalf], kEach);
+    }
+  }
+}
+
+// Joins the 16 bytes at `offset` of rows[0], rows[kStep], rows[2 * kStep], ...
+template <size_t kSize, size_t kStep>
+LK_INLINE auto LoadParts(const uint8_t* const* rows, size_t offset) {
+  if constexpr (kSize == 16) {
+    U64x2 part;
+    __builtin_memcpy(&part, rows[0] + offset, 16);
+    return part;
   } else {
-    LK_UNROLL for (int pass = 0; pass < 2; ++pass) {
-      const V in[4] = {v[0], v[1], v[2], v[3]};
-      LK_UNROLL for (int i = 0; i < 2; ++i) {
-        v[2 * i] = __builtin_shufflevector(in[i], in[i + 2], 0, 8, 1, 9, 4, 12, 5, 13);
-        v[2 * i + 1] = __builtin_shufflevector(in[i], in[i + 2], 2, 10, 3, 11, 6, 14, 7, 15);
-      }
+    const auto low = LoadParts<kSize / 2, kStep>(rows, offset);
+    const auto high = LoadParts<kSize / 2, kStep>(rows + kSize / 32 * kStep, offset);
+    if constexpr (kSize == 32) {
+      return __builtin_shufflevector(low, high, 0, 1, 2, 3);
+    } else {
+      return __builtin_shufflevector(low, high, 0, 1, 2, 3, 4, 5, 6, 7);
     }
   }
 }
@@ -101,20 +129,16 @@ LK_INLINE void TransposeHalves(V* v) {
 template <typename P, typename V>
 LK_INLINE void LoadBlock(const uint8_t* const* rows, size_t offset, V* block) {
   if constexpr (kIsVector<V>) {
-    constexpr size_t kSide = kLanes<V> / 2;
-    LK_UNROLL for (size_t next = 0; next < P::kBlockWords; next += kSide) {
+    constexpr size_t kN = kSide<V>;
+    LK_UNROLL for (size_t next = 0; next < P::kBlockWords; next += kN) {
       // The last square of an odd block overlaps the one before.
-      const size_t word = next + kSide <= P::kBlockWords ? next : P::kBlockWords - kSide;
-      V square[kSide];
-      LK_UNROLL for (size_t i = 0; i < kSide; ++i) {
-        U64x2 low;
-        U64x2 high;
-        __builtin_memcpy(&low, rows[i] + offset + word * kWordSize<V>, 16);
-        __builtin_memcpy(&high, rows[i + kSide] + offset + word * kWordSize<V>, 16);
-        square[i] = Ordered<P>(V(__builtin_shufflevector(low, high, 0, 1, 2, 3)));
+      const size_t word = next + kN <= P::kBlockWords ? next : P::kBlockWords - kN;
+      V square[kN];
+      LK_UNROLL for (size_t i = 0; i < kN; ++i) {
+        square[i] = Ordered<P>(V(LoadParts<sizeof(V), kN>(rows + i, offset + word * kWordSize<V>)));
       }
-      TransposeHalves(square);
-      LK_UNROLL for (size_t i = 0; i < kSide; ++i) block[word + i] = square[i];
+      TransposeParts(square);
+      LK_UNROLL for (size_t i = 0; i < kN; ++i) block[word + i] = square[i];
     }
   } else {
     __builtin_memcpy(block, rows[0] + offset, P::kBlockWords * sizeof(V));
@@ -122,28 +146,35 @@ LK_INLINE void LoadBlock(const uint8_t* const* rows, size_t offset, V* block) {
   }
 }
 
-// Writes 16 bytes, or 8 if there is no room for more.
-LK_INLINE void StoreUpTo16(U64x2 bytes, uint8_t* out, size_t room) {
-  if (room >= 16) {
-    __builtin_memcpy(out, &bytes, 16);
+// The reverse of LoadParts. Of each part, it writes only 8 bytes if there is no room for more.
+template <size_t kStep, typename V>
+LK_INLINE void StoreParts(V x, uint8_t* const* rows, size_t offset, size_t room) {
+  if constexpr (sizeof x == 64) {
+    const auto words = U64x8(x);
+    StoreParts<kStep>(__builtin_shufflevector(words, words, 0, 1, 2, 3), rows, offset, room);
+    StoreParts<kStep>(__builtin_shufflevector(words, words, 4, 5, 6, 7), rows + 2 * kStep, offset,
+                      room);
+  } else if constexpr (sizeof x == 32) {
+    const auto words = U64x4(x);
+    StoreParts<kStep>(__builtin_shufflevector(words, words, 0, 1), rows, offset, room);
+    StoreParts<kStep>(__builtin_shufflevector(words, words, 2, 3), rows + kStep, offset, room);
+  } else if (room >= 16) {
+    __builtin_memcpy(rows[0] + offset, &x, 16);
   } else {
-    __builtin_memcpy(out, &bytes, 8);
+    __builtin_memcpy(rows[0] + offset, &x, 8);
   }
 }
 
 template <typename P, typename V>
 LK_INLINE void StoreDigests(const V* state, uint8_t* const* digests, size_t size) {
   if constexpr (kIsVector<V>) {
-    constexpr size_t kSide = kLanes<V> / 2;
-    for (size_t offset = 0; offset < size; offset += 16, state += kSide) {
-      V square[kSide];
-      LK_UNROLL for (size_t i = 0; i < kSide; ++i) square[i] = Ordered<P>(state[i]);
-      TransposeHalves(square);
-      LK_UNROLL for (size_t i = 0; i < kSide; ++i) {
-        const auto both = U64x4(square[i]);
-        StoreUpTo16(__builtin_shufflevector(both, both, 0, 1), digests[i] + offset, size - offset);
-        StoreUpTo16(__builtin_shufflevector(both, both, 2, 3), digests[i + kSide] + offset,
-                    size - offset);
+    constexpr size_t kN = kSide<V>;
+    for (size_t offset = 0; offset < size; offset += 16, state += kN) {
+      V square[kN];
+      LK_UNROLL for (size_t i = 0; i < kN; ++i) square[i] = Ordered<P>(state[i]);
+      TransposeParts(square);
+      LK_UNROLL for (size_t i = 0; i < kN; ++i) {
+        StoreParts<kN>(square[i], digests + i, offset, size - offset);
       }
     }
   } else {
@@ -188,16 +219,24 @@ LK_INLINE void FinishGroup(const typename P::Word* start, const HashJob& job, si
   StoreDigests<P>(state, digests, job.out_size);
 }
 
-template <typename P, typename V = P::Word>
+template <typename P, typename Word>
+LK_INLINE void FinishRows(const Word* start, const HashJob& job, size_t row) {
+  for (; row < job.count; ++row) FinishGroup<P, Word>(start, job, row);
+}
+
+// Hashes the rows from `row` on, in V until the next type can take the rest in one go.
+template <typename P, typename V, typename Next, typename... Rest>
+LK_INLINE void FinishRows(const typename P::Word* start, const HashJob& job, size_t row) {
+  for (; row + kLanes<Next> < job.count; row += kLanes<V>) FinishGroup<P, V>(start, job, row);
+  FinishRows<P, Next, Rest...>(start, job, row);
+}
+
+// The vectors go from the widest to the narrowest. A portable kernel has none.
+template <typename P, typename... Vectors>
 void Finish(const void* state, const HashJob& job) {
   typename P::Word start[P::kStateWords];
   __builtin_memcpy(start, state, sizeof start);
-  size_t row = 0;
-  if constexpr (kIsVector<V>) {
-    // A vector that is a quarter full is slower than its rows taken one by one.
-    for (; row + kLanes<V> / 4 < job.count; row += kLanes<V>) FinishGroup<P, V>(start, job, row);
-  }
-  for (; row < job.count; ++row) FinishGroup<P, typename P::Word>(start, job, row);
+  FinishRows<P, Vectors..., typename P::Word>(start, job, 0);
 }
 
 }  // namespace

@@ -51,11 +51,9 @@ struct Sha2Constants {
 template <typename Word>
 constexpr Sha2Constants<Word> kSha2;
 
-extern const HashKernel kSha256Portable;
-extern const HashKernel kSha256Avx2;
+extern const HashKernel kSha256Portable, kSha256Avx2, kSha256Avx512;
 extern const HashKernel kSha256ShaNi;
-extern const HashKernel kSha512Portable;
-extern const HashKernel kSha512Avx2;
+extern const HashKernel kSha512Portable, kSha512Avx2, kSha512Avx512;
 
 }  // namespace leafkeep::simd
 

@@ -1,3 +1,5 @@
+#include <utility>
+
 #include "core/simd/sha2.h"
 #include "core/simd/target.h"
 

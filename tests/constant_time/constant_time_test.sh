@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Valgrind hides SHA-NI and VAES from programs, so those two kernels are not covered.
+# Valgrind hides AVX-512, SHA-NI and VAES from programs, so those kernels are not covered.
 set -euo pipefail
 
 exercise=$1

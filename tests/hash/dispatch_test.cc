@@ -25,6 +25,7 @@ std::atomic<bool> stepping;
 std::atomic<bool> saw_any;
 std::atomic<bool> saw_vex;
 std::atomic<bool> saw_256_bits;
+std::atomic<bool> saw_512_bits;
 std::atomic<bool> saw_sha;
 std::atomic<bool> saw_aes;
 std::atomic<bool> saw_vaes;
@@ -45,8 +46,9 @@ void Inspect(int /*signal*/, siginfo_t* /*info*/, void* context) {
       saw_vaes = true;
     }
   }
-  if (code[0] == 0x66) ++code;           // An operand-size prefix.
-  if ((code[0] & 0xf0) == 0x40) ++code;  // A REX prefix.
+  if (code[0] == 0x62 && (code[3] & 0x60) == 0x40) saw_512_bits = true;  // An EVEX prefix.
+  if (code[0] == 0x66) ++code;                                           // An operand-size prefix.
+  if ((code[0] & 0xf0) == 0x40) ++code;                                  // A REX prefix.
   if (code[0] == 0x0f && code[1] == 0x38 && code[2] == 0xcb) saw_sha = true;  // SHA256RNDS2.
   if (code[0] == 0x0f && code[1] == 0x38 && code[2] == 0xdc) saw_aes = true;  // AESENC.
 }
@@ -56,12 +58,13 @@ std::string InstructionsOf(absl::FunctionRef<void()> work) {
   action.sa_sigaction = Inspect;
   action.sa_flags = SA_SIGINFO;
   LK_CHECK(sigaction(SIGTRAP, &action, nullptr) == 0);
-  saw_any = saw_vex = saw_256_bits = saw_sha = saw_aes = saw_vaes = false;
+  saw_any = saw_vex = saw_256_bits = saw_512_bits = saw_sha = saw_aes = saw_vaes = false;
   stepping = true;
   LK_CHECK(raise(SIGTRAP) == 0);
   work();
   stepping = false;
 
+  if (saw_512_bits) return "avx512";
   if (saw_vaes) return "vaes";
   if (saw_aes) return saw_vex ? "aesni with AVX" : "aesni";
   if (saw_sha) return saw_vex ? "shani with AVX" : "shani";
@@ -71,8 +74,9 @@ std::string InstructionsOf(absl::FunctionRef<void()> work) {
 
 std::string InstructionsOf(const Hash& hash) {
   const Midstate empty = hash.Absorb({});
-  const HashBatch batch(hash, empty, 32, 3);
-  Bytes digests(3 * 32);
+  constexpr size_t kRows = 9;  // More than fit in 256 bits.
+  const HashBatch batch(hash, empty, 32, kRows);
+  Bytes digests(kRows * 32);
   const OutRows out(digests, 32);
   return InstructionsOf([&] { batch.Run(out); });
 }
@@ -85,7 +89,8 @@ TEST(DispatchTest, EachMaskRunsTheKernelThatItNames) {
       EXPECT_EQ(hash.kernel(), absl::StrCat(name, "-", isa));
       EXPECT_EQ(InstructionsOf(hash), isa) << name;
     };
-    const std::string vector = cpu.avx2 ? "avx2" : "portable";
+    const std::string narrow = cpu.avx2 ? "avx2" : "portable";
+    const std::string vector = cpu.avx512 ? "avx512" : narrow;
     expect(Sha256(cpu), "sha256", cpu.sha_ni ? "shani" : vector);
     expect(Sha512(cpu), "sha512", vector);
     expect(Shake128(cpu), "keccak", vector);

@@ -21,8 +21,10 @@ struct Subject {
 
 std::vector<Subject> Subjects() {
   std::vector<Subject> subjects;
-  for (const char* mask : {"auto", "avx2", "portable"}) {
-    const Cpu cpu = *Cpu::Masked(mask);
+  // No mask picks AVX-512 for SHA-256 where there is SHA-NI too.
+  Cpu without_sha_ni = Cpu::Detect();
+  without_sha_ni.sha_ni = false;
+  for (const Cpu cpu : {Cpu::Detect(), without_sha_ni, *Cpu::Masked("avx2"), Cpu{}}) {
     subjects.push_back({Sha256(cpu), "SHA256", "ba7816bf8f01cfea414140de5dae2223"});
     subjects.push_back({Sha512(cpu), "SHA512", "ddaf35a193617abacc417349ae204131"});
     subjects.push_back({Shake128(cpu), "SHAKE128", "5881092dd818bf5cf8a3ddb793fbcba7"});
@@ -77,7 +79,7 @@ TEST_P(HashTest, AgreesWithOpenSslAtEveryLengthHoweverItIsCut) {
 }
 
 TEST_P(HashTest, BatchesOfAnySizeAgreeWithOpenSslAndWriteNothingElse) {
-  for (size_t count = 0; count <= 19; ++count) {
+  for (size_t count = 0; count <= 35; ++count) {
     for (size_t n = 8; n <= hash_.digest_size(); n += 8) {
       const Bytes prefix = Random(random_() % 300);
       const size_t width = 1 + random_() % 300;
