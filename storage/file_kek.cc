@@ -82,7 +82,7 @@ absl::Status CreateFileKek(const std::string& path) {
   Secret key(kKekSize);
   FillRandom(key.out());
   const absl::Status created = CreateFileOnce(path, key.view());
-  if (created.ok()) return created;
+  if (created.ok()) return absl::OkStatus();
   return Error(Reason::kKekUnavailable, created.message(), ". Give --kek a path that is writable.");
 }
 

@@ -18,9 +18,9 @@ absl::Status Withdrawn() { return absl::CancelledError("the version is no longer
 // The generation of one version. Every step can be repeated, here or on another replica.
 class Generation {
  public:
-  Generation(Backend& backend, const VersionRow& row, StoredKey stored)
+  Generation(Backend& backend, VersionRow row, StoredKey stored)
       : backend_(backend),
-        row_(row),
+        row_(std::move(row)),
         stored_(std::move(stored)),
         builder_(backend, kNiceness, [this](double builds) { return RenewLease(builds); }) {}
 

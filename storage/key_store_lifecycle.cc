@@ -114,7 +114,7 @@ absl::StatusOr<VersionInfo> KeyStore::Destroy(const VersionRef& ref) {
     RETURN_IF_ERROR(sql::Transaction(backend_.database)
                         .Commit({AbandonGeneration(row.id, "an administrator abandoned it.")})
                         .status());
-    ASSIGN_OR_RETURN(const VersionInfo version, RefreshVersion(backend_, row.ref));
+    ASSIGN_OR_RETURN(VersionInfo version, RefreshVersion(backend_, row.ref));
     if (version.state == KeyState::kPending) return version;  // Or else it ended just in time.
   }
   return EditVersion(backend_, row.ref, [](LockedVersion& locked, const Key& /*key*/) {

@@ -46,6 +46,7 @@ class Param {
   template <typename Items, typename Field = std::identity>
   static Param Array(const Items& items, Field field = {}) {
     using Value = std::remove_cvref_t<decltype(std::invoke(field, *items.begin()))>;
+    // NOLINTNEXTLINE(bugprone-invalid-enum-default-initialization): only its type is used.
     Param array(Param(Value{}).type_, items.size(), ArrayHeader{});
     for (const auto& item : items) array.Append(std::invoke(field, item));
     return array;
