@@ -30,7 +30,9 @@ constexpr HashSpec kSpec = {16 * sizeof(Word), 8 * sizeof(Word), Init<Word>, Pad
 }  // namespace
 
 Hash Sha256(Cpu cpu) {
-  if (cpu.sha_ni) return {kSpec<uint32_t>, simd::kSha256ShaNi};
+  if (cpu.sha_ni) {
+    return {kSpec<uint32_t>, cpu.avx512 ? simd::kSha256Avx512AndShaNi : simd::kSha256ShaNi};
+  }
   return {kSpec<uint32_t>,
           Widest(cpu, simd::kSha256Portable, simd::kSha256Avx2, simd::kSha256Avx512)};
 }

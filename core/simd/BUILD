@@ -36,6 +36,7 @@ cc_library(
 cc_library(
     name = "sha2",
     srcs = [
+        "sha256_mixed.cc",
         "sha256_shani.cc",
         "sha2_avx2.cc",
         "sha2_avx512.cc",
@@ -43,6 +44,7 @@ cc_library(
         "sha2_portable.cc",
     ],
     hdrs = ["sha2.h"],
+    copts = ["-fno-tree-reassoc"],  # Keeps the order of a round's sums.
     deps = [":lanes"],
 )
 

@@ -30,11 +30,13 @@ struct HashKernel {
   void (*finish)(const void* state, const HashJob& job);
 };
 
+// NOLINTBEGIN(bugprone-return-const-ref-from-parameter): kernels are static.
 constexpr const HashKernel& Widest(Cpu cpu, const HashKernel& portable, const HashKernel& avx2,
                                    const HashKernel& avx512) {
   if (cpu.avx512) return avx512;
   return cpu.avx2 ? avx2 : portable;
 }
+// NOLINTEND(bugprone-return-const-ref-from-parameter)
 
 }  // namespace leafkeep::simd
 

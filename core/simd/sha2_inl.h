@@ -36,9 +36,10 @@ struct Sha2 {
       const V e = v[(4 - t) % 8], f = v[(5 - t) % 8], g = v[(6 - t) % 8];
       V& d = v[(3 - t) % 8];
       V& h = v[(7 - t) % 8];
-      h += w[t] + k[t] + (g ^ (e & (f ^ g))) + Sigma<1>(e);
+      // Each sum takes last the term that is ready last.
+      h = h + (w[t] + k[t]) + (g ^ (e & (f ^ g))) + Sigma<1>(e);
       d += h;
-      h += Sigma<0>(a) + (b ^ ((a ^ b) & (b ^ c)));
+      h = h + (b ^ ((a ^ b) & (b ^ c))) + Sigma<0>(a);
     }
   }
 

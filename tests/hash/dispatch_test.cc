@@ -64,7 +64,7 @@ std::string InstructionsOf(absl::FunctionRef<void()> work) {
   work();
   stepping = false;
 
-  if (saw_512_bits) return "avx512";
+  if (saw_512_bits) return saw_sha ? "avx512-shani" : "avx512";
   if (saw_vaes) return "vaes";
   if (saw_aes) return saw_vex ? "aesni with AVX" : "aesni";
   if (saw_sha) return saw_vex ? "shani with AVX" : "shani";
@@ -74,7 +74,7 @@ std::string InstructionsOf(absl::FunctionRef<void()> work) {
 
 std::string InstructionsOf(const Hash& hash) {
   const Midstate empty = hash.Absorb({});
-  constexpr size_t kRows = 9;  // More than fit in 256 bits.
+  constexpr size_t kRows = 17;  // One more than fill 512 bits.
   const HashBatch batch(hash, empty, 32, kRows);
   Bytes digests(kRows * 32);
   const OutRows out(digests, 32);
@@ -91,7 +91,8 @@ TEST(DispatchTest, EachMaskRunsTheKernelThatItNames) {
     };
     const std::string narrow = cpu.avx2 ? "avx2" : "portable";
     const std::string vector = cpu.avx512 ? "avx512" : narrow;
-    expect(Sha256(cpu), "sha256", cpu.sha_ni ? "shani" : vector);
+    const std::string shani = cpu.avx512 ? "avx512-shani" : "shani";
+    expect(Sha256(cpu), "sha256", cpu.sha_ni ? shani : vector);
     expect(Sha512(cpu), "sha512", vector);
     expect(Shake128(cpu), "keccak", vector);
     expect(Shake256(cpu), "keccak", vector);

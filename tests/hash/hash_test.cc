@@ -21,10 +21,12 @@ struct Subject {
 
 std::vector<Subject> Subjects() {
   std::vector<Subject> subjects;
-  // No mask picks AVX-512 for SHA-256 where there is SHA-NI too.
-  Cpu without_sha_ni = Cpu::Detect();
-  without_sha_ni.sha_ni = false;
-  for (const Cpu cpu : {Cpu::Detect(), without_sha_ni, *Cpu::Masked("avx2"), Cpu{}}) {
+  // No mask picks SHA-NI alone where there is AVX-512, or the reverse.
+  Cpu no_sha_ni = Cpu::Detect();
+  no_sha_ni.sha_ni = false;
+  Cpu no_avx512 = Cpu::Detect();
+  no_avx512.avx512 = false;
+  for (const Cpu cpu : {Cpu::Detect(), no_sha_ni, no_avx512, *Cpu::Masked("avx2"), Cpu{}}) {
     subjects.push_back({Sha256(cpu), "SHA256", "ba7816bf8f01cfea414140de5dae2223"});
     subjects.push_back({Sha512(cpu), "SHA512", "ddaf35a193617abacc417349ae204131"});
     subjects.push_back({Shake128(cpu), "SHAKE128", "5881092dd818bf5cf8a3ddb793fbcba7"});
