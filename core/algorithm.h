@@ -50,8 +50,8 @@ struct AlgorithmInfo {
   std::string kernel;     // The kernels in use, such as "sha256-shani".
 };
 
-// Takes a message in pieces, and yields the value that the one-time or few-time key signs. The
-// stateless schemes read a message twice, so theirs is the whole message. Not thread-safe.
+// Takes a message in pieces, and yields the value that the one-time or few-time key signs. A
+// stateless signer reads a message twice, so its own yields the whole message. Not thread-safe.
 class Digester {
  public:
   virtual ~Digester() = default;

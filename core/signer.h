@@ -64,7 +64,7 @@ class Signer {
   Bytes Sign(View public_key, uint64_t leaf, Trees trees, View message, View entropy = {}) const;
 
   // Whether a signature that verifies carries the randomiser that this secret derives for the leaf
-  // and digest. A verifier cannot check that: it accepts any randomiser.
+  // and the signer's digest. A verifier cannot check that: it accepts any randomiser.
   virtual bool IsGenuine(uint64_t leaf, View digest, View signature) const = 0;
 
  private:

@@ -9,13 +9,16 @@ namespace {
 // signature under a wrong leaf or randomiser is valid, and would be that leaf's second.
 std::string_view FindFault(const Key& key, uint64_t leaf, Trees trees, View digest,
                            View signature) {
-  if (!key.algorithm.VerifyDigest(key.public_key, digest, signature)) return "does not verify";
+  const bool stateless = key.usage() == Usage::kStateless;  // Then `digest` is the message.
+  const bool valid = stateless ? key.algorithm.Verify(key.public_key, digest, signature)
+                               : key.algorithm.VerifyDigest(key.public_key, digest, signature);
+  if (!valid) return "does not verify";
   if (key.usage() == Usage::kStateful && key.algorithm.LeafOf(signature) != leaf) {
     return "names another leaf";
   }
   if (!key.checker->IsGenuine(leaf, digest, signature)) return "has a wrong randomiser";
   // In the SPHINCS family, a fault in a lower tree also leaves the signature valid.
-  if (key.usage() == Usage::kStateless &&
+  if (stateless &&
       !ConstantTimeEqual(key.checker->SignDigest(leaf, trees, digest, {}), signature)) {
     return "differs when made again";
   }

@@ -26,19 +26,21 @@ struct Selection {
   Location location;
 };
 
-// Algorithm 19, lines 5 to 10.
-Selection Select(const Params& params, View randomizer, View public_key, View message) {
-  const int tree_bits = (params.d - 1) * params.height;
-  const auto size_of = [](int bits) { return static_cast<size_t>(bits + 7) / 8; };
-  Bytes digest(params.fors.digest_size() + size_of(tree_bits) + size_of(params.height));
-  params.suite.DigestMessage(randomizer, public_key, message, digest);
+int TreeBits(const Params& params) { return (params.d - 1) * params.height; }
+size_t BytesFor(int bits) { return static_cast<size_t>(bits + 7) / 8; }
 
+size_t DigestSize(const Params& params) {
+  return params.fors.digest_size() + BytesFor(TreeBits(params)) + BytesFor(params.height);
+}
+
+// Algorithm 19, lines 6 to 10.
+Selection Select(const Params& params, View digest) {
   Reader reader(digest);
   const auto take = [&](int bits) {
-    return reader.TakeBe(size_of(bits)) & UINT64_MAX >> (64 - bits);
+    return reader.TakeBe(BytesFor(bits)) & UINT64_MAX >> (64 - bits);
   };
   return {ToBytes(reader.Take(params.fors.digest_size())),
-          {take(tree_bits), static_cast<uint32_t>(take(params.height))}};
+          {take(TreeBits(params)), static_cast<uint32_t>(take(params.height))}};
 }
 
 // One tree of the hypertree (sections 5 and 6). Needs `sk_seed` only for Leaves and Sign.
@@ -164,7 +166,10 @@ class SphincsSigner final : public Signer {
     params_.suite.Randomizer(sk_prf(), entropy.empty() ? pk_seed_ : entropy, message,
                              layout.randomizer());
     Declassify(layout.randomizer());  // It opens the signature.
-    auto [fors_digest, at] = Select(params_, layout.randomizer(), PublicKey(top), message);
+    const std::unique_ptr<Digester> digester =
+        params_.suite.StartMessage(layout.randomizer(), PublicKey(top), DigestSize(params_));
+    digester->Update(message);
+    auto [fors_digest, at] = Select(params_, digester->Finish());
 
     Bytes node(params_.n);
     params_.fors.Sign(Tweaks(seeded_, 0, at.tree), at.leaf, sk_seed(), fors_digest, layout.fors(),
@@ -217,15 +222,17 @@ class Sphincs final : public Algorithm {
         params_(std::move(params)) {}
 
   std::unique_ptr<Digester> StartVerify(View public_key, View signature) const override {
-    return WellFormed(public_key, signature) ? std::make_unique<Collector>() : nullptr;
+    if (!WellFormed(public_key, signature)) return nullptr;
+    const Layout<const uint8_t> layout(params_, signature);
+    return params_.suite.StartMessage(layout.randomizer(), public_key, DigestSize(params_));
   }
 
   // Algorithms 20 and 13.
-  bool VerifyDigest(View public_key, View message, View signature) const override {
-    if (!WellFormed(public_key, signature)) return false;
+  bool VerifyDigest(View public_key, View digest, View signature) const override {
+    if (!WellFormed(public_key, signature) || digest.size() != DigestSize(params_)) return false;
     const Layout<const uint8_t> layout(params_, signature);
     const SeededSuite seeded(params_.suite, public_key.first(params_.n));
-    auto [fors_digest, at] = Select(params_, layout.randomizer(), public_key, message);
+    auto [fors_digest, at] = Select(params_, digest);
 
     Bytes node(params_.n);
     params_.fors.Recover(Tweaks(seeded, 0, at.tree), at.leaf, fors_digest, layout.fors(), node);

@@ -18,6 +18,36 @@ Midstate Seed(const Hash& hash, View pk_seed, bool pad) {
   return hash.Absorb({pk_seed, View(kZeros).first(pad ? hash.block_size() - pk_seed.size() : 0)});
 }
 
+// MGF1(R || PK.seed || H(R || PK || M)), section 11.2.
+class StretchedDigester final : public Digester {
+ public:
+  StretchedDigester(const Hash& hash, View randomizer, View public_key, size_t size)
+      : hash_(hash),
+        inner_(hash.NewDigester({randomizer, public_key}, hash.digest_size())),
+        prefix_(Concat({randomizer, public_key.first(public_key.size() / 2)})),
+        size_(size) {}
+
+  void Update(View piece) override { inner_->Update(piece); }
+
+  Bytes Finish() override {
+    const Bytes inner = inner_->Finish();
+    Bytes digest(size_);
+    Out rest = digest;
+    for (std::array<uint8_t, 4> counter{}; !rest.empty(); ++counter.back()) {
+      const size_t size = std::min(rest.size(), hash_.digest_size());
+      hash_.Digest({prefix_, inner, counter}, rest.first(size));
+      rest = rest.subspan(size);
+    }
+    return digest;
+  }
+
+ private:
+  Hash hash_;
+  std::unique_ptr<Digester> inner_;
+  Bytes prefix_;
+  size_t size_;
+};
+
 }  // namespace
 
 Suite Suite::Sha2(Cpu cpu, size_t n) {
@@ -55,18 +85,9 @@ void Suite::Randomizer(View sk_prf, View opt_rand, View message, Out out) const 
   WipeStack();
 }
 
-void Suite::DigestMessage(View randomizer, View public_key, View message, Out out) const {
-  if (!mgf1) return h.Digest({randomizer, public_key, message}, out);
-
-  std::array<uint8_t, kMaxDigestSize> room;
-  const Out inner = Out(room).first(h.digest_size());
-  h.Digest({randomizer, public_key, message}, inner);
-  const View pk_seed = public_key.first(public_key.size() / 2);
-  for (std::array<uint8_t, 4> counter{}; !out.empty(); ++counter.back()) {
-    const size_t size = std::min(out.size(), h.digest_size());
-    h.Digest({randomizer, pk_seed, inner, counter}, out.first(size));
-    out = out.subspan(size);
-  }
+std::unique_ptr<Digester> Suite::StartMessage(View randomizer, View public_key, size_t size) const {
+  if (mgf1) return std::make_unique<StretchedDigester>(h, randomizer, public_key, size);
+  return h.NewDigester({randomizer, public_key}, size);
 }
 
 SeededSuite::SeededSuite(const Suite& suite, View pk_seed)

@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <memory>
 #include <span>
 #include <string>
 
@@ -24,9 +25,10 @@ struct Suite {
 
   std::string kernel() const;
 
-  // PRF_msg and H_msg. Each fills `out`.
+  // PRF_msg, which fills `out`.
   void Randomizer(View sk_prf, View opt_rand, View message, Out out) const;
-  void DigestMessage(View randomizer, View public_key, View message, Out out) const;
+  // H_msg, which yields `size` bytes.
+  std::unique_ptr<Digester> StartMessage(View randomizer, View public_key, size_t size) const;
 
   Hash f;                // For F and PRF.
   Hash h;                // For all the rest.

@@ -59,9 +59,9 @@ absl::Status CheckRandomizer(const Case& c, const Target& target) {
 absl::Status CheckMessageDigest(const Case& c, const Target& target) {
   const Bytes input = c.Hex("input");
   const View in = input;
-  Bytes output(49);
-  SuiteOf(c, target.cpu).DigestMessage(in.first(32), in.subspan(32, 64), in.subspan(96), output);
-  return c.Expect("output", output);
+  const auto digester = SuiteOf(c, target.cpu).StartMessage(in.first(32), in.subspan(32, 64), 49);
+  digester->Update(in.subspan(96));
+  return c.Expect("output", digester->Finish());
 }
 
 const Checks kChecks("korean-primitives", {

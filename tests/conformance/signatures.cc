@@ -81,7 +81,9 @@ absl::Status CheckSignature(const Case& c, const Target& target, std::optional<T
   if (c.Has("index")) RETURN_IF_ERROR(Require(algorithm->LeafOf(signature) == leaf, "wrong leaf"));
 
   const auto is_genuine = [&](const Signer& signer) {
-    const std::unique_ptr<Digester> digester = algorithm->StartVerify(public_key, signature);
+    const std::unique_ptr<Digester> digester = info.family->usage == Usage::kStateless
+                                                   ? signer.StartSign(public_key, leaf)
+                                                   : algorithm->StartVerify(public_key, signature);
     digester->Update(message);
     return signer.IsGenuine(leaf, digester->Finish(), signature);
   };

@@ -158,7 +158,7 @@ TEST_P(PropertyTest, NoOtherSetAcceptsTheSignature) {
 }
 
 TEST_P(PropertyTest, OnlyItsOwnSignerCallsASignatureGenuine) {
-  const Bytes digest = InPieces(algorithm_.StartVerify(public_key_, signature_), message_);
+  const Bytes digest = InPieces(key_.signer().StartSign(public_key_, leaf_), message_);
   EXPECT_TRUE(key_.signer().IsGenuine(leaf_, digest, signature_));
   EXPECT_FALSE(KeyOf(algorithm_, 2).signer().IsGenuine(leaf_, digest, signature_));
   EXPECT_FALSE(key_.signer().IsGenuine(leaf_, digest, {}));
@@ -172,7 +172,9 @@ TEST_P(PropertyTest, AMessageInPiecesGivesTheSameSignature) {
   const Bytes signature = key_.Sign(leaf_, message);
   const Bytes digest = InPieces(key_.signer().StartSign(public_key_, leaf_), message);
   EXPECT_EQ(key_.signer().SignDigest(leaf_, key_.TreesFor(leaf_), digest, {}), signature);
-  EXPECT_EQ(InPieces(algorithm_.StartVerify(public_key_, signature), message), digest);
+  const Bytes verifiers = InPieces(algorithm_.StartVerify(public_key_, signature), message);
+  EXPECT_TRUE(algorithm_.VerifyDigest(public_key_, verifiers, signature));
+  EXPECT_LT(verifiers.size(), message.size());  // A verifier never holds the whole message.
 }
 
 TEST_P(PropertyTest, ASecretOfTheWrongSizeIsRefused) {
