@@ -9,15 +9,15 @@ namespace leafkeep {
 namespace {
 
 // A connection holds a thread, so each gets one request and little time to send it.
-constexpr size_t kIdleThreads = 2;
-constexpr size_t kMaxThreads = 64;
+constexpr size_t kThreads = 64;
 constexpr size_t kMaxWaitingConnections = 128;
 constexpr time_t kReadSeconds = 2;
 constexpr time_t kWriteSeconds = 5;
 
 void Configure(httplib::Server& server) {
+  // All from the start: a pool that grows misses a burst, and probes then queue behind it.
   server.new_task_queue = [] {
-    return new httplib::ThreadPool(kIdleThreads, kMaxThreads, kMaxWaitingConnections);
+    return new httplib::ThreadPool(kThreads, kThreads, kMaxWaitingConnections);
   };
   server.set_keep_alive_max_count(1);
   server.set_keep_alive_timeout(kReadSeconds);

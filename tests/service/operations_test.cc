@@ -7,6 +7,7 @@
 #include <deque>
 #include <future>
 #include <set>
+#include <thread>
 
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
@@ -180,6 +181,27 @@ TEST_F(BusyTest, IdleStreamsAndConnectionsStarveNeitherSignNorTheProbes) {
   for (const int socket : sockets) close(socket);
   streams.clear();
   EXPECT_TRUE(WaitUntil([&] { return client_->SignStream(HeaderFor("k", "m"), {"m"}).ok(); }));
+}
+
+TEST_F(BusyTest, AFloodOfVerifyCallsIsBoundedAndStarvesNeitherSignNorTheProbes) {
+  Start({});
+  v1::VerifyRequest request = Proto("algorithm: 'SLH-DSA-SHAKE-128f'");
+  request.set_public_key(std::string(32, 'k'));
+  request.set_signature(std::string(17088, 's'));
+  request.set_message(std::string(2 << 20, 'm'));
+  Client flooder(daemon_->address());
+  std::vector<std::jthread> flood(32);  // Twice the bytes that are admitted.
+  for (std::jthread& thread : flood) {
+    thread = std::jthread([&](const std::stop_token& stop) {
+      while (!stop.stop_requested()) flooder.Verify(request).IgnoreError();
+    });
+  }
+  ASSERT_TRUE(WaitUntil([&] { return Refusals("OVERLOADED") > 0; }));
+  for (int i = 0; i < 10; ++i) {
+    EXPECT_EQ(Result(client_->Sign("k", absl::StrCat(i))), "OK");
+    EXPECT_EQ(daemon_->Get("/readyz").status, 200);
+    EXPECT_TRUE(HealthIsServing(*client_));
+  }
 }
 
 TEST_F(BusyTest, StuckKeyCreationsAreBoundedAndStarveNeitherSignNorVerify) {
