@@ -21,6 +21,8 @@ namespace {
 constexpr int kMaxFrameSize = 4 * kMaxMessageSize;
 // gRPC buffers a request before Admission sees it. Near this soft bound, it resets streams.
 constexpr size_t kTransportMemory = size_t{256} << 20;
+// What a stream may send ahead of our reading. Left to itself, gRPC widens that to tens of MiB.
+constexpr int kStreamWindow = 2 << 20;
 // Well above the default lanes, so that overload is refused and does not queue in the client.
 constexpr int kMaxStreamsPerConnection = 8192;
 constexpr int kMaxReflectionThreads = 8;
@@ -35,6 +37,8 @@ void SetLimits(grpc::ServerBuilder& builder) {
   grpc::ResourceQuota quota;
   builder.SetResourceQuota(quota.Resize(kTransportMemory).SetMaxThreads(kMaxReflectionThreads));
   builder.AddChannelArgument(GRPC_ARG_MAX_CONCURRENT_STREAMS, kMaxStreamsPerConnection);
+  builder.AddChannelArgument(GRPC_ARG_HTTP2_BDP_PROBE, 0);
+  builder.AddChannelArgument(GRPC_ARG_HTTP2_STREAM_LOOKAHEAD_BYTES, kStreamWindow);
   // A small compressed request could fill memory when it is unpacked.
   builder.SetCompressionAlgorithmSupportStatus(GRPC_COMPRESS_DEFLATE, false);
   builder.SetCompressionAlgorithmSupportStatus(GRPC_COMPRESS_GZIP, false);

@@ -101,7 +101,7 @@ TEST(Stream, TakesLessMemoryThanItsMessage) {
     stream.SendChunk(std::string_view(message).substr(at, 1 << 20));
   }
   EXPECT_EQ(Result(stream.Close()), "OK");
-  EXPECT_LT(PeakResidentKib(daemon.process().pid()) - before, 128 << 10);
+  EXPECT_LT(PeakResidentKib(daemon.process().pid()) - before, 64 << 10);
 }
 
 }  // namespace
