@@ -15,6 +15,10 @@
 #include "tests/harness/oracle.h"
 #include "tests/harness/postgres.h"
 
+// An error's reference count drops inside the installed Abseil, where ThreadSanitizer cannot see
+// it. NOLINTNEXTLINE(bugprone-reserved-identifier, misc-use-internal-linkage)
+extern "C" const char* __tsan_default_suppressions() { return "race:absl::*::Status*::Unref\n"; }
+
 namespace leafkeep::harness {
 namespace {
 

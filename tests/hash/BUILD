@@ -2,7 +2,7 @@
 
 cc_test(
     name = "hash_test",
-    size = "small",
+    size = "medium",
     srcs = [
         "dispatch_test.cc",
         "hash_test.cc",

@@ -72,11 +72,10 @@ std::string InstructionsOf(absl::FunctionRef<void()> work) {
   return saw_any ? "portable" : "nothing";
 }
 
-std::string InstructionsOf(const Hash& hash) {
+std::string InstructionsOf(const Hash& hash, size_t rows) {
   const Midstate empty = hash.Absorb({});
-  constexpr size_t kRows = 17;  // One more than fill 512 bits.
-  const HashBatch batch(hash, empty, 32, kRows);
-  Bytes digests(kRows * 32);
+  const HashBatch batch(hash, empty, 32, rows);
+  Bytes digests(rows * 32);
   const OutRows out(digests, 32);
   return InstructionsOf([&] { batch.Run(out); });
 }
@@ -85,9 +84,11 @@ TEST(DispatchTest, EachMaskRunsTheKernelThatItNames) {
   for (const char* mask : {"auto", "avx2", "portable"}) {
     SCOPED_TRACE(mask);
     const Cpu cpu = *Cpu::Masked(mask);
-    const auto expect = [](const Hash& hash, const std::string& name, const std::string& isa) {
+    // Stepping is slow, so these are the fewest rows that reach every part of a kernel.
+    const size_t rows = cpu.avx512 ? 17 : 2;
+    const auto expect = [&](const Hash& hash, const std::string& name, const std::string& isa) {
       EXPECT_EQ(hash.kernel(), absl::StrCat(name, "-", isa));
-      EXPECT_EQ(InstructionsOf(hash), isa) << name;
+      EXPECT_EQ(InstructionsOf(hash, rows), isa) << name;
     };
     const std::string narrow = cpu.avx2 ? "avx2" : "portable";
     const std::string vector = cpu.avx512 ? "avx512" : narrow;
