@@ -63,10 +63,19 @@ cc_library(
 )
 
 cc_library(
+    name = "keep_openssl",
+    srcs = ["keep_openssl.cc"],
+    visibility = ["//visibility:private"],
+    deps = ["@deps//:crypto"],
+    alwayslink = True,
+)
+
+cc_library(
     name = "services",
     srcs = [name + ".grpc.pb.cc" for name in SERVICES],
     hdrs = [name + ".grpc.pb.h" for name in SERVICES],
     deps = [
+        ":keep_openssl",
         ":messages",
         "@deps//:grpc",
     ],

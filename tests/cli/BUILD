@@ -22,6 +22,14 @@ cc_library(
     ],
 )
 
+cc_binary(
+    name = "exit_probe.so",
+    testonly = True,
+    srcs = ["exit_probe.cc"],
+    linkshared = True,
+    deps = ["@deps//:crypto"],
+)
+
 cc_test(
     name = "cli_test",
     srcs = [
@@ -31,6 +39,7 @@ cc_test(
         "program_test.cc",
         "sign_test.cc",
     ],
+    data = [":exit_probe.so"],
     deps = [
         ":fixture",
         "//core:bytes",

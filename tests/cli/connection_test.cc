@@ -1,3 +1,5 @@
+#include <filesystem>
+
 #include "tests/cli/fixture.h"
 #include "tests/harness/proxy.h"
 
@@ -87,6 +89,19 @@ TEST_F(ConnectionTest, MutualTlsWorksAndEachRefusalSaysWhy) {
   EXPECT_TRUE(Ends(Run(tls + " --cert-key stranger.key"), 2, "not the key of the certificate"));
   EXPECT_TRUE(Ends(Run(tls + " --server localhost:${LEAFKEEP_SERVER#*:}"), 2, "another name"));
   EXPECT_TRUE(Ends(Run(tls + " --server " + SharedDaemon().address()), 2, "--plaintext"));
+}
+
+// A thread of gRPC may use OpenSSL until the process is gone.
+TEST_F(ConnectionTest, NeitherProgramTearsOpenSslDownAtExit) {
+  const std::string probe =
+      "LD_PRELOAD=" + std::filesystem::absolute("tests/cli/exit_probe.so").string();
+  const FreshStores stores;
+  Daemon daemon(stores, MakeTlsFiles(), {.environment = {probe}});
+  server_ = daemon.address();
+  EXPECT_TRUE(Ends(Run("unset LEAFKEEP_PLAINTEXT; " + probe +
+                       " leafkeep key list --ca ca.pem --cert alice.pem --cert-key alice.key"),
+                   0, "OpenSSL is usable"));
+  EXPECT_TRUE(Ends({.exit_code = daemon.Stop(), .err = daemon.Log()}, 0, "OpenSSL is usable"));
 }
 
 }  // namespace
