@@ -124,6 +124,7 @@ cc_binary(
         "//cli/formats",
         "//cli/pki:commands",
         "//cli/speed",
+        "//core:hide_memory",
         "//proto:algorithm_message",
     ],
 )

@@ -13,6 +13,7 @@
 #include "cli/formats/signature.h"
 #include "cli/json.h"
 #include "cli/keys.h"
+#include "core/hide_memory.h"
 
 namespace leafkeep::cli {
 namespace {
@@ -133,6 +134,7 @@ class ImportCommand : public GenerationCommand {
   }
 
   absl::StatusOr<Exit> Run(Session& session) override {
+    RETURN_IF_ERROR(HideMemory());
     ASSIGN_OR_RETURN(const Secret file, ReadSecretFile(path_, "the private key"));
     ASSIGN_OR_RETURN(const formats::PrivateKey key,
                      formats::ReadPrivateKey(session.registry(), format_, algorithm_, file.view()));

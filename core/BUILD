@@ -42,6 +42,13 @@ cc_library(
 )
 
 cc_library(
+    name = "hide_memory",
+    hdrs = ["hide_memory.h"],
+    visibility = EVERYONE,
+    deps = ["@deps//:absl"],
+)
+
+cc_library(
     name = "tree",
     hdrs = ["tree.h"],
     deps = [":bytes"],

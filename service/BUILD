@@ -206,6 +206,7 @@ cc_binary(
         ":command_line",
         ":dev_stores",
         ":metrics",
+        "//core:hide_memory",
     ],
 )
 

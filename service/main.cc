@@ -1,7 +1,5 @@
 // leafkeepd: the daemon, and the operator's actions on its stores.
 
-#include <sys/prctl.h>
-#include <sys/resource.h>
 #include <unistd.h>
 
 #include <csignal>
@@ -10,6 +8,7 @@
 #include <string>
 
 #include "absl/strings/ascii.h"
+#include "core/hide_memory.h"
 #include "service/command_line.h"
 #include "service/dev_stores.h"
 #include "service/reporter.h"
@@ -17,13 +16,6 @@
 
 namespace leafkeep {
 namespace {
-
-// No core file, and no debugger of the same user. It comes before any secret is read.
-absl::Status HideMemory() {
-  const rlimit none{0, 0};
-  if (setrlimit(RLIMIT_CORE, &none) == 0 && prctl(PR_SET_DUMPABLE, 0) == 0) return absl::OkStatus();
-  return absl::ErrnoToStatus(errno, "cannot turn off core dumps");
-}
 
 // What the operator must know before a command that cannot be undone. Empty for the others.
 std::string WarningFor(const Invocation& invocation) {

@@ -120,6 +120,13 @@ TEST_F(ImportTest, DoubtfulImportCreatesNothing) {
   EXPECT_TRUE(Ends(Run("leafkeep key show $KEY"), 2, "KEY_NOT_FOUND"));
 }
 
+// Opening the pipe's other end returns only once the import has begun to read.
+TEST_F(ImportTest, CoreDumpsAreOffBeforeTheSecretIsRead) {
+  Ok("mkfifo seed; " + import_ + R"( --next-leaf 0 --yes &
+     { grep -E '^Max core file size +0 +0 ' /proc/$!/limits >&2 && head -c 48 /dev/urandom; } > seed
+     wait $!)");
+}
+
 TEST_F(ImportTest, WrongPublicKeyFailsWithTheReason) {
   Ok("printf %096x 99 > seed; printf 0000000500000003%032x%064x 99 1 > public");
   const Outcome outcome = Run(import_ + " --next-leaf 0 --public-key public");
