@@ -49,6 +49,7 @@ cc_test(
         "witness_test.cc",
     ],
     data = glob(["schema_1/**"]),
+    shard_count = 3,
     deps = [
         ":fixture",
         "@deps//:gtest_main",
@@ -75,6 +76,20 @@ cc_test(
         "//core:signer",
         "//storage:store",
         "//tests/harness:oracle",
+        "@deps//:gtest_main",
+    ],
+)
+
+cc_test(
+    name = "tall_test",
+    size = "large",
+    srcs = ["tall_test.cc"],
+    tags = [
+        "manual",
+        "slow",
+    ],
+    deps = [
+        ":fixture",
         "@deps//:gtest_main",
     ],
 )

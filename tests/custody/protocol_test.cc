@@ -121,6 +121,11 @@ TEST_F(Interrupted, CommitThatArrivesLateIsRefused) {
   EXPECT_EQ(PauseAt(database_, Proxy::kHoldRequest, kCommit), Leaves({2, 3, 4}));
 }
 
+// The server has run the insert, and is not idle: only the limit on the transaction frees the key.
+TEST_F(Interrupted, DaemonPausedAfterItsInsertLosesIt) {
+  EXPECT_EQ(PauseAt(database_, Proxy::kHoldRest, kCommit), Leaves({2, 3, 4}));
+}
+
 TEST_F(Interrupted, DaemonPausedAfterItsCommitSignsItsOwnRow) {
   EXPECT_EQ(PauseAt(database_, Proxy::kHoldReply, kCommit), Leaves({2, 3, 1}));
 }
@@ -140,7 +145,7 @@ TEST_F(CustodyTest, CommitsThatKeepFailingLoseOneBatchInAll) {
       CREATE FUNCTION fail() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RAISE ''no''; END';
       CREATE CONSTRAINT TRIGGER fail AFTER INSERT ON ledger INITIALLY DEFERRED
           FOR EACH ROW EXECUTE FUNCTION fail())");
-  for (int i = 0; i < 8; ++i) {  // The daemon backs off for longer each time.
+  for (int i = 0; i < 70; ++i) {  // Enough to drain a key of 1,024 leaves, if each were lost.
     Strings messages(16);
     std::ranges::generate(messages, FreshMessage);
     replica.BatchSign(BatchOf(messages)).IgnoreError();

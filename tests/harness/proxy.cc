@@ -130,17 +130,21 @@ void Proxy::Relay(Link& link, bool is_request) {
   ++link.relays_done;
 }
 
-bool Proxy::Admit(Link& link, bool is_request, std::string_view bytes) {
+bool Proxy::Admit(Link& link, bool is_request, std::string& bytes) {
   Lock lock(mutex_);
   bool springs = !is_request && std::exchange(link.reply_trapped, false);
-  while (is_request && !words_.empty()) {
-    const size_t at = bytes.find(words_[link.words_seen]);
-    if (at == std::string_view::npos) break;
-    bytes.remove_prefix(at + words_[link.words_seen].size());
+  for (size_t from = 0; is_request && !words_.empty();) {
+    const size_t at = bytes.find(words_[link.words_seen], from);
+    if (at == std::string::npos) break;
+    from = at + words_[link.words_seen].size();
     if (++link.words_seen < words_.size()) continue;
     words_.clear();
-    springs = action_ == kDropRequest || action_ == kHoldRequest;
-    link.reply_trapped = !springs;
+    link.reply_trapped = action_ == kDropReply || action_ == kHoldReply;
+    springs = !link.reply_trapped;
+    if (action_ == kHoldRest) {
+      if (!SendAll(link.server, bytes.substr(0, at))) return false;
+      bytes.erase(0, at);
+    }
   }
   if (springs) {
     if (action_ == kDropRequest || action_ == kDropReply) link.Cut();

@@ -22,6 +22,7 @@ class Proxy {
     kDropRequest,  // Cut the connection before the server gets the request.
     kDropReply,    // Cut it when the server answers.
     kHoldRequest,  // Keep the request until Release.
+    kHoldRest,     // Pass the request up to its last word, and keep the rest until Release.
     kHoldReply,    // Keep the answer until Release.
   };
 
@@ -49,8 +50,8 @@ class Proxy {
 
   void Accept();
   void Relay(Link& link, bool is_request);
-  // Waits out any hold, and says whether the bytes may pass.
-  bool Admit(Link& link, bool is_request, std::string_view bytes);
+  // Waits out any hold, and says whether the bytes may pass. Removes those that it sent ahead.
+  bool Admit(Link& link, bool is_request, std::string& bytes);
 
   TempDir folder_;
   std::string address_;
