@@ -1,5 +1,7 @@
 // leafkeep audit export and check
 
+#include <algorithm>
+
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/files.h"
@@ -25,7 +27,7 @@ class LedgerCommand : public Command {
       return absl::InvalidArgumentError("--key-version needs --key.");
     }
     if (version_ != 0) return visit(key_, version_);
-    // A version that was never generated has no ledger.
+    // A version that was never generated has no ledger, nor has a gap in the numbers.
     const auto visit_if_ready = [&](const std::string& key, uint32_t version) {
       const absl::Status status = visit(key, version);
       return ReasonOf(status) == Reason::kKeyNotReady ? absl::OkStatus() : status;
@@ -137,6 +139,24 @@ class CheckCommand : public LedgerCommand {
     return sum;
   }
 
+  // No listing of keys shows these.
+  absl::Status AddLostVersions(Session& session) {
+    const auto lost = session.Call<v1::CheckLedgerResponse>(v1::CheckLedgerRequest());
+    const std::optional<Reason> refusal = ReasonOf(lost.status());
+    if (refusal == Reason::kWitnessBehind) {
+      problems_.emplace_back(lost.status().message());
+    } else if (refusal == Reason::kBadRequest || refusal == Reason::kNotAllowed) {
+      Note("The daemon did not look for lost versions: it is an older release, or you lack the ",
+           "right \"audit\".");
+    } else {
+      RETURN_IF_ERROR(lost.status());
+      for (const std::string& problem : lost->problems()) {
+        if (std::ranges::count(problems_, problem) == 0) problems_.push_back(problem);
+      }
+    }
+    return absl::OkStatus();
+  }
+
   absl::StatusOr<JsonFields> CheckOnline(Session& session) {
     JsonList versions;
     std::vector<std::vector<std::string>> rows = {
@@ -159,6 +179,7 @@ class CheckCommand : public LedgerCommand {
                           FormatNumber(sum->problems_size())});
           return absl::OkStatus();
         }));
+    if (key_.empty()) RETURN_IF_ERROR(AddLostVersions(session));
     if (!session.json()) PrintTable(rows);
     return JsonFields{{"versions", versions}};
   }

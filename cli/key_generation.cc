@@ -161,6 +161,11 @@ class ImportCommand : public GenerationCommand {
       Note("It starts at leaf ", version.next_leaf(), ", not ", next_leaf_,
            ", because the leaves between are not known to be safe.");
     }
+    if (key.leaf_limit && !request.settings().has_max_signatures() &&
+        version.capacity() < *key.leaf_limit) {
+      Note("It ends before leaf ", version.capacity(), ", not ", *key.leaf_limit,
+           ", because the leaves between are not known to be safe.");
+    }
     return Exit::kDone;
   }
 
@@ -172,6 +177,7 @@ class ImportCommand : public GenerationCommand {
     request.set_algorithm(key.algorithm->info().name);
     *request.mutable_settings() = settings_.ToProto();
     request.set_next_leaf(next_leaf_);
+    request.set_levels_known(key.names_its_algorithm);
     if (key.leaf_limit) request.set_leaf_limit(*key.leaf_limit);
     request.set_public_key(AsText(key.public_key));
     if (!public_key_path_.empty()) {

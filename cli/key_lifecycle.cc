@@ -1,5 +1,7 @@
 // leafkeep key update, advance, promote, disable, enable and destroy
 
+#include <algorithm>
+
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/json.h"
@@ -110,9 +112,15 @@ class AdvanceCommand
     if (to_ <= version.next_leaf() || (version.has_capacity() && to_ > version.capacity())) {
       return absl::OkStatus();
     }
-    return session.Confirm(absl::StrCat("This gives up ",
-                                        FormatCount(to_ - version.next_leaf(), "leaf", "leaves"),
-                                        " of ", NameOf(version), " for good."));
+    const uint64_t step = std::max<uint64_t>(version.advance_step(), 1);
+    const uint64_t end =
+        step == 1 ? to_ : std::min((to_ + step - 1) / step * step, version.capacity());
+    return session.Confirm(absl::StrCat(
+        "This gives up ", FormatCount(end - version.next_leaf(), "leaf", "leaves"), " of ",
+        NameOf(version), " for good.",
+        end == to_
+            ? ""
+            : absl::StrCat(" It goes on at leaf ", end, ", the next that is known to be safe.")));
   }
 
  private:

@@ -131,6 +131,8 @@ cc_library(
     srcs = [
         "call.cc",
         "call.h",
+        "caller_text.cc",
+        "caller_text.h",
         "key_service.cc",
         "messages.cc",
         "messages.h",

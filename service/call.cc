@@ -5,6 +5,7 @@
 #include "google/rpc/error_details.pb.h"
 #include "google/rpc/status.pb.h"
 #include "grpcpp/server_context.h"
+#include "service/caller_text.h"
 #include "service/tls.h"
 
 namespace leafkeep {
@@ -17,8 +18,7 @@ grpc::Status ToGrpc(const absl::Status& error) {
   info.set_domain("leafkeep");
   google::rpc::Status details;
   details.set_code(error.raw_code());
-  details.set_message(Printable(
-      ReasonOf(error) ? error.message() : absl::StrCat(info.reason(), ": ", error.message())));
+  details.set_message(absl::StrCat(ReasonOf(error) ? "" : info.reason() + ": ", CallerText(error)));
   LK_CHECK(details.add_details()->PackFrom(info));
   return {static_cast<grpc::StatusCode>(error.code()), details.message(),
           details.SerializeAsString()};
@@ -59,6 +59,12 @@ absl::Status Call::AdmitWithoutKey(Rights rights, Load load) {
   return Enter(load);
 }
 
+absl::Status Call::AuthorizeLate(std::string_view key) {
+  policy_ = runtime_.policy.load();
+  RETURN_IF_ERROR(Identify());
+  return Authorize(key);
+}
+
 // It asks no store, so the answer cannot tell whether the key exists.
 absl::Status Call::Authorize(std::string_view key) {
   key_ = key;
@@ -79,8 +85,9 @@ absl::Status Call::Identify() {
     caller_ = "plaintext";
     return absl::OkStatus();
   }
-  ASSIGN_OR_RETURN(caller_, CallerOf(*context_.auth_context()));
-  return absl::OkStatus();
+  const std::shared_ptr<const grpc::AuthContext> peer = context_.auth_context();
+  ASSIGN_OR_RETURN(caller_, CallerOf(*peer));
+  return CheckNotExpired(*peer, absl::Now());
 }
 
 absl::Status Call::Enter(Load load) {

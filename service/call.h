@@ -41,8 +41,8 @@ class Call {
   absl::Status Admit(std::string_view key, Load load);
   // The same for a call that names no key, or none yet: one of `rights` on some key will do.
   absl::Status AdmitWithoutKey(Rights rights, Load load = {});
-  // For a key that the call names later.
-  absl::Status Authorize(std::string_view key);
+  // For a key that the call names later, by the certificate and the policy as they are by then.
+  absl::Status AuthorizeLate(std::string_view key);
   bool MaySee(std::string_view key) const;
 
   Runtime& runtime() const { return runtime_; }
@@ -65,13 +65,14 @@ class Call {
 
  private:
   absl::Status Identify();
+  absl::Status Authorize(std::string_view key);
   absl::Status Enter(Load load);
 
   Runtime& runtime_;
   const MethodId method_;
   grpc::CallbackServerContext& context_;
   const std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
-  const std::shared_ptr<const Policy> policy_;
+  std::shared_ptr<const Policy> policy_;
   std::string caller_;
   std::string_view key_;
   Grant grant_;

@@ -98,8 +98,12 @@ void AddServeOptions(CLI::App& command, Invocation& to, Raw& raw) {
              "After that, how long calls under way may take");
 }
 
+void AddKeyOption(CLI::App& command, Invocation& to, Raw& /*raw*/) {
+  AddText(command, "--key", "NAME", to.key, "Only this key. Default: every key");
+}
+
 void AddPruneOptions(CLI::App& command, Invocation& to, Raw& raw) {
-  AddText(command, "--key", "NAME", to.prune_key, "Only this key. Default: every key");
+  AddKeyOption(command, to, raw);
   AddText(command, "--before", "DATE", raw.before,
           "Entries from before this day in UTC (2026-01-31), or an RFC 3339 time");
   command.add_option("--keep-days", raw.keep_days, "Entries older than this many days");
@@ -217,6 +221,9 @@ Each option may also be set in the environment: --tls-cert as LEAFKEEP_TLS_CERT.
       "leafkeepd prune --database postgresql://db/leafkeep --witness ./witness --kek ./kek \\\n"
       "  --keep-days 400",
       AddPruneOptions);
+  add(Command::kWriteOff, "write-off", "Accept what a restore lost, so that audits pass again",
+      "leafkeepd write-off --database postgresql://db/leafkeep --witness ./witness --kek ./kek",
+      AddKeyOption);
 
   try {
     app.parse(argc, argv);

@@ -14,7 +14,7 @@ namespace leafkeep {
 
 inline constexpr int kExitRefused = 2;
 
-enum class Command : uint8_t { kInit, kServe, kReseed, kRewrap, kPrune };
+enum class Command : uint8_t { kInit, kServe, kReseed, kRewrap, kPrune, kWriteOff };
 
 struct Invocation {
   Command command;
@@ -22,7 +22,7 @@ struct Invocation {
   std::string dev_folder;  // Empty without --dev.
   bool confirmed = false;
   ServeOptions serve;
-  std::string prune_key;
+  std::string key;  // For prune and write-off. Empty: every key.
   absl::Time prune_before;
 };
 

@@ -97,6 +97,18 @@ absl::Status ListVisibleKeys(Call& call, const v1::ListKeysRequest& request,
   }
 }
 
+absl::Status ReportLostVersions(Call& call, v1::CheckLedgerResponse& response) {
+  ASSIGN_OR_RETURN(const auto losses, call.runtime().store.audit().LostVersions());
+  for (const auto& [ref, problem] : losses) {
+    if (ref.key.empty()) {
+      response.add_problems("a key of unknown name: " + problem);
+    } else if (call.MaySee(ref.key)) {
+      response.add_problems(absl::StrCat(ref.key, " version ", ref.version, ": ", problem));
+    }
+  }
+  return absl::OkStatus();
+}
+
 class KeyService final : public v1::KeyService::CallbackService {
  public:
   explicit KeyService(Runtime& runtime)
@@ -128,6 +140,7 @@ class KeyService final : public v1::KeyService::CallbackService {
       ImportedSecret imported{std::move(secret), request->next_leaf(),
                               ToBytes(AsView(request->public_key())),
                               ToBytes(AsView(request->last_signature()))};
+      imported.levels_known = request->levels_known();
       if (request->has_leaf_limit()) imported.leaf_limit = request->leaf_limit();
       return Reply(call, keys_.Import(NewKeyOf(*request), std::move(imported), call.caller()),
                    response, absl::StrCat(" next_leaf=", request->next_leaf()));
@@ -205,6 +218,10 @@ class KeyService final : public v1::KeyService::CallbackService {
 
   Reactor* CheckLedger(Context* context, const v1::CheckLedgerRequest* request,
                        v1::CheckLedgerResponse* response) override {
+    if (request->key().empty() && request->version() == 0) {
+      return RunBlocking(runtime_, "CheckLedger", *context, std::nullopt, request->ByteSizeLong(),
+                         [=](Call& call) { return ReportLostVersions(call, *response); });
+    }
     return Run("CheckLedger", context, request, [=, this](Call&) -> absl::Status {
       ASSIGN_OR_RETURN(const LedgerPosition from, PositionOf(*request));
       ASSIGN_OR_RETURN(const LedgerCheck check, audit_.Check(from.ref, from.leaf));

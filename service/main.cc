@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <csignal>
+#include <functional>
 #include <iostream>
 #include <memory>
 #include <string>
@@ -17,23 +18,13 @@
 namespace leafkeep {
 namespace {
 
-// What the operator must know before a command that cannot be undone. Empty for the others.
-std::string WarningFor(const Invocation& invocation) {
-  if (invocation.command == Command::kReseed) {
-    return "reseed trusts the database. If that was restored, or a copy of it has signed, leaves "
-           "will sign twice and their keys can be forged. If in doubt, retire the keys instead.";
-  }
-  if (invocation.command != Command::kPrune) return "";
-  return absl::StrCat(
-      "prune deletes the ledger entries of ",
-      invocation.prune_key.empty() ? "every key" : invocation.prune_key, " from before ",
-      absl::FormatTime("%Y-%m-%d %H:%M:%S UTC", invocation.prune_before, absl::UTCTimeZone()),
-      " for good. `leafkeep audit export` saves them first.");
+std::string Utc(absl::Time time) {
+  return absl::FormatTime("%Y-%m-%d %H:%M:%S UTC", time, absl::UTCTimeZone());
 }
 
-absl::Status Confirm(const Invocation& invocation) {
-  const std::string warning = WarningFor(invocation);
-  if (warning.empty() || invocation.confirmed) return absl::OkStatus();
+// `warning` is what the operator must know before a command that cannot be undone.
+absl::Status Confirm(const Invocation& invocation, const std::string& warning) {
+  if (invocation.confirmed) return absl::OkStatus();
   if (isatty(STDIN_FILENO) == 0) return absl::CancelledError(warning + " To go on, add --yes.");
   std::cerr << warning << "\nGo on? [y/N] ";
   std::string answer;
@@ -43,6 +34,19 @@ absl::Status Confirm(const Invocation& invocation) {
                                           : absl::CancelledError("nothing was changed.");
 }
 
+absl::Status ConfirmReseedOf(const Invocation& invocation, std::span<const LastInStep> versions) {
+  for (const LastInStep& version : versions) {
+    std::cerr << Describe(version.ref) << " is at leaf " << version.next_leaf << ", and was "
+              << (version.at ? "last in step with the witness at " + Utc(*version.at)
+                             : "never seen in step with the witness")
+              << ".\n";
+  }
+  return Confirm(invocation,
+                 "reseed trusts the database. If that was restored after a key was last in step, "
+                 "or a copy of it has signed, leaves will sign twice and the key can be forged. If "
+                 "in doubt, retire the keys instead.");
+}
+
 absl::Status Maintain(const Invocation& invocation, const StoreOptions& stores, Log& log) {
   Metrics unserved("");
   Reporter reporter(log, unserved);
@@ -50,18 +54,31 @@ absl::Status Maintain(const Invocation& invocation, const StoreOptions& stores, 
                           const absl::StatusOr<int64_t>& count) {
     if (!count.ok()) return count.status();
     log.Write(Level::kInfo, event,
-              {{"key", invocation.prune_key}, {"count", static_cast<uint64_t>(*count)}});
+              {{"key", invocation.key}, {"count", static_cast<uint64_t>(*count)}});
     std::cout << what << ": " << *count << "\n";
     return absl::OkStatus();
   };
+  const std::string keys = invocation.key.empty() ? "every key" : invocation.key;
   switch (invocation.command) {
     case Command::kReseed:
-      return report("reseeded", "Marks raised", Reseed(stores, reporter));
+      return report("reseeded", "Marks raised",
+                    Reseed(stores, reporter, std::bind_front(ConfirmReseedOf, invocation)));
     case Command::kRewrap:
       return report("rewrapped", "Key versions moved to the first KEK", Rewrap(stores, reporter));
     case Command::kPrune:
+      RETURN_IF_ERROR(Confirm(
+          invocation, absl::StrCat("prune deletes the ledger entries of ", keys, " from before ",
+                                   Utc(invocation.prune_before),
+                                   " for good. `leafkeep audit export` saves them first.")));
       return report("pruned", "Ledger entries pruned",
-                    Prune(stores, reporter, invocation.prune_key, invocation.prune_before));
+                    Prune(stores, reporter, invocation.key, invocation.prune_before));
+    case Command::kWriteOff:
+      RETURN_IF_ERROR(Confirm(
+          invocation, absl::StrCat("write-off accepts the lost leaves and versions of ", keys,
+                                   ", which `leafkeep audit check` lists now and will list no "
+                                   "more. Look for a newer backup first.")));
+      return report("written_off", "Losses written off",
+                    WriteOff(stores, reporter, invocation.key));
     default:
       RETURN_IF_ERROR(Initialize(stores));
       std::cout << "The database, the witness and the KEK are ready.\n";
@@ -70,7 +87,6 @@ absl::Status Maintain(const Invocation& invocation, const StoreOptions& stores, 
 }
 
 absl::Status Run(const Invocation& invocation, Log& log) {
-  RETURN_IF_ERROR(Confirm(invocation));
   const bool serving = invocation.command == Command::kServe;
   const Registry registry(invocation.serve.cpu);
   StoreOptions stores = invocation.stores;

@@ -1,5 +1,6 @@
 #include "service/messages.h"
 
+#include "service/caller_text.h"
 #include "service/log.h"
 #include "service/metrics.h"
 
@@ -26,6 +27,7 @@ v1::LedgerEntryKind ToMessage(EntryKind kind) {
     case EntryKind::kSigned:
       return v1::LEDGER_ENTRY_KIND_SIGNED;
     case EntryKind::kSkipped:
+    case EntryKind::kLost:
       return v1::LEDGER_ENTRY_KIND_SKIPPED;
     case EntryKind::kPruned:
       return v1::LEDGER_ENTRY_KIND_PRUNED;
@@ -79,7 +81,8 @@ void Fill(const VersionInfo& version, v1::KeyVersion& message) {
   }
   if (const std::optional<double> bits = SecurityBitsOf(version)) message.set_security_bits(*bits);
   message.set_generation_progress(version.progress);
-  message.set_failure(Printable(version.failure.message()));
+  message.set_failure(CallerText(version.failure));
+  message.set_advance_step(version.advance_step);
   Fill(version.created, *message.mutable_create_time());
 }
 
@@ -95,6 +98,7 @@ void Fill(const std::string& key, const LedgerPage& page, const LedgerEntry& ent
   message.set_caller(Printable(entry.caller));  // An edited row may hold anything.
   Fill(entry.at, *message.mutable_time());
   message.set_tag_valid(entry.tag_valid);
+  message.set_lost(entry.kind == EntryKind::kLost);
 }
 
 }  // namespace leafkeep

@@ -100,10 +100,15 @@ std::vector<MetricFamily> Collect(const StoreHealth& health, absl::Time now) {
                   prometheus::MetricType::Gauge};
   AddSample(up, {{"store", "database"}}, health.database.ok() ? 1 : 0);
   AddSample(up, {{"store", "witness"}}, health.witness.ok() ? 1 : 0);
-  MetricFamily age{"leafkeep_last_sweep_age_seconds", "Time since a sweep last ran to its end.",
+  MetricFamily age{"leafkeep_last_sweep_age_seconds",
+                   "Time since a sweep last brought every row up to its mark.",
                    prometheus::MetricType::Gauge};
   AddSample(age, {}, std::max(0.0, absl::ToDoubleSeconds(now - health.last_sweep)));
-  return {std::move(up), std::move(age)};
+  MetricFamily lost{"leafkeep_versions_lost",
+                    "Key versions that the witness knows and the database lacks.",
+                    prometheus::MetricType::Gauge};
+  AddSample(lost, {}, static_cast<double>(health.lost_versions));
+  return {std::move(up), std::move(age), std::move(lost)};
 }
 
 }  // namespace
@@ -140,6 +145,7 @@ struct Metrics::Series {
   std::array<Counter*, 2> signatures;  // New, replayed.
   std::array<Counter*, kReasonCount> refusals;
   std::map<Event, Counter*> events;
+  Counter* wasted;
   Histogram* batch_size;
   Histogram* commit_duration;
   Histogram* witness_duration;
@@ -181,6 +187,9 @@ Metrics::Metrics(std::string_view kernels) : series_(std::make_unique<Series>())
       &histograms("leafkeep_witness_duration_seconds", "Time for the witness to grant a batch.")
            .Add({}, SecondsBuckets());
 
+  s.wasted = &counters("leafkeep_leaves_wasted_total",
+                       "Leaves that were granted to a batch which never committed.")
+                  .Add({});
   const auto count = [&](Event event, const char* name, const char* help) {
     s.events[event] = &counters(name, help).Add({});
   };
@@ -222,6 +231,10 @@ void Metrics::CountBatch(size_t leaves, absl::Duration witness, absl::Duration c
   series_->batch_size->Observe(static_cast<double>(leaves));
   series_->witness_duration->Observe(absl::ToDoubleSeconds(witness));
   series_->commit_duration->Observe(absl::ToDoubleSeconds(commit));
+}
+
+void Metrics::CountWasted(uint64_t leaves) {
+  series_->wasted->Increment(static_cast<double>(leaves));
 }
 
 void Metrics::CountReload(Reloaded files, bool succeeded) {

@@ -34,6 +34,7 @@ class Metrics {
   void CountRefusal(Reason reason);
   void CountEvent(Event event);
   void CountBatch(size_t leaves, absl::Duration witness, absl::Duration commit);
+  void CountWasted(uint64_t leaves);
   void CountReload(Reloaded files, bool succeeded);
 
   // In Prometheus's text format.

@@ -20,6 +20,9 @@ absl::Status Monitor::Readiness() const {
   if (draining_) return absl::UnavailableError("shutting down");
   const StoreHealth health = catalog->Health();
   if (!health.database.ok()) return absl::UnavailableError("the database is unavailable");
+  if (ReasonOf(health.witness) == Reason::kWitnessBehind) {
+    return absl::UnavailableError("the witness is not the database's");
+  }
   if (!health.witness.ok()) return absl::UnavailableError("the witness is unavailable");
   return absl::OkStatus();
 }

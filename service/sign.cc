@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "absl/crc/crc32c.h"
+#include "service/caller_text.h"
 
 namespace leafkeep {
 namespace {
@@ -109,7 +110,7 @@ struct Batch {
       v1::BatchSignResponse::Error& error = *response.mutable_results(i)->mutable_error();
       error.set_code(outcomes[i].raw_code());
       error.set_reason(ReasonName(outcomes[i]));
-      error.set_message(Printable(outcomes[i].message()));
+      error.set_message(CallerText(outcomes[i]));
     }
     call.Finish(absl::OkStatus());
   }

@@ -166,6 +166,11 @@ std::string RenderStatusPage(const std::vector<KeyInfo>& keys, const StoreHealth
                    R"(<span class="idle">Last sweep )",
                    Count(std::max<int64_t>(0, absl::ToInt64Seconds(now - health.last_sweep))),
                    " s ago</span></header>\n<main>");
+  if (health.lost_versions > 0) {
+    absl::StrAppend(&html, R"(<p class="bad">Key versions that the database has lost: )",
+                    Count(health.lost_versions),
+                    ". <code>leafkeep audit check</code> names them.</p>");
+  }
   if (rows.empty()) {
     html +=
         "<p>There are no keys yet. Make one with "

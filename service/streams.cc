@@ -53,7 +53,7 @@ class Streams::Stream final : public grpc::ServerReadReactor<v1::SignStreamReque
   absl::Status OnHeader() {
     if (!frame_.has_header()) return NoHeader();
     header_ = std::move(*frame_.mutable_header());
-    RETURN_IF_ERROR(call_.Authorize(header_.key()));
+    RETURN_IF_ERROR(call_.AuthorizeLate(header_.key()));
     if (header_.sha256().size() != kSha256Size) {
       return Error(Reason::kBadRequest, "the header needs the 32 bytes of the message's SHA-256.");
     }

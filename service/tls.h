@@ -7,6 +7,7 @@
 #include <string>
 #include <string_view>
 
+#include "absl/time/time.h"
 #include "core/status.h"
 
 namespace grpc {
@@ -37,6 +38,10 @@ class TlsCredentials {
 
 // The first URI name of the peer's certificate, else its first DNS name, else its common name.
 absl::StatusOr<std::string> CallerOf(const grpc::AuthContext& peer);
+
+// For each call: a connection, and a TLS session that is resumed, outlive the certificate that the
+// handshake checked.
+absl::Status CheckNotExpired(const grpc::AuthContext& peer, absl::Time now);
 
 }  // namespace leafkeep
 

@@ -61,18 +61,59 @@ cc_library(
     ],
 )
 
+# The custody state machine. It is pure: no store, clock or secret.
+RULES = [
+    "breaker",
+    "import_range",
+    "mark_moves",
+    "pairing",
+    "standing",
+    "version_numbers",
+]
+
 cc_library(
-    name = "mark_file",
-    srcs = ["mark_file.cc"],
-    hdrs = [
-        "mark.h",
-        "mark_file.h",
-    ],
+    name = "rules",
+    srcs = [name + ".cc" for name in RULES],
+    hdrs = [name + ".h" for name in RULES] + ["mark.h"],
     visibility = ["//tests:__subpackages__"],
     deps = [
         ":crypto",
         ":key_info",
     ],
+)
+
+# For the tests that take a rule out.
+exports_files(
+    [name + ".cc" for name in RULES],
+    visibility = ["//tests/model:__pkg__"],
+)
+
+cc_test(
+    name = "rules_test",
+    size = "small",
+    srcs = [
+        "breaker_test.cc",
+        "mark_moves_test.cc",
+        "witness_files_test.cc",
+    ],
+    deps = [
+        ":mark_file",
+        "@deps//:gtest_main",
+    ],
+)
+
+cc_library(
+    name = "mark_file",
+    srcs = [
+        "mark_file.cc",
+        "witness_files.cc",
+    ],
+    hdrs = [
+        "mark_file.h",
+        "witness_files.h",
+    ],
+    visibility = ["//tests:__subpackages__"],
+    deps = [":rules"],
 )
 
 cc_library(
@@ -90,9 +131,15 @@ cc_library(
     name = "witness",
     srcs = [
         "file_witness.cc",
+        "number_rows.cc",
         "postgres_witness.cc",
+        "witness.cc",
     ],
-    hdrs = ["witness.h"],
+    hdrs = [
+        "number_rows.h",
+        "witness.h",
+    ],
+    visibility = ["//tests:__subpackages__"],
     deps = [
         ":file",
         ":mark_file",
@@ -130,6 +177,8 @@ cc_library(
         "claim.cc",
         "generator.cc",
         "generator.h",
+        "installation.cc",
+        "installation.h",
         "key.cc",
         "key.h",
         "key_cache.cc",
@@ -141,14 +190,19 @@ cc_library(
         "key_store_create.cc",
         "key_store_lifecycle.cc",
         "key_store_read.cc",
+        "leaf_memory.h",
         "ledger.cc",
         "ledger_rows.cc",
         "ledger_rows.h",
+        "lost_versions.cc",
+        "lost_versions.h",
         "maintenance.cc",
         "new_version.cc",
         "new_version.h",
+        "prune.cc",
         "reconcile.cc",
         "reconcile.h",
+        "reseed.cc",
         "spent_leaf.cc",
         "spent_leaf_state.h",
         "store.cc",

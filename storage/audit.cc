@@ -2,6 +2,7 @@
 
 #include "storage/backend.h"
 #include "storage/ledger_rows.h"
+#include "storage/lost_versions.h"
 #include "storage/reconcile.h"
 
 namespace leafkeep {
@@ -14,10 +15,35 @@ struct Opened {
   std::shared_ptr<const Key> key;
 };
 
+absl::Status NoLedger(const VersionRef& ref) {
+  return Error(Reason::kKeyNotReady, Describe(ref),
+               " has no ledger here, but a later version has.");
+}
+
 absl::StatusOr<Opened> Open(Backend& backend, const VersionRef& ref) {
-  ASSIGN_OR_RETURN(VersionRow row, ReadVersion(backend.database, ref));
-  ASSIGN_OR_RETURN(std::shared_ptr<const Key> key, backend.keys.Open(row));
-  return Opened{std::move(row), std::move(key)};
+  absl::StatusOr<VersionRow> row = ReadVersion(backend.database, ref);
+  if (absl::IsNotFound(row.status()) && ref.version != 0) {
+    ASSIGN_OR_RETURN(const std::vector<VersionRow> rows, ReadVersionsOf(backend.database, ref.key));
+    if (rows.back().ref.version > ref.version) return NoLedger(ref);
+  }
+  RETURN_IF_ERROR(row.status());
+  ASSIGN_OR_RETURN(std::shared_ptr<const Key> key, backend.keys.Open(*row));
+  return Opened{*std::move(row), std::move(key)};
+}
+
+// For a version without a ledger, which `absence` explains: the witness may know that it had one.
+absl::StatusOr<LedgerCheck> CheckAbsent(Backend& backend, const VersionRef& ref,
+                                        absl::Status absence) {
+  const absl::StatusOr<std::vector<LostVersion>> lost = FindLostVersions(backend);
+  if (ReasonOf(lost.status()) == Reason::kWitnessBehind) return absence;  // Each ledger says so.
+  RETURN_IF_ERROR(lost.status());
+  for (const LostVersion& version : *lost) {
+    if (version.ref.key != ref.key || version.ref.version < ref.version) continue;
+    if (version.ref != ref && ref.version != 0) return NoLedger(ref);
+    if (version.ref != ref && !absl::IsNotFound(absence)) break;
+    return LedgerCheck{.version = version.ref.version, .problems = {version.Problem()}};
+  }
+  return absence;
 }
 
 absl::StatusOr<std::vector<LedgerEntry>> Read(Backend& backend, const Key& key, uint64_t from,
@@ -37,11 +63,15 @@ void Count(const LedgerEntry& entry, LedgerCheck& check) {
     check.problems.push_back(absl::StrCat("the entry for leaf ", entry.leaf, " has a bad tag"));
   } else if (entry.kind == EntryKind::kSigned) {
     check.signed_leaves += entry.span;
-  } else if (entry.kind == EntryKind::kSkipped) {
-    check.skipped_leaves += entry.span;
-  } else {
+  } else if (entry.kind == EntryKind::kPruned) {
     check.pruned_leaves += entry.span;
+  } else {
+    check.skipped_leaves += entry.span;
   }
+  if (!entry.IsOpenLoss()) return;
+  check.problems.push_back(absl::StrCat("leaves ", entry.leaf, " to ", entry.leaf + entry.span - 1,
+                                        " have no record, and may have signed: the database went "
+                                        "back, as in a restore"));
 }
 
 // Where the entries before `from` end. Asking again at each page allows for a prune in between.
@@ -73,19 +103,15 @@ absl::Status CheckEnd(Backend& backend, const Key& key, LedgerCheck& check) {
     return absl::OkStatus();
   }
 
-  LockedVersion locked(backend, transaction, key, row);
-  const absl::StatusOr<bool> changed = locked.Reconcile();
-  if (ReasonOf(changed.status()) == Reason::kWitnessBehind) {
-    check.problems.emplace_back(changed.status().message());
-    return absl::OkStatus();
+  absl::StatusOr<LockedVersion> locked = LockedVersion::Of(backend, transaction, row);
+  absl::Status status = locked.ok() ? locked->CatchUp() : locked.status();
+  if (status.ok()) {
+    for (const Gap& gap : locked->state().gaps) Count(EntryFor(gap, ""), check);
+    status = moves::CheckMark(locked->state());
   }
-  RETURN_IF_ERROR(changed.status());
-  if (!*changed) return absl::OkStatus();
-  if (const uint64_t gap = locked.row().next_leaf - row.next_leaf; gap > 0) {
-    ++check.entries;
-    check.skipped_leaves += gap;
-  }
-  return locked.Commit();
+  if (ReasonOf(status) != Reason::kWitnessBehind && !absl::IsDataLoss(status)) return status;
+  check.problems.emplace_back(status.message());
+  return absl::OkStatus();
 }
 
 }  // namespace
@@ -102,7 +128,11 @@ absl::StatusOr<LedgerPage> Audit::List(const VersionRef& ref, uint64_t from, siz
 }
 
 absl::StatusOr<LedgerCheck> Audit::Check(const VersionRef& ref, uint64_t from) {
-  ASSIGN_OR_RETURN(const LedgerPage page, List(ref, from, kCheckedPerPage));
+  absl::StatusOr<LedgerPage> listed = List(ref, from, kCheckedPerPage);
+  if (absl::IsNotFound(listed.status()) || ReasonOf(listed.status()) == Reason::kKeyNotReady) {
+    return CheckAbsent(backend_, ref, listed.status());
+  }
+  ASSIGN_OR_RETURN(const LedgerPage page, std::move(listed));
   ASSIGN_OR_RETURN(const Opened opened, Open(backend_, {ref.key, page.version}));
   ASSIGN_OR_RETURN(uint64_t end, EndBefore(backend_, *opened.key, from));
 
@@ -117,6 +147,14 @@ absl::StatusOr<LedgerCheck> Audit::Check(const VersionRef& ref, uint64_t from) {
   }
   if (!page.next.has_value()) RETURN_IF_ERROR(CheckEnd(backend_, *opened.key, check));
   return check;
+}
+
+absl::StatusOr<std::vector<Audit::Loss>> Audit::LostVersions() {
+  ASSIGN_OR_RETURN(const std::vector<LostVersion> lost, FindLostVersions(backend_));
+  std::vector<Loss> losses;
+  losses.reserve(lost.size());
+  for (const LostVersion& version : lost) losses.push_back({version.ref, version.Problem()});
+  return losses;
 }
 
 }  // namespace leafkeep

@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "absl/time/time.h"
@@ -17,7 +18,15 @@ namespace leafkeep {
 struct Backend;
 
 // The numbers are stored.
-enum class EntryKind : uint8_t { kSigned = 1, kSkipped = 2, kPruned = 3 };
+enum class EntryKind : uint8_t {
+  kSigned = 1,
+  kSkipped = 2,
+  kPruned = 3,
+  kLost = 4,  // Skipped because the database went back: they may have signed.
+};
+
+// The caller of a lost entry that an operator has accepted. Until then it has none.
+inline constexpr std::string_view kWrittenOff = "written off";
 
 // A row of the ledger: what became of the leaves from `leaf` to `leaf + span - 1`.
 struct LedgerEntry {
@@ -29,6 +38,8 @@ struct LedgerEntry {
   std::string caller;  // Printable ASCII.
   absl::Time at;
   bool tag_valid = false;
+
+  bool IsOpenLoss() const { return tag_valid && kind == EntryKind::kLost && caller.empty(); }
 };
 
 struct LedgerPage {
@@ -49,15 +60,24 @@ struct LedgerCheck {
 };
 
 // Both calls block on the database and read one page. Start with `from` = 0, and name the first
-// page's version on the later ones.
+// page's version on the later ones. A number that has no ledger, below one that has, is
+// KEY_NOT_READY, so that a caller can count up until KEY_NOT_FOUND.
 class Audit {
  public:
   explicit Audit(Backend& backend) : backend_(backend) {}
 
   absl::StatusOr<LedgerPage> List(const VersionRef& ref, uint64_t from, size_t count);
 
-  // Checks that tags are good and that entries tile the leaves up to the witness's mark.
+  // Checks that tags are good, that entries tile the leaves up to the witness's mark, and that the
+  // database has lost none, nor the version itself.
   absl::StatusOr<LedgerCheck> Check(const VersionRef& ref, uint64_t from);
+
+  // A problem for each version, of any key, that the database has lost.
+  struct Loss {
+    VersionRef ref;  // No name if it was lost before the witness kept them.
+    std::string problem;
+  };
+  absl::StatusOr<std::vector<Loss>> LostVersions();
 
  private:
   Backend& backend_;

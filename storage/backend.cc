@@ -1,23 +1,10 @@
 #include "storage/backend.h"
 
+#include "storage/installation.h"
 #include "storage/migrations.h"
 
 namespace leafkeep {
 namespace {
-
-absl::StatusOr<std::unique_ptr<Witness>> NewWitness(const StoreOptions& options) {
-  const std::string& place = options.witness;
-  if (place.starts_with("postgresql://") || place.starts_with("postgres://")) {
-    return NewPostgresWitness(place, options.stall_timeout);
-  }
-  // A connection string must not silently become a folder that no other replica sees.
-  if (place.empty() || place.find('=') != std::string::npos ||
-      place.find("://") != std::string::npos) {
-    return Error(Reason::kBadRequest,
-                 "give --witness a folder, or the postgresql:// URI of a second server.");
-  }
-  return NewFileWitness(place, options.stall_timeout);
-}
 
 absl::Status CheckSeparate(sql::Pool& database, Witness& witness) {
   ASSIGN_OR_RETURN(const std::optional<uint64_t> witness_id, witness.ClusterId());
@@ -30,39 +17,65 @@ absl::Status CheckSeparate(sql::Pool& database, Witness& witness) {
       "failover could take both back. Give --witness a cluster from an initdb of its own.");
 }
 
-// A new KEK beside a database that has one would only hide that the real one is missing.
-absl::Status CreateKekIfFirst(sql::Pool& database, const StoreOptions& options) {
-  if (options.keks.empty() || IsTokenUri(options.keks.front())) return absl::OkStatus();
+absl::StatusOr<bool> IsInitialised(sql::Pool& database) {
+  ASSIGN_OR_RETURN(const bool exists, database.HasTable("installation"));
+  if (!exists) return false;
   ASSIGN_OR_RETURN(const sql::Result installed, database.Run({"SELECT FROM installation"}));
-  return installed.empty() ? CreateFileKek(options.keks.front()) : absl::OkStatus();
+  return !installed.empty();
+}
+
+// An empty database beside a witness that has keys is a wrong address, or a restore to come.
+absl::Status CheckWitnessFits(Witness& witness, bool initialised) {
+  ASSIGN_OR_RETURN(const bool in_use, witness.InUse());
+  if (initialised || !in_use) return absl::OkStatus();
+  return Error(Reason::kBadRequest,
+               "the witness is in use, but `leafkeepd init` has never seen this database. Check "
+               "--database, or restore its backup. To start afresh without those keys, run "
+               "`leafkeepd init`.");
 }
 
 absl::Status CheckKeks(sql::Pool& database, const Keyring& keyring) {
-  ASSIGN_OR_RETURN(const auto results,
-                   sql::Transaction(database).Commit(
-                       {{"INSERT INTO installation (kek_id) VALUES ($1) ON CONFLICT DO NOTHING",
-                         {keyring.wrapping_id()}},
-                        {"SELECT kek_id FROM installation UNION SELECT kek_id FROM key_version"}}));
-  for (int i = 0; i < results[1].size(); ++i) {
-    RETURN_IF_ERROR(keyring.CheckHeld(results[1][i].NextBytes()));
-  }
+  ASSIGN_OR_RETURN(
+      const sql::Result ids,
+      database.Run({"SELECT kek_id FROM installation UNION SELECT kek_id FROM key_version"}));
+  for (int i = 0; i < ids.size(); ++i) RETURN_IF_ERROR(keyring.CheckHeld(ids[i].NextBytes()));
   return absl::OkStatus();
+}
+
+absl::Status Install(sql::Pool& database, const Keyring& keyring) {
+  RETURN_IF_ERROR(
+      sql::Transaction(database)
+          .Commit({{"INSERT INTO installation (kek_id) VALUES ($1) ON CONFLICT DO NOTHING",
+                    {keyring.wrapping_id()}}})
+          .status());
+  return CheckKeks(database, keyring);  // Another process may have been first.
 }
 
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<Backend>> Backend::Open(StoreOptions options, Observer& observer,
-                                                       Create create) {
-  ASSIGN_OR_RETURN(std::unique_ptr<Witness> witness, NewWitness(options));
+                                                       Purpose purpose) {
+  ASSIGN_OR_RETURN(std::unique_ptr<Witness> witness,
+                   NewWitness(options.witness, options.stall_timeout));
   sql::Pool database(
       {options.database, "database", Reason::kDatabaseUnavailable, options.stall_timeout});
   RETURN_IF_ERROR(CheckSeparate(database, *witness));
-  RETURN_IF_ERROR(MigrateDatabase(database));
-  if (create == Create::kWitnessAndKek) RETURN_IF_ERROR(CreateKekIfFirst(database, options));
+  RETURN_IF_ERROR(CheckDatabaseSchema(database));
+  ASSIGN_OR_RETURN(const bool initialised, IsInitialised(database));
+  if (purpose == Purpose::kReseed && !initialised) return NotInitialised();
+  // A new KEK beside a database that has one would only hide that the real one is missing.
+  if (purpose == Purpose::kInitialize && !initialised && !options.keks.empty() &&
+      !IsTokenUri(options.keks.front())) {
+    RETURN_IF_ERROR(CreateFileKek(options.keks.front()));
+  }
   ASSIGN_OR_RETURN(Keyring keyring, Keyring::Load(options.keks));
-  if (create == Create::kNothing) RETURN_IF_ERROR(witness->Open());
-  RETURN_IF_ERROR(CheckKeks(database, keyring));
-  if (create != Create::kNothing) RETURN_IF_ERROR(witness->Create());
+  if (purpose == Purpose::kUse) RETURN_IF_ERROR(CheckWitnessFits(*witness, initialised));
+  if (initialised) RETURN_IF_ERROR(CheckKeks(database, keyring));
+
+  // The database first: that waits for an older daemon's batches, and lets it start no more.
+  RETURN_IF_ERROR(MigrateDatabase(database));
+  if (!initialised) RETURN_IF_ERROR(Install(database, keyring));
+  if (purpose != Purpose::kReseed) RETURN_IF_ERROR(witness->Prepare());
   return std::make_unique<Backend>(std::move(options), observer, std::move(keyring),
                                    std::move(witness));
 }

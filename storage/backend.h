@@ -9,6 +9,7 @@
 #include "storage/catalog.h"
 #include "storage/key_cache.h"
 #include "storage/keyring.h"
+#include "storage/leaf_memory.h"
 #include "storage/observer.h"
 #include "storage/options.h"
 #include "storage/postgres.h"
@@ -18,14 +19,18 @@
 
 namespace leafkeep {
 
-// What Backend::Open may make if it is missing. The database's tables are always made.
-enum class Create : uint8_t { kNothing, kWitness, kWitnessAndKek };
+enum class Purpose : uint8_t {
+  kUse,         // Both stores must exist.
+  kReseed,      // The witness need not, and is left for the caller to prepare.
+  kInitialize,  // Makes whichever of the stores and the KEK file is missing.
+};
 
 // Rows are locked in this order: installation, signing_key, key_version, quota.
 struct Backend {
-  // Checks that the stores are safe to use together, and that the KEKs open everything.
+  // Checks that the stores are safe to use together, and that the KEKs open everything. Only then
+  // does it migrate them, which stops the daemons of an older release.
   static absl::StatusOr<std::unique_ptr<Backend>> Open(StoreOptions options, Observer& observer,
-                                                       Create create = Create::kNothing);
+                                                       Purpose purpose = Purpose::kUse);
 
   absl::StatusOr<std::shared_ptr<const Key>> MakeKey(const StoredKey& stored);
 
@@ -45,6 +50,7 @@ struct Backend {
   Wakeup sweep_now;
   Wakeup generate_now;
   Catalog catalog;
+  LeafMemory memory;
   KeyCache keys{*this};
   TreeCache trees{*this};  // Last, since its threads use the rest.
 };

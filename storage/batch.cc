@@ -4,6 +4,7 @@
 #include <set>
 
 #include "absl/time/clock.h"
+#include "storage/installation.h"
 #include "storage/ledger_rows.h"
 #include "storage/reconcile.h"
 
@@ -12,6 +13,7 @@ namespace {
 
 // Each further attempt follows a catch-up. Only a second database on this witness causes many.
 constexpr int kMaxAttempts = 8;
+constexpr int kMaxLateAttempts = 3;
 
 // Leaves spent today, by each caller in the batch that has a daily limit.
 using Quotas = std::map<std::string, uint64_t>;
@@ -37,8 +39,9 @@ sql::Statement UpdateQuotas(const Key& key, const Quotas& quotas) {
 // Step 3: decides, in order, which claims replay a leaf, which get a new one and which are refused.
 class Allotment {
  public:
-  Allotment(const VersionRow& row, const std::vector<LedgerEntry>& earlier, Quotas quotas)
-      : row_(row), quotas_(std::move(quotas)), now_(absl::Now()) {
+  Allotment(const VersionRow& row, Usage usage, const std::vector<LedgerEntry>& earlier,
+            Quotas quotas)
+      : row_(row), usage_(usage), quotas_(std::move(quotas)), now_(absl::Now()) {
     for (const LedgerEntry& entry : earlier) Remember(entry);
   }
 
@@ -70,7 +73,8 @@ class Allotment {
   };
 
   void Remember(const LedgerEntry& entry) {
-    if (!entry.retry_key.empty()) known_.emplace(entry.retry_key, Known{entry.leaf, entry.digest});
+    const Bytes& name = usage_ == Usage::kFewTime ? entry.digest : entry.retry_key;
+    if (!name.empty()) known_.emplace(name, Known{entry.leaf, entry.digest});
   }
 
   uint64_t RemainingAt(uint64_t leaf) const {
@@ -101,6 +105,7 @@ class Allotment {
   }
 
   const VersionRow& row_;
+  const Usage usage_;
   Quotas quotas_;
   const absl::Time now_;
   std::map<Bytes, Known> known_;
@@ -110,6 +115,7 @@ class Allotment {
 // What a batch reads once it holds the row's lock.
 struct Snapshot {
   std::optional<VersionRow> row;
+  WitnessId witness = 0;
   std::vector<LedgerEntry> earlier;
   Quotas quotas;
 };
@@ -122,21 +128,26 @@ absl::StatusOr<Snapshot> LockAndRead(sql::Transaction& transaction, const Key& k
   std::set<std::string_view> limited;
   for (const Claim& claim : claims) {
     if (!claim.retry_key.empty()) retry_keys.emplace_back(claim.retry_key);
+    // Schema 1 kept only half of a few-time message's digest as its retry key.
+    if (key.usage() == Usage::kFewTime)
+      retry_keys.push_back(View(claim.digest).first(kRetryKeySize));
     if (claim.leaves_per_day.has_value()) limited.insert(claim.caller);
   }
-  std::vector<sql::Statement> reads = {LockVersion(key.id)};
+  std::vector<sql::Statement> reads = {LockVersion(key.id), SelectPairing()};
   if (!retry_keys.empty()) reads.push_back(SelectEntriesByRetryKey(key, retry_keys));
   if (!limited.empty()) reads.push_back(LockQuotas(key, limited));
-  ASSIGN_OR_RETURN(const std::vector<sql::Result> results, transaction.RunAll(std::move(reads)));
+  ASSIGN_OR_RETURN(std::vector<sql::Result> results, transaction.RunAll(std::move(reads)));
 
   Snapshot snapshot;
   if (!results[0].empty()) snapshot.row = ParseVersion(results[0][0]);
-  if (!retry_keys.empty()) snapshot.earlier = ParseEntries(key, results[1]);
+  if (!retry_keys.empty()) snapshot.earlier = ParseEntries(key, results[2]);
   for (int i = 0; !limited.empty() && i < results.back().size(); ++i) {
     sql::Row row = results.back()[i];
     std::string caller = row.NextText();
     snapshot.quotas.emplace(std::move(caller), row.Next());
   }
+  ASSIGN_OR_RETURN(const Pairing pairing, ParsePairing(std::move(results[1])));
+  snapshot.witness = pairing.witness;
   return snapshot;
 }
 
@@ -150,67 +161,117 @@ absl::Status CheckTags(const Key& key, const std::vector<LedgerEntry>& entries) 
 }
 
 // Step 5. Only here, after the grant, do the rows get their tags.
-absl::Status Record(sql::Transaction& transaction, const Key& key, const Allotment& allotment) {
+absl::Status Record(sql::Transaction& transaction, const Key& key, const Allotment& allotment,
+                    const Standing& after) {
   std::vector<sql::Statement> writes;
   writes.push_back(InsertEntries(key, allotment.fresh()));
-  writes.push_back(
-      {"UPDATE key_version SET next_leaf = $2 WHERE id = $1", {key.id, allotment.next_leaf()}});
+  writes.push_back({"UPDATE key_version SET next_leaf = $2, state_tag = $3 WHERE id = $1",
+                    {key.id, after.next_leaf, StateTag(key, after)}});
   if (!allotment.quotas().empty()) writes.push_back(UpdateQuotas(key, allotment.quotas()));
   return transaction.Commit(std::move(writes)).status();
 }
 
-// Returns nothing if the row had to catch up with the witness, and the batch must start again.
-absl::StatusOr<std::optional<BatchResult>> Attempt(Backend& backend, const Key& key,
-                                                   bool must_be_primary,
-                                                   std::span<const Claim> claims) {
-  sql::Transaction transaction(backend.database);
-  ASSIGN_OR_RETURN(Snapshot snapshot, LockAndRead(transaction, key, claims));
-  if (!snapshot.row.has_value() || (must_be_primary && !snapshot.row->primary())) {
-    return BatchResult{.stale = true};
+// One try at a batch, in a transaction of its own.
+class Attempt {
+ public:
+  Attempt(Backend& backend, const std::shared_ptr<const Key>& key, Breaker& breaker)
+      : backend_(backend), key_(key), breaker_(breaker), transaction_(backend.database) {}
+
+  // Returns nothing if the batch must start again.
+  absl::StatusOr<std::optional<BatchResult>> Run(bool must_be_primary,
+                                                 std::span<const Claim> claims) {
+    ASSIGN_OR_RETURN(Snapshot snapshot, LockAndRead(transaction_, *key_, claims));
+    locked_at_ = absl::Now();
+    if (!snapshot.row.has_value() || (must_be_primary && !snapshot.row->primary())) {
+      return BatchResult{.stale = true};
+    }
+    const VersionRow& row = *snapshot.row;
+    RETURN_IF_ERROR(backend_.Noted(row.ref, CheckStateTag(*key_, row)));
+    RETURN_IF_ERROR(row.CheckEnabled());
+    RETURN_IF_ERROR(backend_.Noted(row.ref, CheckTags(*key_, snapshot.earlier)));
+
+    Allotment allotment(row, key_->usage(), snapshot.earlier, std::move(snapshot.quotas));
+    BatchResult result{.row = row};
+    for (const Claim& claim : claims) result.outcomes.push_back(allotment.Decide(claim));
+    result.row.next_leaf = allotment.next_leaf();
+    const size_t count = allotment.fresh().size();
+    if (count > 0 && row.tagged() &&
+        moves::MayAskForGrant(row, backend_.memory.Of(key_->fingerprint))) {
+      const Breaker::Batch batch{row.id, row.next_leaf, count};
+      RETURN_IF_ERROR(breaker_.Check(batch, std::chrono::steady_clock::now()));
+      const absl::StatusOr<bool> spent = Spend(snapshot.witness, batch, allotment, result.row);
+      if (!spent.ok()) breaker_.Failed(batch, spent.status(), std::chrono::steady_clock::now());
+      RETURN_IF_ERROR(spent.status());
+      if (*spent) return result;
+      if (late()) return std::nullopt;  // The connection to the witness is there now.
+    }
+
+    // No grant. Even replays go ahead only if the witness agrees with the row.
+    ASSIGN_OR_RETURN(LockedVersion locked, LockedVersion::Of(backend_, transaction_, row, key_));
+    RETURN_IF_ERROR(locked.CatchUp());
+    if (locked.changed()) return std::nullopt;
+    RETURN_IF_ERROR(moves::CheckMark(locked.state()));
+    if (count > 0) return std::nullopt;
+    // The rows to replay may be from a commit that no standby confirmed. Taking the lock was a
+    // write, so this commit waits for the standby, which then has them too.
+    if (std::ranges::any_of(result.outcomes, &absl::StatusOr<Granted>::ok)) {
+      RETURN_IF_ERROR(
+          BlameSlowWitness(backend_, absl::Now() - locked_at_, transaction_.Commit().status()));
+    }
+    return result;
   }
-  const VersionRow& row = *snapshot.row;
-  RETURN_IF_ERROR(row.CheckEnabled());
-  RETURN_IF_ERROR(CheckTags(key, snapshot.earlier));
 
-  Allotment allotment(row, snapshot.earlier, std::move(snapshot.quotas));
-  BatchResult result{.row = row};
-  for (const Claim& claim : claims) result.outcomes.push_back(allotment.Decide(claim));
-  const size_t count = allotment.fresh().size();
+  // Whether so much of the database's patience is gone that a grant would be wasted.
+  bool late() const { return absl::Now() > deadline(); }
 
-  // Step 4.
-  if (count > 0) {
+ private:
+  absl::Time deadline() const { return locked_at_ + backend_.options.stall_timeout / 2; }
+
+  // Steps 4 and 5. Returns false if there was no grant.
+  absl::StatusOr<bool> Spend(WitnessId witness, const Breaker::Batch& batch,
+                             const Allotment& allotment, const Standing& after) {
     const absl::Time asked = absl::Now();
     ASSIGN_OR_RETURN(const bool granted,
-                     backend.witness->Grant(key.fingerprint, key.Binding(), row.next_leaf, count));
-    if (granted) {
-      const absl::Time answered = absl::Now();
-      RETURN_IF_ERROR(Record(transaction, key, allotment));
-      backend.observer.BatchCommitted(count, answered - asked, absl::Now() - answered);
-      result.row.next_leaf = allotment.next_leaf();
-      return result;
-    }
+                     backend_.witness->Grant({witness, key_->fingerprint, key_->Binding(),
+                                              batch.first, batch.count, deadline()}));
+    if (!granted) return false;
+    const absl::Time answered = absl::Now();
+    RETURN_IF_ERROR(
+        BlameSlowWitness(backend_, answered - locked_at_,
+                         backend_.Noted(key_->ref, Record(transaction_, *key_, allotment, after))));
+    backend_.memory.Note(key_->fingerprint, after.next_leaf);
+    breaker_.Committed();
+    backend_.observer.BatchCommitted(batch.count, answered - asked, absl::Now() - answered);
+    return true;
   }
 
-  // No grant. Even replays go ahead only if the witness agrees with the row.
-  LockedVersion locked(backend, transaction, key, row);
-  ASSIGN_OR_RETURN(const bool changed, locked.Reconcile());
-  if (changed) RETURN_IF_ERROR(locked.Commit());
-  if (changed || count > 0) return std::nullopt;
-  return result;
-}
+  Backend& backend_;
+  const std::shared_ptr<const Key>& key_;
+  Breaker& breaker_;
+  sql::Transaction transaction_;
+  absl::Time locked_at_;
+};
 
 }  // namespace
 
-absl::StatusOr<BatchResult> CommitBatch(Backend& backend, const Key& key, bool must_be_primary,
+absl::StatusOr<BatchResult> CommitBatch(Backend& backend, const std::shared_ptr<const Key>& key,
+                                        Breaker& breaker, bool must_be_primary,
                                         std::span<const Claim> claims) {
-  for (int attempt = 0; attempt < kMaxAttempts; ++attempt) {
-    absl::StatusOr<std::optional<BatchResult>> result =
-        Attempt(backend, key, must_be_primary, claims);
-    RETURN_IF_ERROR(backend.Noted(key.ref, result.status()));
-    if (result->has_value()) return **std::move(result);
+  int late = 0;
+  for (int i = 0; i < kMaxAttempts; ++i) {
+    // There is no grant while a restored database names an earlier witness.
+    if (i > 0) RETURN_IF_ERROR(KeepPaired(backend.database, *backend.witness));
+    Attempt attempt(backend, key, breaker);
+    ASSIGN_OR_RETURN(std::optional<BatchResult> result, attempt.Run(must_be_primary, claims));
+    if (result.has_value()) return *std::move(result);
+    if (attempt.late() && ++late == kMaxLateAttempts) {
+      return Error(Reason::kWitnessUnavailable,
+                   "the witness is too slow to reach. Check its hosts and its network, then retry "
+                   "with the same request id.");
+    }
   }
   return Error(Reason::kDatabaseUnavailable, "another database keeps spending leaves of ",
-               Describe(key.ref),
+               Describe(key->ref),
                ". Retry with the same request id, and check that only one primary is running.");
 }
 

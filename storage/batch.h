@@ -4,14 +4,18 @@
 #define LEAFKEEP_STORAGE_BATCH_H_
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
 
 #include "storage/backend.h"
+#include "storage/breaker.h"
 #include "storage/ledger.h"
 
 namespace leafkeep {
+
+inline constexpr size_t kRetryKeySize = 16;
 
 // A request that is valid for a key, reduced to what the ledger records.
 struct Claim {
@@ -40,7 +44,8 @@ struct BatchResult {
 };
 
 // A leaf in the result is committed and witnessed. After an error, none may be signed.
-absl::StatusOr<BatchResult> CommitBatch(Backend& backend, const Key& key, bool must_be_primary,
+absl::StatusOr<BatchResult> CommitBatch(Backend& backend, const std::shared_ptr<const Key>& key,
+                                        Breaker& breaker, bool must_be_primary,
                                         std::span<const Claim> claims);
 
 }  // namespace leafkeep

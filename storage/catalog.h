@@ -17,7 +17,8 @@ namespace leafkeep {
 struct StoreHealth {
   absl::Status database;  // As the latest sweep found them.
   absl::Status witness;
-  absl::Time last_sweep;  // When one last ran to its end.
+  absl::Time last_sweep;     // When one last brought every row up to its mark.
+  size_t lost_versions = 0;  // That the witness knows and the database lacks.
 };
 
 // Follows this process's own changes at once, and other replicas' with the next sweep.

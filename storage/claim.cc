@@ -5,7 +5,6 @@
 namespace leafkeep {
 namespace {
 
-constexpr size_t kRetryKeySize = 16;
 constexpr size_t kMaxCallerSize = 2048;  // An index entry must fit a third of a page.
 
 absl::Status CheckStream(const Key& key, const SpendRequest& request) {
@@ -18,9 +17,10 @@ absl::Status CheckStream(const Key& key, const SpendRequest& request) {
   return Error(Reason::kBadRequest, "a stream must declare the 32-byte SHA-256 of its message.");
 }
 
-// A few-time key counts distinct messages, so the message is its own request id.
+// A few-time key counts distinct messages, so the message is its own request id. The whole digest
+// is used: a stream declares its own, and one that is wrong must not stand in the true one's way.
 Bytes RetryKeyOf(const Key& key, const SpendRequest& request, const Digest& digest) {
-  if (key.usage() == Usage::kFewTime) return ToBytes(View(digest).first(kRetryKeySize));
+  if (key.usage() == Usage::kFewTime) return ToBytes(digest);
   if (request.request_id.empty()) return {};
   const Digest hashed =
       Sha256Of({Fields("leafkeep retry").Add(request.caller).Add(request.request_id).bytes()});

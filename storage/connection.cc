@@ -87,11 +87,15 @@ absl::StatusOr<std::unique_ptr<Connection>> Connection::Open(const Server& serve
   // At each connection, since a failover may lead to a server with other settings.
   const Statement read_fsync{"SELECT current_setting('fsync')"};
   ASSIGN_OR_RETURN(const auto results, connection->Run({&read_fsync, 1}));
-  if (results[0][0].NextText() != "on") {
-    return Error(server.unavailable, "the ", server.role,
-                 " runs with fsync off, so a crash could undo a commit. Set fsync = on.");
-  }
+  RETURN_IF_ERROR(connection->CheckFsync(results[0]));
   return connection;
+}
+
+absl::Status Connection::CheckFsync(const Result& setting) {
+  if (setting[0].NextText() == "on") return absl::OkStatus();
+  broken_ = true;
+  return Error(server_.unavailable, "the ", server_.role,
+               " runs with fsync off, so a crash could undo a commit. Set fsync = on.");
 }
 
 absl::StatusOr<std::vector<Result>> Connection::Run(std::span<const Statement> statements) {
@@ -180,8 +184,8 @@ absl::Status Connection::Refusal(const pg_result* result) {
   const std::string_view state = FieldOf(result, PG_DIAG_SQLSTATE);
   const std::string_view message = FieldOf(result, PG_DIAG_MESSAGE_PRIMARY);
   if (state.starts_with("23")) {  // A constraint. The protocol never breaks one.
-    return Error(Reason::kStateCorrupt, "the ", server_.role, " contradicts itself: ", message,
-                 ". Run `leafkeep audit check`.");
+    return Error(Reason::kStateCorrupt, "the ", server_.role, " contradicts itself (SQLSTATE ",
+                 state, "). Run `leafkeep audit check`.");
   }
   if (state == "25006") return Break(message);  // Read-only: find the new primary.
   return Unavailable(server_, message);

@@ -32,6 +32,9 @@ class Connection {
   // error too: that is how PostgreSQL reports a commit that its standby did not confirm.
   absl::StatusOr<std::vector<Result>> Run(std::span<const Statement> statements);
 
+  // Takes the server's setting of fsync. If that is off, the connection is done with.
+  absl::Status CheckFsync(const Result& setting);
+
   // Whether it is outside any transaction and the server has not hung up.
   bool Reusable();
   bool broken() const { return broken_; }

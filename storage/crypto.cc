@@ -4,6 +4,7 @@
 #include <openssl/hmac.h>
 #include <sys/random.h>
 
+#include <algorithm>
 #include <cerrno>
 
 namespace leafkeep {
@@ -67,6 +68,12 @@ void FillRandom(Out out) {
     LK_CHECK(count > 0 || errno == EINTR);
     if (count > 0) out = out.subspan(count);
   }
+}
+
+int64_t RandomId() {
+  std::array<uint8_t, 8> bytes;
+  FillRandom(bytes);
+  return std::max<int64_t>(1, static_cast<int64_t>(LoadBe(bytes) >> 1));
 }
 
 }  // namespace leafkeep

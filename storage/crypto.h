@@ -52,6 +52,8 @@ Bytes TagOf(View key, View input);
 
 // From the operating system's generator.
 void FillRandom(Out out);
+// From the same, between 1 and 2^63 - 1.
+int64_t RandomId();
 
 }  // namespace leafkeep
 

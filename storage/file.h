@@ -5,6 +5,7 @@
 
 #include <string>
 #include <utility>
+#include <vector>
 
 #include "core/secret.h"
 
@@ -28,6 +29,9 @@ class File {
   // Makes `contents` the whole file, in place. `old_size` saves a truncation.
   absl::Status Overwrite(View contents, size_t old_size);
 
+  // Cuts the file, or adds zeros to it.
+  absl::Status Resize(size_t size);
+
   // Ends the process if it fails: the kernel may then have dropped the write, yet show it to
   // readers and report success the next time.
   void Sync();
@@ -44,6 +48,15 @@ absl::Status SyncParent(const std::string& path);
 
 // Makes `path` appear with all of `contents`, durably, unless it exists.
 absl::Status CreateFileOnce(const std::string& path, View contents);
+
+// The same, but it takes the place of any file that is there.
+absl::Status ReplaceFile(const std::string& path, View contents);
+
+// A file that holds no secret, of at most 1 MiB. A missing one is NOT_FOUND.
+absl::StatusOr<Bytes> ReadWholeFile(const std::string& path);
+
+// The names in a folder, in no order.
+absl::StatusOr<std::vector<std::string>> ListFolder(const std::string& path);
 
 // A small file, such as a KEK or PIN, read straight into wiped memory.
 absl::StatusOr<Secret> ReadSecretFile(const std::string& path);

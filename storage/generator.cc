@@ -1,6 +1,7 @@
 #include "storage/generator.h"
 
 #include "storage/key_report.h"
+#include "storage/new_version.h"
 #include "storage/reconcile.h"
 #include "storage/tree_builder.h"
 #include "storage/tree_table.h"
@@ -11,7 +12,7 @@ namespace {
 constexpr int kNiceness = 10;  // Signing comes first.
 constexpr absl::Duration kPoll = absl::Seconds(1);
 
-const std::string kStillPending = "state = 0 AND failure = ''";
+const std::string kStillPending = "state = 0 AND generation_failure = ''";
 
 absl::Status Withdrawn() { return absl::CancelledError("the version is no longer pending"); }
 
@@ -27,15 +28,19 @@ class Generation {
   // The order matters: no signature by an upper leaf is stored until the old signer's last
   // signature and the witness's binding have shown that it cannot be that leaf's second.
   absl::Status Run() {
-    RETURN_IF_ERROR(FindTopTree());
-    RETURN_IF_ERROR(CheckLastSignature());
+    absl::Status found = FindTopTree();
+    if (found.ok()) found = CheckLastSignature();
+    if (!found.ok() && ReasonOf(found) != Reason::kBadRequest) return found;
     // A store that is down for a moment must not cost hours of work.
-    absl::Status status = Finish();
+    const auto conclude = [&] { return found.ok() ? Finish() : Fail(found.message()); };
+    absl::Status status = conclude();
     while (absl::IsUnavailable(status) && Wakeup().Sleep(backend_.stop.get_token(), kPoll)) {
-      status = Finish();
+      status = conclude();
     }
     return status;
   }
+
+  VersionRef ref() const { return {stored_.name, stored_.version}; }
 
  private:
   const Signer& signer() const { return *key_->signer; }
@@ -93,7 +98,7 @@ class Generation {
   }
 
   absl::Status Finish() {
-    RETURN_IF_ERROR(BindMark());
+    RETURN_IF_ERROR(Move(moves::Bind));
     RETURN_IF_ERROR(TreeTable(backend_, *key_, top_id()).Store(*top_));
     std::optional<Tree> parent;
     for (int layer = signer().layers() - 2; layer >= 0 && row_.next_leaf < row_.leaf_limit;
@@ -106,44 +111,62 @@ class Generation {
     return Enable();
   }
 
-  absl::Status LockPending(sql::Transaction& transaction) {
-    ASSIGN_OR_RETURN(const sql::Result locked, transaction.Run(LockVersion(row_.id)));
-    if (locked.empty()) return Withdrawn();
-    row_ = ParseVersion(locked[0]);
-    return row_.generated() || !row_.failure.empty() ? Withdrawn() : absl::OkStatus();
+  // Makes a move of the pending version, in the witness only.
+  absl::StatusOr<LockedVersion> Begin(sql::Transaction& transaction,
+                                      absl::FunctionRef<void(VersionState&)> move) {
+    ASSIGN_OR_RETURN(const sql::Result selected, transaction.Run(LockVersion(row_.id)));
+    if (selected.empty()) return Withdrawn();
+    const VersionRow row = ParseVersion(selected[0]);
+    if (row.generated() || row.failed()) return Withdrawn();
+    ASSIGN_OR_RETURN(LockedVersion locked, LockedVersion::Of(backend_, transaction, row, key_));
+    RETURN_IF_ERROR(locked.Apply([&](VersionState& version) {
+      move(version);
+      return absl::OkStatus();
+    }));
+    return locked;
   }
 
-  // Ties the secret to this public key, once and for all.
-  absl::Status BindMark() {
+  absl::Status Commit(LockedVersion& locked) {
+    RETURN_IF_ERROR(locked.Commit());
+    row_ = locked.row();
+    return row_.failed() ? Withdrawn() : absl::OkStatus();
+  }
+
+  absl::Status Move(absl::FunctionRef<void(VersionState&)> move) {
     sql::Transaction transaction(backend_.database);
-    RETURN_IF_ERROR(LockPending(transaction));
-    const auto bind = [&](Mark& mark) {
-      if (!mark.intact() || mark.next_leaf < row_.next_leaf) {
-        return Error(Reason::kWitnessBehind,
-                     "the witness lost this version's mark. Check --witness, and start again.");
-      }
-      if (mark.bound() && mark.binding != key_->Binding()) {
-        return Error(Reason::kSecretAlreadyHeld,
-                     "this secret was held under another algorithm or public key. Make a new key.");
-      }
-      mark.binding = key_->Binding();
-      mark.state = std::max(mark.state, KeyState::kEnabled);
-      return absl::OkStatus();
-    };
-    return backend_.witness->Update(key_->fingerprint, bind).status();
+    ASSIGN_OR_RETURN(LockedVersion locked, Begin(transaction, move));
+    return Commit(locked);
+  }
+
+  absl::Status Fail(std::string_view why) {
+    return Move([&](VersionState& version) { moves::Fail(version, why); });
   }
 
   absl::Status Enable() {
+    sql::Transaction transaction(backend_.database);
+    RETURN_IF_ERROR(LockKey(transaction, row_.ref.key).status());
+    ASSIGN_OR_RETURN(LockedVersion locked, Begin(transaction, moves::Finish));
+    if (locked.row().failed()) return Commit(locked);
+
+    ASSIGN_OR_RETURN(stored_.version, TakeNumber(transaction, locked.row().ref));
     stored_.pending = false;
     stored_.last_signature.clear();
-    ASSIGN_OR_RETURN(sql::Statement rewrap, UpdateStoredKey(backend_.keyring, stored_));
-    sql::Transaction transaction(backend_.database);
-    RETURN_IF_ERROR(LockPending(transaction));
-    RETURN_IF_ERROR(transaction.Run(std::move(rewrap)).status());
-    LockedVersion locked(backend_, transaction, *key_, row_);
-    locked.SetState(KeyState::kEnabled);
-    RETURN_IF_ERROR(locked.Reconcile().status());
-    return locked.Commit();
+    std::vector<sql::Statement> writes;
+    ASSIGN_OR_RETURN(writes.emplace_back(), UpdateStoredKey(backend_.keyring, stored_));
+    if (locked.row().primary()) writes.push_back(MakePrimary({stored_.name, stored_.version}));
+    RETURN_IF_ERROR(transaction.RunAll(std::move(writes)).status());
+    return Commit(locked);
+  }
+
+  // Another copy of the database may have given the row's number to a key of its own. Nobody has
+  // seen this version's public key yet, so it can still take a later one.
+  absl::StatusOr<uint32_t> TakeNumber(sql::Transaction& transaction, VersionRef ref) {
+    while (true) {
+      ASSIGN_OR_RETURN(const bool ours, backend_.witness->ClaimNumber(ref, stored_.fingerprint));
+      if (ours) return ref.version;
+      ASSIGN_OR_RETURN(ref.version,
+                       ChooseNumber(backend_, transaction, ref.key, stored_.fingerprint));
+    }
   }
 
   Backend& backend_;
@@ -157,6 +180,9 @@ class Generation {
 // Takes the oldest version that nobody is working on. A lease that ends far in the future was
 // written under a wrong clock, and counts as run out.
 absl::StatusOr<std::vector<VersionRow>> TakeLease(Backend& backend) {
+  // With the wrong witness it could not finish, and would keep the others from starting.
+  const absl::Status witness = backend.catalog.Health().witness;
+  if (ReasonOf(witness) == Reason::kWitnessBehind) return witness;
   ASSIGN_OR_RETURN(
       const sql::Result leased,
       backend.database.Run(
@@ -172,39 +198,33 @@ absl::StatusOr<std::vector<VersionRow>> TakeLease(Backend& backend) {
   return ParseVersions(rows);
 }
 
-absl::Status Generate(Backend& backend, const VersionRow& row) {
+// Returns the version, whose number may have changed.
+absl::StatusOr<VersionRef> Generate(Backend& backend, const VersionRow& row) {
   ASSIGN_OR_RETURN(const sql::Result selected, backend.database.Run(SelectStoredKey(row.id)));
-  ASSIGN_OR_RETURN(StoredKey stored, UnwrapKey(backend.keyring, selected));
-  if (!stored.pending || stored.secret.size() == 0) return Withdrawn();
-  return Generation(backend, row, std::move(stored)).Run();
+  absl::StatusOr<StoredKey> stored = UnwrapKey(backend.keyring, selected);
+  // A row that does not unwrap may be that of a key whose state was damaged, so it is left alone.
+  RETURN_IF_ERROR(backend.Noted(row.ref, stored.status()));
+  if (!stored->pending || stored->secret.size() == 0) return Withdrawn();
+  Generation generation(backend, row, *std::move(stored));
+  RETURN_IF_ERROR(generation.Run());
+  return generation.ref();
 }
 
-// Whether another attempt would end the same way, on any replica.
-bool IsFinal(const absl::Status& status) {
-  const std::optional<Reason> reason = ReasonOf(status);
-  return reason == Reason::kBadRequest || reason == Reason::kSecretAlreadyHeld ||
-         reason == Reason::kWitnessBehind || reason == Reason::kStateCorrupt;
-}
-
-void Conclude(Backend& backend, const VersionRow& row, const absl::Status& status) {
-  if (absl::IsCancelled(status)) return;
+void Conclude(Backend& backend, const VersionRow& row, const absl::StatusOr<VersionRef>& made) {
   if (!backend.CheckRunning().ok()) {  // Let another replica start at once.
     backend.database
         .Run({"UPDATE key_version SET leased_until = '-infinity' WHERE id = $1", {row.id}})
         .IgnoreError();
     return;
   }
-  if (status.ok()) {
-    backend.observer.Report(Event::kKeyGenerated, row.ref, row.algorithm);
-  } else if (IsFinal(status)) {
-    backend.database.Run(AbandonGeneration(row.id, status.message())).IgnoreError();
-    backend.observer.Report(Event::kGenerationFailed, row.ref, status.message());
-  } else {
-    backend.observer.Report(Event::kBackgroundFailed, row.ref, status.message());
+  if (made.ok()) {
+    backend.observer.Report(Event::kKeyGenerated, *made, row.algorithm);
+  } else if (!absl::IsCancelled(made.status())) {
+    backend.observer.Report(Event::kBackgroundFailed, row.ref, made.status().message());
   }
   RefreshKey(backend, row.ref.key).IgnoreError();
   // The version before this one may be waiting to give way.
-  if (status.ok() && *row.settings.auto_promote && !row.primary()) backend.sweep_now.Ring();
+  if (made.ok() && *row.settings.auto_promote && !row.primary()) backend.sweep_now.Ring();
 }
 
 }  // namespace
@@ -221,12 +241,6 @@ void RunGenerator(Backend& backend) {
       Conclude(backend, leased.front(), Generate(backend, leased.front()));
     }
   }
-}
-
-sql::Statement AbandonGeneration(int64_t id, std::string_view why) {
-  return {
-      "UPDATE key_version SET failure = $2, wrapped_secret = '' WHERE id = $1 AND " + kStillPending,
-      {id, why}};
 }
 
 }  // namespace leafkeep

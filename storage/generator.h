@@ -3,8 +3,6 @@
 #ifndef LEAFKEEP_STORAGE_GENERATOR_H_
 #define LEAFKEEP_STORAGE_GENERATOR_H_
 
-#include <string_view>
-
 #include "storage/backend.h"
 
 namespace leafkeep {
@@ -12,9 +10,6 @@ namespace leafkeep {
 // Generates one pending version after another until a stop is requested. A lease in the row keeps
 // other replicas off it, and runs out if this one dies.
 void RunGenerator(Backend& backend);
-
-// Ends a pending version's generation for good, and erases its secret.
-sql::Statement AbandonGeneration(int64_t id, std::string_view why);
 
 }  // namespace leafkeep
 

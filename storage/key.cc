@@ -22,6 +22,7 @@ absl::StatusOr<std::shared_ptr<const Key>> Key::Make(const StoredKey& stored,
 }
 
 Digest Key::Binding() const {
+  if (public_key.empty()) return {};
   return Sha256Of({Fields("leafkeep binding").Add(algorithm.info().name).Add(public_key).bytes()});
 }
 
@@ -35,8 +36,8 @@ absl::Status Key::CheckUsable() const {
                "one. Use another replica, and have this machine checked before you restart it.");
 }
 
-std::string Describe(const VersionRef& ref) {
-  return absl::StrCat("key ", ref.key, " version ", ref.version);
+uint64_t LeavesPerTopLeaf(const Signer& signer) {
+  return signer.layers() == 1 ? 1 : signer.FirstLeafOf({signer.layers() - 2, 1});
 }
 
 }  // namespace leafkeep

@@ -22,7 +22,8 @@ struct Key {
                                                          const Algorithm& algorithm);
 
   Usage usage() const { return algorithm.info().family->usage; }
-  // What the witness holds this secret to: one algorithm and one public key.
+  // What the witness holds this secret to: one algorithm and one public key. Zeros while
+  // the public key is not known.
   Digest Binding() const;
   // Fails if the key is destroyed or halted.
   absl::Status CheckUsable() const;
@@ -44,8 +45,8 @@ struct Key {
   mutable std::atomic<uint64_t> built_ahead = 0;
 };
 
-// Such as "key firmware version 2", for messages.
-std::string Describe(const VersionRef& ref);
+// How many leaves lie under each leaf of the top tree: 1 unless there are several layers.
+uint64_t LeavesPerTopLeaf(const Signer& signer);
 
 }  // namespace leafkeep
 

@@ -4,9 +4,20 @@
 
 namespace leafkeep {
 
-absl::StatusOr<std::shared_ptr<const Key>> KeyCache::Open(const VersionRow& row,
-                                                          sql::Transaction* transaction) {
-  RETURN_IF_ERROR(row.CheckGenerated());
+absl::StatusOr<std::shared_ptr<const Key>> KeyCache::Open(const VersionRow& row) {
+  if (row.generated()) return OpenAny(row);
+  RETURN_IF_ERROR(OpenAndCheck(row).status());  // It may only look pending.
+  return row.CheckGenerated();
+}
+
+absl::StatusOr<std::shared_ptr<const Key>> KeyCache::OpenAndCheck(const VersionRow& row) {
+  ASSIGN_OR_RETURN(std::shared_ptr<const Key> key, OpenAny(row));
+  RETURN_IF_ERROR(backend_.Noted(row.ref, CheckStateTag(*key, row)));
+  return key;
+}
+
+absl::StatusOr<std::shared_ptr<const Key>> KeyCache::OpenAny(const VersionRow& row,
+                                                             sql::Transaction* transaction) {
   {
     const std::scoped_lock lock(mutex_);
     // A row that an edit gave another name must go to the KEK, which refuses it.
@@ -21,8 +32,11 @@ absl::StatusOr<std::shared_ptr<const Key>> KeyCache::Open(const VersionRow& row,
                                           : backend_.database.Run(SelectStoredKey(row.id)));
   const absl::StatusOr<StoredKey> stored = UnwrapKey(backend_.keyring, selected);
   RETURN_IF_ERROR(backend_.Noted(row.ref, stored.status()));
-  if (stored->pending) return Error(Reason::kKeyNotReady, "the database was just restored. Retry.");
+  if (stored->pending && row.generated()) {
+    return Error(Reason::kKeyNotReady, "the database was just restored. Retry.");
+  }
   ASSIGN_OR_RETURN(std::shared_ptr<const Key> key, backend_.MakeKey(*stored));
+  if (stored->pending) return key;
 
   const std::scoped_lock lock(mutex_);
   return by_id_.try_emplace(row.id, std::move(key)).first->second;
@@ -35,8 +49,8 @@ absl::StatusOr<KeyCache::Resolved> KeyCache::Resolve(const VersionRef& ref) {
     if (const auto found = by_ref_.find(name); found != by_ref_.end()) return found->second;
   }
   ASSIGN_OR_RETURN(const VersionRow row, ReadVersion(backend_.database, ref));
+  ASSIGN_OR_RETURN(std::shared_ptr<const Key> key, OpenAndCheck(row));
   RETURN_IF_ERROR(row.CheckEnabled());
-  ASSIGN_OR_RETURN(std::shared_ptr<const Key> key, Open(row));
   const std::scoped_lock lock(mutex_);
   return by_ref_[name] = {std::move(key), row.leaf_limit};
 }

@@ -23,10 +23,15 @@ class KeyCache {
  public:
   explicit KeyCache(Backend& backend) : backend_(backend) {}
 
-  // The key of a generated version. Pass the transaction that is open, if any: behind a pooler,
-  // waiting for a second connection while holding one can starve every daemon.
-  absl::StatusOr<std::shared_ptr<const Key>> Open(const VersionRow& row,
-                                                  sql::Transaction* transaction = nullptr);
+  // The key of a generated version.
+  absl::StatusOr<std::shared_ptr<const Key>> Open(const VersionRow& row);
+  // That of any version, though a pending one is not kept. Pass the transaction that is open, if
+  // any: behind a pooler, waiting for a second connection while holding one can starve every
+  // daemon.
+  absl::StatusOr<std::shared_ptr<const Key>> OpenAny(const VersionRow& row,
+                                                     sql::Transaction* transaction = nullptr);
+  // The same, if the row's state has a good tag.
+  absl::StatusOr<std::shared_ptr<const Key>> OpenAndCheck(const VersionRow& row);
 
   // The key that `ref` named when it was last looked up, and its limit then. Whoever finds that
   // out of date, under the row's lock, calls Forget.

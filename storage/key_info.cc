@@ -4,6 +4,10 @@
 
 namespace leafkeep {
 
+std::string Describe(const VersionRef& ref) {
+  return absl::StrCat("key ", ref.key, " version ", ref.version);
+}
+
 absl::Status CheckKeyName(std::string_view name) {
   const auto may_start = [](char c) { return absl::ascii_islower(c) || absl::ascii_isdigit(c); };
   const auto may_follow = [&](char c) { return may_start(c) || c == '.' || c == '_' || c == '-'; };

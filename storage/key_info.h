@@ -30,7 +30,12 @@ struct KeySettings {
 struct VersionRef {
   std::string key;
   uint32_t version = 0;
+
+  auto operator<=>(const VersionRef&) const = default;
 };
+
+// Such as "key firmware version 2", for messages.
+std::string Describe(const VersionRef& ref);
 
 struct VersionInfo {
   int64_t id;  // Random, so that a restored database never gives it to another version.
@@ -43,10 +48,11 @@ struct VersionInfo {
   uint64_t leaf_limit;
   uint64_t skipped;
   double progress;  // Of generation, 0 to 1.
-  // On a pending version: generation was abandoned. On another: its witness mark is behind,
-  // missing or damaged, and it cannot sign.
+  // On a pending version: generation was abandoned. On another: why it cannot sign, such as a
+  // witness mark that is behind or a row with a bad tag.
   absl::Status failure;
   absl::Time created;
+  uint64_t advance_step = 1;  // An advance is rounded up to a multiple of this.
 
   // False for a stateless key without a limit, which reports no capacity and no remaining count.
   bool bounded() const { return IsBounded(*algorithm, leaf_limit); }

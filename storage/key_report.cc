@@ -1,6 +1,7 @@
 #include "storage/key_report.h"
 
-#include "storage/reconcile.h"
+#include "storage/installation.h"
+#include "storage/mark_moves.h"
 
 namespace leafkeep {
 namespace {
@@ -17,20 +18,39 @@ VersionInfo InfoOf(const VersionRow& row, const Algorithm* algorithm) {
           .skipped = row.skipped,
           .progress = row.generated() ? 1 : row.progress,
           .failure = row.failure.empty() ? absl::OkStatus() : absl::AbortedError(row.failure),
-          .created = row.created};
+          .created = row.created,
+          .advance_step = row.advance_step};
 }
 
-void ApplyMark(const VersionRow& row, const Mark& mark, VersionInfo& info) {
-  info.failure = CheckMark(row, mark);
-  if (!mark.bound()) return;
-  info.next_leaf = std::max(info.next_leaf, mark.next_leaf);
-  info.leaf_limit = std::min(info.leaf_limit, mark.leaf_limit);
-  info.state = std::max(info.state, mark.state);
+// Shows what a sweep would make of the two. Only where they disagree is the row's tag worth a look.
+void ApplyMark(Backend& backend, const VersionRow& row, const Mark& mark, VersionInfo& info) {
+  VersionState version{row.standing(), mark, mark.binding};
+  const bool agree = row.state == mark.state && row.leaf_limit == mark.leaf_limit &&
+                     row.next_leaf <= mark.next_leaf;
+  if (mark.generated() && !agree) {
+    const auto key = backend.keys.OpenAndCheck(row);
+    absl::Status tag = key.ok() ? CheckCounterTag(**key, row, mark) : key.status();
+    if (absl::IsDataLoss(tag)) {
+      info.state = mark.state;
+      info.next_leaf = mark.next_leaf;
+      info.leaf_limit = mark.leaf_limit;
+      info.failure = std::move(tag);
+      return;
+    }
+  }
+  if (!row.generated() || row.state == KeyState::kDestroyed) return;
+  moves::Reconcile(version);
+  info.state = version.row.state;
+  info.next_leaf = version.row.next_leaf;
+  info.leaf_limit = version.row.leaf_limit;
+  info.failure = moves::CheckMark(version);
 }
 
 }  // namespace
 
 Marks ReadMarks(Backend& backend, std::span<const VersionRow> rows) {
+  ASSIGN_OR_RETURN(const Pairing pairing, ParsePairing(backend.database.Run(SelectPairing())));
+  RETURN_IF_ERROR(CheckWitness(pairing, *backend.witness).status());
   std::vector<Digest> fingerprints;
   fingerprints.reserve(rows.size());
   for (const VersionRow& row : rows) fingerprints.push_back(row.fingerprint);
@@ -49,10 +69,9 @@ std::vector<KeyInfo> Report(Backend& backend, std::span<const VersionRow> rows,
       keys.push_back({row.ref.key, row.primary_version, row.settings});
     }
     VersionInfo& info = keys.back().versions.emplace_back(InfoOf(row, *algorithm));
-    if (!row.generated() || row.state == KeyState::kDestroyed) continue;
     if (marks.ok()) {
-      ApplyMark(row, (*marks)[i], info);
-    } else {
+      ApplyMark(backend, row, (*marks)[i], info);
+    } else if (row.generated() && row.state != KeyState::kDestroyed) {
       info.failure = marks.status();
     }
   }

@@ -13,7 +13,7 @@ namespace leafkeep {
 
 using Marks = absl::StatusOr<std::vector<Mark>>;
 
-// One mark for each row. Call it after the rows were read; see CheckMark.
+// One mark for each row. Call it after the rows were read; see moves::CheckMark.
 Marks ReadMarks(Backend& backend, std::span<const VersionRow> rows);
 
 // Groups rows that are ordered by name and version, and shows the stricter of row and mark. Without

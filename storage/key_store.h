@@ -33,6 +33,7 @@ struct ImportedSecret {
   Bytes public_key;
   Bytes last_signature;
   std::optional<uint64_t> leaf_limit;
+  bool levels_known = false;
 };
 
 // A public key that the KEK vouches for: an edited database cannot swap it.

@@ -24,7 +24,7 @@ absl::StatusOr<Plan> PlanFor(Backend& backend, const NewKey& key) {
 }
 
 sql::Statement SelectTaken(const std::string& name) {
-  return {"SELECT FROM key_version WHERE name = $1 AND failure = '' LIMIT 1", {name}};
+  return {"SELECT FROM key_version WHERE name = $1 AND generation_failure = '' LIMIT 1", {name}};
 }
 
 absl::Status CheckFree(const std::string& name, const absl::StatusOr<sql::Result>& taken) {
@@ -94,8 +94,9 @@ absl::StatusOr<KeyInfo> KeyStore::Import(const NewKey& key, ImportedSecret impor
     RETURN_IF_ERROR(DeleteFailed(transaction, key.name,
                                  FingerprintOf(*plan.algorithm, imported.secret.view())));
     RETURN_IF_ERROR(transaction.Run(SaveSettings(key.name, plan.settings)).status());
-    RETURN_IF_ERROR(AddVersion(backend_, transaction, {key.name, 1}, *plan.algorithm, plan.settings,
-                               std::move(imported), caller));
+    RETURN_IF_ERROR(AddVersion(backend_, transaction, key.name, *plan.algorithm, plan.settings,
+                               std::move(imported), caller)
+                        .status());
   }
   return RefreshKey(backend_, key.name);
 }

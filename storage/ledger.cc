@@ -7,7 +7,6 @@
 #include "absl/time/clock.h"
 #include "storage/batch.h"
 #include "storage/key_report.h"
-#include "storage/reconcile.h"
 #include "storage/spent_leaf_state.h"
 #include "storage/succession.h"
 #include "storage/worker_pool.h"
@@ -17,7 +16,7 @@ namespace {
 
 constexpr int kThreads = 4;  // So this many keys commit at once.
 
-// A failure after the grant loses a batch of leaves, so failures must not follow each other fast.
+// These spare a store that is failing. The breaker is what spares the leaves.
 constexpr absl::Duration kShortestPause = absl::Milliseconds(10);
 constexpr absl::Duration kLongestPause = absl::Milliseconds(500);
 
@@ -91,6 +90,12 @@ class Ledger::Queues {
                  std::make_move_iterator(requests.end()));
   }
 
+  // Only the task that serves the key uses it.
+  Breaker& BreakerOf(const std::string& name) {
+    const std::scoped_lock lock(mutex_);
+    return breakers_[name];
+  }
+
   // Runs one batch, for the version that the oldest request asks for.
   void Serve(const std::string& name, Queue& queue) {
     VersionRef ref{name};
@@ -121,7 +126,10 @@ class Ledger::Queues {
 
     std::vector<Claim> claims;
     const absl::Time now = absl::Now();
-    for (SpendRequest& request : Take(queue, ref.version, BatchLimit(resolved.leaf_limit))) {
+    Breaker& breaker = BreakerOf(ref.key);
+    const size_t size =
+        breaker.BatchSize(BatchLimit(resolved.leaf_limit), std::chrono::steady_clock::now());
+    for (SpendRequest& request : Take(queue, ref.version, size)) {
       const absl::Status wanted = CheckStillWanted(request, now);
       absl::StatusOr<Claim> claim = wanted.ok() ? Claim::For(key, request) : wanted;
       if (claim.ok()) {
@@ -134,7 +142,7 @@ class Ledger::Queues {
     if (batch.empty()) return absl::OkStatus();
 
     ASSIGN_OR_RETURN(const BatchResult result,
-                     CommitBatch(backend_, key, ref.version == 0, claims));
+                     CommitBatch(backend_, resolved.key, breaker, ref.version == 0, claims));
     if (result.stale) {
       PutBack(queue, ref, std::move(batch));
       return absl::OkStatus();
@@ -204,6 +212,7 @@ class Ledger::Queues {
   std::atomic<int> failures_ = 0;  // In a row.
   std::mutex mutex_;
   QueueMap queues_;
+  std::map<std::string, Breaker> breakers_;
   WorkerPool threads_{kThreads};
 };
 

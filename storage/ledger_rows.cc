@@ -1,6 +1,7 @@
 #include "storage/ledger_rows.h"
 
 #include "absl/strings/escaping.h"
+#include "absl/time/clock.h"
 
 namespace leafkeep {
 namespace {
@@ -24,6 +25,15 @@ absl::Time StoredTime(const LedgerEntry& entry) {
 
 std::string RecordedCaller(std::string_view caller) { return absl::CEscape(caller); }
 
+LedgerEntry EntryFor(const Gap& gap, std::string_view caller) {
+  return {.leaf = gap.first,
+          .span = gap.count,
+          .kind = gap.cause == Gap::kLost ? EntryKind::kLost : EntryKind::kSkipped,
+          .caller = RecordedCaller(gap.cause == Gap::kGivenUp ? caller : ""),
+          .at = absl::Now(),
+          .tag_valid = true};
+}
+
 sql::Statement InsertEntries(const Key& key, std::span<const LedgerEntry> entries) {
   const auto column = [&](auto field) { return sql::Param::Array(entries, field); };
   const auto tag = [&](const LedgerEntry& entry) { return key.tagger.Tag(FieldsOf(key, entry)); };
@@ -40,6 +50,10 @@ sql::Statement InsertEntries(const Key& key, std::span<const LedgerEntry> entrie
 sql::Statement SelectEntries(const Key& key, uint64_t from, size_t count) {
   return {absl::StrCat(kSelect, "WHERE key = $1 AND leaf >= $2 ORDER BY leaf LIMIT $3"),
           {key.id, std::min(from, kMaxCapacity), count}};
+}
+
+sql::Statement SelectLostEntries(const Key& key) {
+  return {absl::StrCat(kSelect, "WHERE key = $1 AND kind = $2"), {key.id, EntryKind::kLost}};
 }
 
 // This form leaves the planner nothing but one probe of the retry index for each key. With "= ANY"

@@ -1,50 +1,15 @@
+// Maintenance: the short commands. Reseed and Prune have files of their own.
+
 #include "storage/maintenance.h"
 
 #include "storage/backend.h"
+#include "storage/installation.h"
 #include "storage/ledger_rows.h"
+#include "storage/lost_versions.h"
+#include "storage/mark_moves.h"
 
 namespace leafkeep {
 namespace {
-
-constexpr size_t kPrunedPerCommit = 10'000;  // Signing waits for each such commit.
-
-absl::StatusOr<std::vector<VersionRow>> AllVersions(Backend& backend) {
-  ASSIGN_OR_RETURN(const sql::Result selected,
-                   backend.database.Run(SelectVersions("ORDER BY v.name, v.version")));
-  return ParseVersions(selected);
-}
-
-// Returns whether the mark had to change.
-absl::StatusOr<bool> ReseedVersion(Backend& backend, const VersionRef& ref) {
-  sql::Transaction transaction(backend.database);
-  ASSIGN_OR_RETURN(const VersionRow row, LockVersion(transaction, ref));
-  ASSIGN_OR_RETURN(const Algorithm* algorithm, backend.options.find_algorithm(row.algorithm));
-  const uint64_t leaf_limit = std::min(row.leaf_limit, algorithm->info().capacity);
-  Digest binding{};
-  if (row.generated()) {
-    ASSIGN_OR_RETURN(const auto key, backend.keys.Open(row, &transaction));
-    binding = key->Binding();
-  }
-
-  bool changed = false;
-  const auto raise = [&](Mark& mark) {
-    if (mark.bound() && !row.generated()) return absl::OkStatus();
-    if (mark.bound() && mark.binding != binding) {
-      return Error(Reason::kStateCorrupt, "the witness holds the secret of ", Describe(ref),
-                   " under another public key. Retire this key.");
-    }
-    const Mark before = mark;
-    if (!mark.intact()) mark = {.condition = Mark::kIntact, .leaf_limit = leaf_limit};
-    mark.binding = binding;
-    mark.next_leaf = std::max(mark.next_leaf, row.next_leaf);
-    mark.leaf_limit = std::min(mark.leaf_limit, leaf_limit);
-    mark.state = std::max(mark.state, row.state);
-    changed = mark != before;
-    return absl::OkStatus();
-  };
-  RETURN_IF_ERROR(backend.witness->Update(row.fingerprint, raise).status());
-  return changed;
-}
 
 absl::Status RewrapVersion(Backend& backend, int64_t id) {
   sql::Transaction transaction(backend.database);
@@ -55,70 +20,33 @@ absl::Status RewrapVersion(Backend& backend, int64_t id) {
   return transaction.Commit({std::move(update)}).status();
 }
 
-// A pin is needed only while its tree has leaves that may sign or be replayed.
-std::vector<sql::Statement> DeletePinsBelow(const Key& key, uint64_t leaf) {
-  if (key.signer == nullptr) return {{"DELETE FROM pin WHERE key = $1", {key.id}}};
-  std::vector<sql::Statement> deletions;
-  deletions.reserve(key.signer->layers());
-  for (int layer = 0; layer < key.signer->layers() - 1; ++layer) {
-    deletions.push_back({"DELETE FROM pin WHERE key = $1 AND layer = $2 AND tree < $3",
-                         {key.id, layer, key.signer->TreeFor(leaf, layer).index}});
-  }
-  return deletions;
-}
-
-// Merges some of the oldest entries into the `pruned` one, and returns how many. It checks them
-// first, or the new tag would vouch for an edit.
-absl::StatusOr<int64_t> PruneSome(Backend& backend, const Key& key, absl::Time before) {
-  ASSIGN_OR_RETURN(const sql::Result selected,
-                   backend.database.Run(SelectEntries(key, 0, kPrunedPerCommit)));
-  LedgerEntry merged{.leaf = 0, .span = 0, .kind = EntryKind::kPruned, .at = absl::UnixEpoch()};
-  int64_t count = 0;
-  for (const LedgerEntry& entry : ParseEntries(key, selected)) {
-    if (entry.at >= before) break;
-    if (!entry.tag_valid || entry.leaf != merged.span) {
-      return Error(Reason::kStateCorrupt, "the ledger of ", Describe(key.ref),
-                   " is damaged at leaf ", merged.span,
-                   ", so pruning stopped there. Run `leafkeep audit check`.");
-    }
-    merged.span += entry.span;
-    merged.at = std::max(merged.at, entry.at);
-    if (entry.kind != EntryKind::kPruned) ++count;
-  }
-  if (count == 0) return 0;
+// Returns how many entries it wrote off.
+absl::StatusOr<int64_t> WriteOffLeaves(Backend& backend, const Key& key) {
+  ASSIGN_OR_RETURN(const sql::Result selected, backend.database.Run(SelectLostEntries(key)));
+  std::vector<LedgerEntry> entries = ParseEntries(key, selected);
+  std::erase_if(entries, [](const LedgerEntry& entry) { return !entry.IsOpenLoss(); });
+  if (entries.empty()) return 0;
+  for (LedgerEntry& entry : entries) entry.caller = kWrittenOff;
 
   sql::Transaction transaction(backend.database);
-  ASSIGN_OR_RETURN(const auto now,
-                   transaction.RunAll({LockVersion(key.id), SelectEntries(key, 0, 1)}));
-  // Another prune may have got further meanwhile.
-  if (now[1].empty() || ParseEntries(key, now[1]).front().span > merged.span) return 0;
-  std::vector<sql::Statement> writes = DeletePinsBelow(key, merged.span);
-  writes.push_back({"DELETE FROM ledger WHERE key = $1 AND leaf < $2", {key.id, merged.span}});
-  writes.push_back(InsertEntries(key, {&merged, 1}));
-  RETURN_IF_ERROR(transaction.Commit(std::move(writes)).status());
-  return count;
+  ASSIGN_OR_RETURN(const sql::Result deleted,
+                   transaction.Run({"DELETE FROM ledger WHERE key = $1 AND leaf = ANY($2)"
+                                    " AND kind = $3",
+                                    {key.id, sql::Param::Array(entries, &LedgerEntry::leaf),
+                                     EntryKind::kLost}}));
+  if (deleted.affected() != std::ssize(entries)) {
+    return Error(Reason::kDatabaseUnavailable, "the ledger changed meanwhile. Run this again.");
+  }
+  RETURN_IF_ERROR(transaction.Commit({InsertEntries(key, entries)}).status());
+  return entries.size();
 }
 
 }  // namespace
 
 absl::Status Initialize(const StoreOptions& options) {
   Observer silent;
-  return Backend::Open(options, silent, Create::kWitnessAndKek).status();
-}
-
-absl::StatusOr<int64_t> Reseed(const StoreOptions& options, Observer& observer) {
-  ASSIGN_OR_RETURN(const auto backend, Backend::Open(options, observer, Create::kWitness));
-  ASSIGN_OR_RETURN(const std::vector<VersionRow> rows, AllVersions(*backend));
-  int64_t raised = 0;
-  absl::Status first_error;  // One damaged key must not keep the others stopped.
-  for (const VersionRow& row : rows) {
-    const absl::StatusOr<bool> changed = ReseedVersion(*backend, row.ref);
-    if (absl::IsUnavailable(changed.status())) return changed.status();
-    first_error.Update(changed.status());
-    if (changed.value_or(false)) ++raised;
-  }
-  RETURN_IF_ERROR(first_error);
-  return raised;
+  ASSIGN_OR_RETURN(const auto backend, Backend::Open(options, silent, Purpose::kInitialize));
+  return ChooseWitness(backend->database, *backend->witness);
 }
 
 absl::StatusOr<int64_t> Rewrap(const StoreOptions& options, Observer& observer) {
@@ -141,21 +69,30 @@ absl::StatusOr<int64_t> Rewrap(const StoreOptions& options, Observer& observer) 
   return moved;
 }
 
-absl::StatusOr<int64_t> Prune(const StoreOptions& options, Observer& observer,
-                              const std::string& key, absl::Time before) {
+absl::StatusOr<int64_t> WriteOff(const StoreOptions& options, Observer& observer,
+                                 const std::string& key) {
   ASSIGN_OR_RETURN(const auto backend, Backend::Open(options, observer));
-  ASSIGN_OR_RETURN(const std::vector<VersionRow> rows,
-                   key.empty() ? AllVersions(*backend) : ReadVersionsOf(backend->database, key));
-  int64_t pruned = 0;
-  for (const VersionRow& row : rows) {
-    if (!row.generated()) continue;
-    ASSIGN_OR_RETURN(const auto opened, backend->keys.Open(row));
-    if (opened->usage() == Usage::kFewTime) continue;  // Its rows are what makes a repeat free.
-    for (int64_t count = 1; count > 0; pruned += count) {
-      ASSIGN_OR_RETURN(count, PruneSome(*backend, *opened, before));
-    }
+  ASSIGN_OR_RETURN(const std::vector<LostVersion> lost, FindLostVersions(*backend));
+  ASSIGN_OR_RETURN(const std::vector<VersionRow> rows, ReadEveryVersion(backend->database));
+  const auto wanted = [&](const VersionRef& ref) { return key.empty() || ref.key == key; };
+  int64_t losses = 0;
+  for (const LostVersion& version : lost) {
+    if (!wanted(version.ref)) continue;
+    RETURN_IF_ERROR(backend->witness->Update(version.fingerprint, [](Mark& mark) {
+      moves::WriteOff(mark);
+      return absl::OkStatus();
+    }));
+    ++losses;
   }
-  return pruned;
+  for (const VersionRow& row : rows) {
+    if (!wanted(row.ref) || !row.generated()) continue;
+    ASSIGN_OR_RETURN(const auto opened, backend->keys.Open(row));
+    ASSIGN_OR_RETURN(const int64_t count, WriteOffLeaves(*backend, *opened));
+    losses += count;
+  }
+  // A name that nothing knows is a mistake.
+  if (losses == 0 && !key.empty()) RETURN_IF_ERROR(ReadVersionsOf(backend->database, key).status());
+  return losses;
 }
 
 }  // namespace leafkeep

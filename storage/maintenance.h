@@ -4,27 +4,47 @@
 #define LEAFKEEP_STORAGE_MAINTENANCE_H_
 
 #include <cstdint>
+#include <optional>
+#include <span>
 #include <string>
 
+#include "absl/functional/function_ref.h"
 #include "absl/time/time.h"
 #include "storage/observer.h"
 #include "storage/options.h"
 
 namespace leafkeep {
 
-// Prepares the database and the witness. Makes the first KEK file if it does not exist and the
-// database has never had a KEK. It never makes a mark: see Reseed.
+// Prepares the database and the witness, and pairs them. Makes the first KEK file if it does not
+// exist and the database has never had a KEK. It never makes a mark: see Reseed.
 absl::Status Initialize(const StoreOptions& options);
 
+// When a sweep last found a version's row and its mark in step, as far as this database knows.
+struct LastInStep {
+  VersionRef ref;
+  uint64_t next_leaf;
+  std::optional<absl::Time> at;
+};
+using ConfirmReseed = absl::FunctionRef<absl::Status(std::span<const LastInStep>)>;
+
 // Raises marks that are behind, missing or damaged to the database's values, and returns how many.
-// Safe only if this is the only database and has lost nothing since its last sweep.
-absl::StatusOr<int64_t> Reseed(const StoreOptions& options, Observer& observer);
+// The witness gets a new id, and replaces every earlier one. Safe only if this is the only database
+// and has lost nothing since each version was last in step. Changes no mark unless `confirm`
+// agrees.
+absl::StatusOr<int64_t> Reseed(const StoreOptions& options, Observer& observer,
+                               ConfirmReseed confirm);
+
+// Accepts the lost versions and lost leaves of `key`, or of every key if that is empty, so that
+// they are no longer problems. Returns how many losses that were.
+absl::StatusOr<int64_t> WriteOff(const StoreOptions& options, Observer& observer,
+                                 const std::string& key);
 
 // Moves every key version to the first KEK, one at a time, and returns how many moved.
 absl::StatusOr<int64_t> Rewrap(const StoreOptions& options, Observer& observer);
 
 // Replaces each version's ledger entries from before `before` by one, and returns how many went.
-// An empty `key` means every key. Stops at a bad tag or a hole, and leaves few-time keys alone.
+// An empty `key` means every key. Stops at a bad tag or a hole, and leaves few-time keys alone,
+// and losses that are not written off.
 absl::StatusOr<int64_t> Prune(const StoreOptions& options, Observer& observer,
                               const std::string& key, absl::Time before);
 

@@ -1,14 +1,34 @@
 #include "storage/migrations.h"
 
-#include <initializer_list>
+#include <span>
 
 namespace leafkeep {
 namespace {
 
 constexpr int64_t kMigrationLock = 0x6c656166'6b656570;  // "leafkeep"
 
+constexpr std::string_view kDatabaseScripts[] = {
+#include "storage/schema/database.inc"
+};
+constexpr std::string_view kWitnessScripts[] = {
+#include "storage/schema/witness.inc"
+};
+
+absl::Status CheckKnown(std::string_view role, uint64_t applied, size_t known) {
+  if (applied <= known) return absl::OkStatus();
+  return absl::FailedPreconditionError(absl::StrCat("the ", role, " has schema version ", applied,
+                                                    ", which is newer than this leafkeepd's ",
+                                                    known, ". Run a newer release."));
+}
+
+absl::StatusOr<uint64_t> DatabaseSchema(sql::Pool& pool) {
+  ASSIGN_OR_RETURN(const sql::Result newest,
+                   pool.Run({"SELECT max(version) FROM database_migration"}));
+  return newest[0].Next();
+}
+
 absl::Status Migrate(sql::Pool& pool, std::string_view role,
-                     std::initializer_list<std::string_view> scripts) {
+                     std::span<const std::string_view> scripts) {
   const std::string table = absl::StrCat(role, "_migration");
   sql::Transaction transaction(pool, sql::Length::kLong);
   ASSIGN_OR_RETURN(const auto found,
@@ -25,17 +45,12 @@ absl::Status Migrate(sql::Pool& pool, std::string_view role,
   ASSIGN_OR_RETURN(const sql::Result newest,
                    transaction.Run({absl::StrCat("SELECT max(version) FROM ", table)}));
   const uint64_t applied = newest[0].Next();
-  if (applied > scripts.size()) {
-    return absl::FailedPreconditionError(absl::StrCat("the ", role, " has schema version ", applied,
-                                                      ", which is newer than this leafkeepd's ",
-                                                      scripts.size(), ". Run a newer release."));
-  }
+  RETURN_IF_ERROR(CheckKnown(role, applied, scripts.size()));
 
   std::vector<sql::Statement> pending;
   for (uint64_t version = applied + 1; version <= scripts.size(); ++version) {
     // A block makes one statement of a script's many.
-    pending.push_back(
-        {absl::StrCat("DO $script$ BEGIN\n", scripts.begin()[version - 1], "END $script$")});
+    pending.push_back({absl::StrCat("DO $script$ BEGIN\n", scripts[version - 1], "END $script$")});
     pending.push_back({absl::StrCat("INSERT INTO ", table, " VALUES ($1)"), {version}});
   }
   return transaction.Commit(std::move(pending)).status();
@@ -44,17 +59,22 @@ absl::Status Migrate(sql::Pool& pool, std::string_view role,
 }  // namespace
 
 absl::Status MigrateDatabase(sql::Pool& pool) {
-  return Migrate(pool, "database",
-                 {
-#include "storage/schema/database.inc"
-                 });
+  return Migrate(pool, "database", kDatabaseScripts);
 }
 
-absl::Status MigrateWitness(sql::Pool& pool) {
-  return Migrate(pool, "witness",
-                 {
-#include "storage/schema/witness.inc"
-                 });
+absl::Status MigrateWitness(sql::Pool& pool) { return Migrate(pool, "witness", kWitnessScripts); }
+
+absl::Status CheckDatabaseSchema(sql::Pool& pool) {
+  ASSIGN_OR_RETURN(const bool exists, pool.HasTable("database_migration"));
+  if (!exists) return absl::OkStatus();
+  ASSIGN_OR_RETURN(const uint64_t applied, DatabaseSchema(pool));
+  return CheckKnown("database", applied, std::size(kDatabaseScripts));
+}
+
+absl::Status MigrateRestoredDatabase(sql::Pool& pool) {
+  ASSIGN_OR_RETURN(const uint64_t applied, DatabaseSchema(pool));
+  if (applied == 0 || applied >= std::size(kDatabaseScripts)) return absl::OkStatus();
+  return MigrateDatabase(pool);
 }
 
 }  // namespace leafkeep

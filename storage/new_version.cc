@@ -1,5 +1,8 @@
 #include "storage/new_version.h"
 
+#include "storage/import_range.h"
+#include "storage/installation.h"
+#include "storage/number_rows.h"
 #include "storage/reconcile.h"
 
 namespace leafkeep {
@@ -7,58 +10,33 @@ namespace {
 
 constexpr size_t kTagKeySize = 32;
 
-int64_t RandomId() {
-  std::array<uint8_t, 8> bytes;
-  FillRandom(bytes);
-  return static_cast<int64_t>(LoadBe(bytes) >> 1);
-}
-
-absl::Status AlreadyHeld(std::string_view how) {
-  return Error(Reason::kSecretAlreadyHeld, "this secret ", how,
-               ". A second copy would reuse its leaves: make a new key instead.");
-}
-
 absl::Status CheckRoomFor(sql::Transaction& transaction, const Digest& fingerprint) {
   ASSIGN_OR_RETURN(
       const auto found,
       transaction.RunAll({{"SELECT FROM key_version WHERE fingerprint = $1", {fingerprint}},
                           {"SELECT count(*) FROM key_version"}}));
   // Without its name: the caller may have no right to that key.
-  if (!found[0].empty())
-    return AlreadyHeld("is already held as another key, or was until destroyed");
+  if (!found[0].empty()) {
+    return Error(Reason::kSecretAlreadyHeld,
+                 "this secret is already held as another key, or was until destroyed. A second "
+                 "copy would reuse its leaves: make a new key instead.");
+  }
   if (found[1][0].Next<int64_t>() < kMaxKeyVersions) return absl::OkStatus();
   return Error(Reason::kBadRequest, "this database holds its limit of ", kMaxKeyVersions,
                " key versions. Put further keys in another one.");
 }
 
-// A public key does not fix the lower layers of XMSS^MT or HSS. If the old signer made them another
-// way, a top leaf that it has used would sign a second root here. So unless its last signature can
-// show that they are the same, the rest of that top leaf is given up.
-uint64_t FirstSafeLeaf(const Signer& signer, const StoredKey& key, uint64_t first_unused) {
-  if (signer.layers() == 1 || first_unused == 0 || !key.last_signature.empty()) return first_unused;
-  const TreeId last_used = signer.TreeFor(first_unused - 1, signer.layers() - 2);
-  return signer.FirstLeafOf({last_used.layer, last_used.index + 1});
-}
-
-// A mark may be left by a database that has since been restored, or by a failed attempt.
-absl::Status RaiseMark(const Key& key, const StoredKey& stored, uint64_t first_unused,
-                       uint64_t leaf_limit, Mark& mark) {
-  if (mark.condition == Mark::kDamaged) {
-    return Error(Reason::kWitnessBehind,
-                 "the witness has a damaged mark for this secret, so nothing tells which leaves "
-                 "are spent. Make a new key instead.");
-  }
-  if (mark.bound()) {
-    if (mark.state == KeyState::kDestroyed) return AlreadyHeld("belongs to a destroyed key");
-    if (!stored.public_key.empty() && mark.binding != key.Binding()) {
-      return AlreadyHeld("was held under another algorithm or public key");
-    }
-  } else {
-    first_unused = std::max(first_unused, mark.next_leaf);
-    mark = {.condition = Mark::kIntact, .leaf_limit = leaf_limit};
-  }
-  mark.next_leaf = std::max(mark.next_leaf, FirstSafeLeaf(*key.signer, stored, first_unused));
-  return absl::OkStatus();
+absl::StatusOr<ImportRange> SafeRangeOf(const Algorithm& algorithm, const ImportedSecret& source) {
+  ASSIGN_OR_RETURN(const auto signer, algorithm.NewSigner(Secret(source.secret.view())));
+  // A public key of XMSS^MT names the whole set, and one of HSS only the top tree and the count.
+  const bool in_public_key = !source.public_key.empty() && algorithm.info().family->name != "HSS";
+  return moves::SafeRange({.next_leaf = source.next_leaf,
+                           .leaf_limit = source.leaf_limit.value_or(kMaxCapacity),
+                           .capacity = algorithm.info().capacity,
+                           .layers = signer->layers(),
+                           .leaves_per_top_leaf = LeavesPerTopLeaf(*signer),
+                           .levels_known = source.levels_known || in_public_key,
+                           .has_last_signature = !source.last_signature.empty()});
 }
 
 }  // namespace
@@ -72,15 +50,14 @@ ImportedSecret FreshSecret(const Algorithm& algorithm) {
 absl::Status LockCreation(Backend& backend, sql::Transaction& transaction) {
   ASSIGN_OR_RETURN(const sql::Result installed,
                    transaction.Run({"SELECT kek_id FROM installation FOR UPDATE"}));
-  if (!installed.empty()) return backend.keyring.CheckHeld(installed[0].NextBytes());
-  return Error(Reason::kDatabaseUnavailable,
-               "the database is not initialised. Let its restore finish, or run `leafkeepd init`.");
+  return installed.empty() ? NotInitialised() : backend.keyring.CheckHeld(installed[0].NextBytes());
 }
 
 absl::Status DeleteFailed(sql::Transaction& transaction, const std::string& name,
                           View fingerprint) {
   ASSIGN_OR_RETURN(const sql::Result deleted,
-                   transaction.Run({"DELETE FROM key_version WHERE state = 0 AND failure <> ''"
+                   transaction.Run({"DELETE FROM key_version WHERE state = 0"
+                                    " AND generation_failure <> '' AND wrapped_secret = ''"
                                     " AND (name = $1 OR fingerprint = $2) RETURNING id, name",
                                     {name, fingerprint}}));
   for (int i = 0; i < deleted.size(); ++i) {
@@ -95,12 +72,25 @@ absl::Status DeleteFailed(sql::Transaction& transaction, const std::string& name
   return absl::OkStatus();
 }
 
-absl::Status AddVersion(Backend& backend, sql::Transaction& transaction, const VersionRef& ref,
-                        const Algorithm& algorithm, const KeySettings& settings,
-                        ImportedSecret source, std::string_view caller) {
+absl::StatusOr<uint32_t> ChooseNumber(Backend& backend, sql::Transaction& transaction,
+                                      const std::string& name, const Digest& fingerprint) {
+  ASSIGN_OR_RETURN(VersionNumbers numbers, backend.witness->Numbers(name));
+  ASSIGN_OR_RETURN(VersionNumbers lost,
+                   ParseNumbers(transaction.Run(SelectNumbers("lost_number", name))));
+  numbers.merge(lost);
+  ASSIGN_OR_RETURN(
+      const sql::Result highest,
+      transaction.Run({"SELECT max(version) FROM key_version WHERE name = $1", {name}}));
+  return moves::NumberFor(numbers, name, fingerprint, highest[0].Next<uint32_t>());
+}
+
+absl::StatusOr<uint32_t> AddVersion(Backend& backend, sql::Transaction& transaction,
+                                    const std::string& name, const Algorithm& algorithm,
+                                    const KeySettings& settings, ImportedSecret source,
+                                    std::string_view caller) {
+  ASSIGN_OR_RETURN(const ImportRange range, SafeRangeOf(algorithm, source));
   StoredKey stored{.id = RandomId(),
-                   .name = ref.key,
-                   .version = ref.version,
+                   .name = name,
                    .fingerprint = FingerprintOf(algorithm, source.secret.view()),
                    .algorithm = algorithm.info().name,
                    .public_key = std::move(source.public_key),
@@ -108,31 +98,36 @@ absl::Status AddVersion(Backend& backend, sql::Transaction& transaction, const V
                    .secret = std::move(source.secret),
                    .tag_key = Secret(kTagKeySize)};
   FillRandom(stored.tag_key.out());
-  ASSIGN_OR_RETURN(const std::shared_ptr<const Key> key, Key::Make(stored, algorithm));
-  const uint64_t leaf_limit =
-      std::min({algorithm.info().capacity, settings.max_signatures.value_or(kMaxCapacity),
-                source.leaf_limit.value_or(kMaxCapacity)});
-
   RETURN_IF_ERROR(CheckRoomFor(transaction, stored.fingerprint));
+  ASSIGN_OR_RETURN(stored.version, ChooseNumber(backend, transaction, name, stored.fingerprint));
+  ASSIGN_OR_RETURN(const std::shared_ptr<const Key> key, Key::Make(stored, algorithm));
+
+  const Standing row{
+      .leaf_limit = std::min(range.leaf_limit, settings.max_signatures.value_or(kMaxCapacity)),
+      .advance_step = range.advance_step};
   ASSIGN_OR_RETURN(sql::Statement wrap, UpdateStoredKey(backend.keyring, stored));
   ASSIGN_OR_RETURN(
       const auto results,
       transaction.RunAll(
-          {{"INSERT INTO key_version (id, name, version, fingerprint, algorithm, state, next_leaf,"
-            " leaf_limit, public_key, kek_id, wrapped_secret, wrapped_tag_key, last_signature)"
-            " VALUES ($1, $2, $3, $4, $5, 0, 0, $6, '', '', '', '', '')",
-            {stored.id, ref.key, ref.version, stored.fingerprint, stored.algorithm, leaf_limit}},
+          {{"UPDATE signing_key SET primary_version = $2 WHERE name = $1"
+            " AND NOT EXISTS (SELECT FROM key_version WHERE name = $1)",
+            {name, stored.version}},
+           {"INSERT INTO key_version (id, name, version, fingerprint, algorithm, state, next_leaf,"
+            " leaf_limit, advance_step, state_tag, public_key, kek_id, wrapped_secret,"
+            " wrapped_tag_key, last_signature)"
+            " VALUES ($1, $2, $3, $4, $5, 0, 0, $6, $7, $8, '', '', '', '', '')",
+            {stored.id, name, stored.version, stored.fingerprint, stored.algorithm, row.leaf_limit,
+             row.advance_step, StateTag(*key, row)}},
            std::move(wrap),
            LockVersion(stored.id)}));
 
-  ASSIGN_OR_RETURN(const Mark mark, backend.witness->Update(stored.fingerprint, [&](Mark& current) {
-    return RaiseMark(*key, stored, source.next_leaf, leaf_limit, current);
-  }));
-  LockedVersion locked(backend, transaction, *key, ParseVersion(results.back()[0]));
-  locked.SkipTo(mark.next_leaf, caller);
-  RETURN_IF_ERROR(locked.Commit());
+  ASSIGN_OR_RETURN(LockedVersion locked,
+                   LockedVersion::Of(backend, transaction, ParseVersion(results.back()[0]), key));
+  RETURN_IF_ERROR(
+      locked.Apply([&](VersionState& version) { return moves::Admit(version, range.first_leaf); }));
+  RETURN_IF_ERROR(locked.Commit(caller));
   backend.generate_now.Ring();
-  return absl::OkStatus();
+  return stored.version;
 }
 
 }  // namespace leafkeep

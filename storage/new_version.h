@@ -3,6 +3,7 @@
 #ifndef LEAFKEEP_STORAGE_NEW_VERSION_H_
 #define LEAFKEEP_STORAGE_NEW_VERSION_H_
 
+#include <cstdint>
 #include <string>
 #include <string_view>
 
@@ -18,13 +19,19 @@ ImportedSecret FreshSecret(const Algorithm& algorithm);
 absl::Status LockCreation(Backend& backend, sql::Transaction& transaction);
 
 // Deletes versions whose generation failed, if they have this name or fingerprint, so that a second
-// attempt can take their place. They never signed, and their marks stay.
+// attempt can take their place. Their secrets are erased already, and their marks stay.
 absl::Status DeleteFailed(sql::Transaction& transaction, const std::string& name, View fingerprint);
 
-// Inserts the row, writes the mark and commits. The key's own row must exist.
-absl::Status AddVersion(Backend& backend, sql::Transaction& transaction, const VersionRef& ref,
-                        const Algorithm& algorithm, const KeySettings& settings,
-                        ImportedSecret source, std::string_view caller);
+// moves::NumberFor, from every number that either store knows to be given out. The key is locked.
+absl::StatusOr<uint32_t> ChooseNumber(Backend& backend, sql::Transaction& transaction,
+                                      const std::string& name, const Digest& fingerprint);
+
+// Inserts the row, writes the mark, commits, and returns the version's number. The key's own row
+// must exist. Its first version becomes the primary one.
+absl::StatusOr<uint32_t> AddVersion(Backend& backend, sql::Transaction& transaction,
+                                    const std::string& name, const Algorithm& algorithm,
+                                    const KeySettings& settings, ImportedSecret source,
+                                    std::string_view caller);
 
 }  // namespace leafkeep
 

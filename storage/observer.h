@@ -17,9 +17,9 @@ enum class Event : uint8_t {
   kGenerationFailed,
   kSuccessorCreated,
   kSuccessorPromoted,
-  kLeavesSkipped,     // The witness was ahead by no more than one lost batch explains.
-  kRollbackSeen,      // It was ahead by more: the database was restored, failed over or forked.
-  kWitnessBehind,     // A mark is behind, missing or damaged. Its key is stopped.
+  kLeavesSkipped,     // The witness was ahead by its last grant, whose batch never committed.
+  kRollbackSeen,      // It knew more: the database was restored, failed over or forked.
+  kWitnessBehind,     // A mark is behind, missing or damaged, or the witness is the wrong one.
   kStateCorrupt,      // A bad tag, or a secret that does not unwrap.
   kTreeRebuilt,       // A stored tree was lost or damaged.
   kSelfCheckFailed,   // A computation was faulty, and nothing was released.
@@ -38,6 +38,9 @@ class Observer {
   // A batch spent `leaves`; the durations are of the witness's grant and the database's commit.
   virtual void BatchCommitted(size_t /*leaves*/, absl::Duration /*witness*/,
                               absl::Duration /*commit*/) {}
+
+  // Comes with each kLeavesSkipped.
+  virtual void LeavesWasted(uint64_t /*leaves*/) {}
 };
 
 }  // namespace leafkeep

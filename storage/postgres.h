@@ -26,6 +26,7 @@ class Pool {
 
   // The same for each member of a replicated cluster, and for no other.
   absl::StatusOr<uint64_t> ClusterId();
+  absl::StatusOr<bool> HasTable(std::string_view name);
 
  private:
   friend class Transaction;
@@ -48,6 +49,9 @@ class Transaction {
   explicit Transaction(Pool& pool, Length length = Length::kBrief) : pool_(pool), length_(length) {}
   ~Transaction();
 
+  // Takes a connection now, which may be slow, and sends nothing. The first statements would too.
+  absl::Status Connect();
+
   // Each call is one round trip. Each statement sees what was committed before it started.
   absl::StatusOr<std::vector<Result>> RunAll(std::vector<Statement> statements);
   absl::StatusOr<Result> Run(Statement statement);
@@ -60,6 +64,7 @@ class Transaction {
   const Length length_;
   std::unique_ptr<Connection> connection_;
   bool usable_ = true;
+  bool begun_ = false;
   bool committed_ = false;
 };
 

@@ -56,7 +56,11 @@ std::optional<uint64_t> Row::NextOptional() {
 
 double Row::NextDouble() { return std::bit_cast<double>(Next()); }
 
-absl::Time Row::NextTime() { return kEpoch + absl::Microseconds(Next<int64_t>()); }
+std::optional<absl::Time> Row::NextOptionalTime() {
+  const std::optional<uint64_t> microseconds = NextOptional();
+  if (!microseconds.has_value()) return std::nullopt;
+  return kEpoch + absl::Microseconds(static_cast<int64_t>(*microseconds));
+}
 
 Result::Result(pg_result* owned) : result_(owned, PQclear) {}
 

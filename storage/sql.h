@@ -92,9 +92,17 @@ class Row {
   T Next() {
     return static_cast<T>(LoadBe(NextBytes()));
   }
+  // Zeros if the value has another size.
+  template <typename Array>
+  Array NextArray() {
+    Array array{};
+    if (const View value = NextBytes(); value.size() == array.size()) Copy(value, array);
+    return array;
+  }
   std::optional<uint64_t> NextOptional();
   double NextDouble();
-  absl::Time NextTime();
+  absl::Time NextTime() { return NextOptionalTime().value_or(absl::UnixEpoch()); }
+  std::optional<absl::Time> NextOptionalTime();
 
  private:
   const pg_result* result_;

@@ -10,7 +10,6 @@ namespace leafkeep {
 namespace {
 
 constexpr int kGenerators = 2;  // So that a small key need not wait for one that takes hours.
-constexpr absl::Duration kSweepRetry = absl::Milliseconds(500);
 
 }  // namespace
 
@@ -28,15 +27,11 @@ absl::StatusOr<std::unique_ptr<Store>> Store::Open(StoreOptions options, Observe
   std::unique_ptr<Store> store(new Store(std::make_unique<Parts>(std::move(opened))));
   Parts& parts = *store->parts_;
   Backend& backend = *parts.backend;
-  RETURN_IF_ERROR(parts.sweeper.Sweep());
+  // On a witness that is not the database's it serves, refuses to sign, and is not ready.
+  const absl::Status swept = parts.sweeper.Sweep();
+  if (ReasonOf(swept) != Reason::kWitnessBehind) RETURN_IF_ERROR(swept);
 
-  parts.threads.emplace_back([&parts, &backend] {
-    const absl::Duration interval = backend.options.sweep_interval;
-    absl::Duration pause = interval;
-    while (backend.sweep_now.Sleep(backend.stop.get_token(), pause)) {
-      pause = parts.sweeper.Sweep().ok() ? interval : std::min(interval, kSweepRetry);
-    }
-  });
+  parts.threads.emplace_back([&parts] { parts.sweeper.Run(); });
   for (int i = 0; i < kGenerators; ++i) parts.threads.emplace_back(RunGenerator, std::ref(backend));
   return store;
 }

@@ -78,9 +78,9 @@ absl::StatusOr<sql::Statement> UpdateStoredKey(const Keyring& keyring, const Sto
   }
   return sql::Statement{
       "UPDATE key_version SET public_key = $2, last_signature = $3, kek_id = $4,"
-      " wrapped_tag_key = $5, wrapped_secret = $6 WHERE id = $1",
+      " wrapped_tag_key = $5, wrapped_secret = $6, version = $7 WHERE id = $1",
       {key.id, key.public_key, key.last_signature, keyring.wrapping_id(), wrapped_tag_key,
-       wrapped_secret}};
+       wrapped_secret, key.version}};
 }
 
 }  // namespace leafkeep

@@ -36,7 +36,7 @@ Digest FingerprintOf(const Algorithm& algorithm, View secret);
 sql::Statement SelectStoredKey(int64_t id);
 absl::StatusOr<StoredKey> UnwrapKey(const Keyring& keyring, const sql::Result& selected);
 
-// Wraps `key` under the first KEK, and writes it with its public key to its row.
+// Wraps `key` under the first KEK, and writes it with its number and public key to its row.
 absl::StatusOr<sql::Statement> UpdateStoredKey(const Keyring& keyring, const StoredKey& key);
 
 }  // namespace leafkeep

@@ -2,8 +2,33 @@
 
 #include "storage/key_report.h"
 #include "storage/new_version.h"
+#include "storage/reconcile.h"
 
 namespace leafkeep {
+namespace {
+
+// Sets `primary` to the version that is primary afterwards.
+absl::StatusOr<bool> TryToPromote(Backend& backend, const std::string& name, uint32_t& primary) {
+  sql::Transaction transaction(backend.database);
+  ASSIGN_OR_RETURN(const std::vector<VersionRow> rows, LockKey(transaction, name));
+  primary = rows.front().primary_version;
+  for (auto row = std::ranges::find_if(rows, PromotionIsDue); row != rows.end(); ++row) {
+    if (row->primary() || row->state != KeyState::kEnabled) continue;
+    // The row alone may be from before the version was destroyed or used up.
+    absl::StatusOr<LockedVersion> locked = LockedVersion::Lock(backend, transaction, row->ref);
+    if (absl::IsDataLoss(locked.status())) continue;
+    RETURN_IF_ERROR(locked.status());
+    RETURN_IF_ERROR(locked->Reconcile());
+    if (!moves::MayTakeOver(locked->state(), locked->row().ReserveStart())) continue;
+    RETURN_IF_ERROR(transaction.Run(MakePrimary(row->ref)).status());
+    RETURN_IF_ERROR(locked->Commit());
+    primary = row->ref.version;
+    return true;
+  }
+  return false;
+}
+
+}  // namespace
 
 bool SuccessorIsDue(const VersionRow& row) {
   return row.primary() && row.state == KeyState::kEnabled && row.next_leaf >= row.SuccessorStart();
@@ -18,44 +43,26 @@ absl::StatusOr<std::optional<uint32_t>> AddSuccessor(Backend& backend, const std
                                                      bool only_if_due) {
   sql::Transaction transaction(backend.database);
   RETURN_IF_ERROR(LockCreation(backend, transaction));
-  ASSIGN_OR_RETURN(std::vector<VersionRow> rows, LockKey(transaction, name));
+  ASSIGN_OR_RETURN(const std::vector<VersionRow> rows, LockKey(transaction, name));
   if (only_if_due && !SuccessorIsDue(rows.back())) return std::nullopt;
   RETURN_IF_ERROR(rows.front().CheckGenerated());
 
   RETURN_IF_ERROR(DeleteFailed(transaction, name, {}));
-  std::erase_if(rows,
-                [](const VersionRow& row) { return !row.generated() && !row.failure.empty(); });
-  const VersionRow& newest = rows.back();
-  const VersionRef ref{name, newest.ref.version + 1};
-  ASSIGN_OR_RETURN(const Algorithm* algorithm, backend.options.find_algorithm(newest.algorithm));
-  RETURN_IF_ERROR(AddVersion(backend, transaction, ref, *algorithm, newest.settings,
-                             FreshSecret(*algorithm), ""));
-  return ref.version;
+  const VersionRow& oldest = rows.front();
+  ASSIGN_OR_RETURN(const Algorithm* algorithm, backend.options.find_algorithm(oldest.algorithm));
+  return AddVersion(backend, transaction, name, *algorithm, oldest.settings,
+                    FreshSecret(*algorithm), "");
 }
 
 absl::StatusOr<uint32_t> PromoteIfDue(Backend& backend, const std::string& name) {
-  VersionRef promoted;
-  {
-    sql::Transaction transaction(backend.database);
-    ASSIGN_OR_RETURN(const std::vector<VersionRow> rows, LockKey(transaction, name));
-    const auto successor =
-        std::find_if(std::ranges::find_if(rows, PromotionIsDue), rows.end(), [](const auto& row) {
-          return row.state == KeyState::kEnabled && row.next_leaf < row.ReserveStart();
-        });
-    if (successor == rows.end()) return rows.front().primary_version;
-    RETURN_IF_ERROR(CommitPrimary(transaction, *successor));
-    promoted = successor->ref;
+  uint32_t primary = 0;
+  ASSIGN_OR_RETURN(const bool promoted, TryToPromote(backend, name, primary));
+  if (promoted) {
+    backend.observer.Report(Event::kSuccessorPromoted, {name, primary},
+                            "the key opted in to promotion");
+    RefreshKey(backend, name).IgnoreError();
   }
-  backend.observer.Report(Event::kSuccessorPromoted, promoted, "the key opted in to promotion");
-  RefreshKey(backend, name).IgnoreError();
-  return promoted.version;
-}
-
-absl::Status CommitPrimary(sql::Transaction& transaction, const VersionRow& row) {
-  return transaction
-      .Commit({{"UPDATE signing_key SET primary_version = $2 WHERE name = $1",
-                {row.ref.key, row.ref.version}}})
-      .status();
+  return primary;
 }
 
 }  // namespace leafkeep

@@ -21,11 +21,9 @@ bool PromotionIsDue(const VersionRow& row);
 absl::StatusOr<std::optional<uint32_t>> AddSuccessor(Backend& backend, const std::string& name,
                                                      bool only_if_due);
 
-// Returns the version that is primary afterwards.
+// Promotes the first later version that both stores hold fit to sign. Returns the version that is
+// primary afterwards.
 absl::StatusOr<uint32_t> PromoteIfDue(Backend& backend, const std::string& name);
-
-// Commits `row`, whose key is locked, as the primary version.
-absl::Status CommitPrimary(sql::Transaction& transaction, const VersionRow& row);
 
 }  // namespace leafkeep
 

@@ -1,7 +1,5 @@
 #include "storage/version_row.h"
 
-#include "storage/key.h"
-
 namespace leafkeep {
 namespace {
 
@@ -25,6 +23,21 @@ absl::StatusOr<std::vector<VersionRow>> SomeVersions(const sql::Result& result,
   return ParseVersions(result);
 }
 
+Bytes TagOfState(const Key& key, const Standing& row) {
+  Fields fields = key.tagger.Begin("leafkeep state");
+  fields.Add(static_cast<uint64_t>(row.state)).Add(row.leaf_limit).Add(row.advance_step);
+  return key.tagger.Tag(fields.Add(row.failed() ? 1 : 0));
+}
+
+Bytes TagOfCounter(const Key& key, const Standing& row) {
+  return key.tagger.Tag(key.tagger.Begin("leafkeep counter").Add(row.next_leaf));
+}
+
+absl::Status Corrupt(const Standing& row, std::string_view what) {
+  return Error(Reason::kStateCorrupt, "the ", what, " of ", Describe(row.ref),
+               " was damaged or edited. Restore the database from a backup.");
+}
+
 }  // namespace
 
 uint64_t VersionRow::ReserveStart() const {
@@ -39,32 +52,46 @@ uint64_t VersionRow::SuccessorStart() const {
                   ReserveStart());
 }
 
-absl::Status VersionRow::CheckGenerated() const {
-  if (generated()) return absl::OkStatus();
-  if (!failure.empty()) {
-    return Error(Reason::kKeyNotReady, Describe(ref), " was never generated: ", failure);
-  }
-  return Error(Reason::kKeyNotReady, Describe(ref), " is still being generated (",
-               static_cast<int>(100 * progress), "%). `leafkeep key show ", ref.key,
-               "` tells when it is ready.");
+Bytes StateTag(const Key& key, const Standing& row) {
+  return Concat({TagOfState(key, row), TagOfCounter(key, row)});
 }
 
-absl::Status VersionRow::CheckEnabled() const {
-  RETURN_IF_ERROR(CheckGenerated());
-  if (state == KeyState::kEnabled) return absl::OkStatus();
-  if (state == KeyState::kDisabled) {
-    return Error(
-        Reason::kKeyDisabled, Describe(ref),
-        " is disabled. Use another version, or have it enabled with `leafkeep key enable`.");
+absl::Status CheckStateTag(const Key& key, const VersionRow& row) {
+  const bool erased = row.state == KeyState::kDestroyed || row.failed();
+  const bool sound =
+      row.tagged() ? ConstantTimeEqual(TagOfState(key, row), Reader(row.state_tag).Take(kTagSize))
+                   : erased != row.has_secret && row.leaf_limit <= key.algorithm.info().capacity;
+  if (sound && row.fingerprint == key.fingerprint) return absl::OkStatus();
+  return Corrupt(row, "state or limit");
+}
+
+absl::Status CheckCounterTag(const Key& key, const VersionRow& row, const Mark& mark) {
+  if (!row.tagged() || !moves::RestsOnCounter(row, mark) ||
+      ConstantTimeEqual(StateTag(key, row), row.state_tag)) {
+    return absl::OkStatus();
   }
-  return Error(Reason::kKeyDestroyed, Describe(ref), " is destroyed. Use another version.");
+  return Corrupt(row, "next leaf");
+}
+
+sql::Statement UpdateStanding(const Key& key, const VersionRow& row) {
+  return {
+      "UPDATE key_version SET state = $2, next_leaf = $3, leaf_limit = $4, advance_step = $5,"
+      " generation_failure = $6, state_tag = $7, skipped = $8 WHERE id = $1",
+      {row.id, row.state, row.next_leaf, row.leaf_limit, row.advance_step, row.failure,
+       StateTag(key, row), row.skipped}};
+}
+
+sql::Statement MakePrimary(const VersionRef& ref) {
+  return {"UPDATE signing_key SET primary_version = $2 WHERE name = $1", {ref.key, ref.version}};
 }
 
 sql::Statement SelectVersions(std::string_view tail, std::vector<sql::Param> params) {
   return {absl::StrCat("SELECT v.id, v.name, v.version, v.fingerprint, v.algorithm, v.state,"
-                       " v.next_leaf, v.leaf_limit, v.skipped, v.created, v.progress, v.failure,"
-                       " k.primary_version, k.max_signatures, k.reserve, k.successor_at,"
-                       " k.auto_promote FROM key_version v JOIN signing_key k USING (name) ",
+                       " v.next_leaf, v.leaf_limit, v.advance_step, v.state_tag, v.skipped,"
+                       " v.created, v.progress, v.generation_failure, v.wrapped_secret <> '',"
+                       " v.in_step_at, v.witnessed_leaf, k.primary_version, k.max_signatures,"
+                       " k.reserve, k.successor_at, k.auto_promote"
+                       " FROM key_version v JOIN signing_key k USING (name) ",
                        tail),
           std::move(params)};
 }
@@ -87,10 +114,15 @@ VersionRow ParseVersion(sql::Row row) {
   version.state = row.Next<KeyState>();
   version.next_leaf = row.Next();
   version.leaf_limit = row.Next();
+  version.advance_step = row.Next();
+  version.state_tag = ToBytes(row.NextBytes());
   version.skipped = row.Next();
   version.created = row.NextTime();
   version.progress = row.NextDouble();
   version.failure = row.NextText();
+  version.has_secret = row.Next<bool>();
+  version.in_step_at = row.NextOptionalTime();
+  version.witnessed_leaf = row.Next();
   version.primary_version = row.Next<uint32_t>();
   version.settings = {row.NextOptional(), row.Next(), row.Next<uint32_t>(), row.Next<bool>()};
   return version;
@@ -101,6 +133,12 @@ std::vector<VersionRow> ParseVersions(const sql::Result& result) {
   versions.reserve(result.size());
   for (int i = 0; i < result.size(); ++i) versions.push_back(ParseVersion(result[i]));
   return versions;
+}
+
+absl::StatusOr<std::vector<VersionRow>> ReadEveryVersion(sql::Pool& pool) {
+  ASSIGN_OR_RETURN(const sql::Result result,
+                   pool.Run(SelectVersions("ORDER BY v.name, v.version")));
+  return ParseVersions(result);
 }
 
 absl::StatusOr<VersionRow> ReadVersion(sql::Pool& pool, const VersionRef& ref) {

@@ -4,42 +4,51 @@
 #define LEAFKEEP_STORAGE_VERSION_ROW_H_
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "storage/crypto.h"
-#include "storage/key_info.h"
+#include "storage/key.h"
+#include "storage/mark_moves.h"
 #include "storage/postgres.h"
 
 namespace leafkeep {
 
-struct VersionRow {
-  int64_t id;
-  VersionRef ref;
+struct VersionRow : Standing {
+  Bytes state_tag;  // Over the Standing. Empty in a row of schema 1.
   Digest fingerprint;
   std::string algorithm;
-  KeyState state;
-  uint64_t next_leaf;
-  uint64_t leaf_limit;
   uint64_t skipped;
   absl::Time created;
-  double progress;
-  std::string failure;  // Why generation was abandoned.
+  bool has_secret;
+  // While sweeps cannot bring it in step with its mark: when it last was, or else 1970, and the
+  // highest leaf that they have seen in the mark.
+  std::optional<absl::Time> in_step_at;
+  uint64_t witnessed_leaf;
 
   uint32_t primary_version;
   KeySettings settings;
 
+  const Standing& standing() const { return *this; }
+  bool tagged() const { return !state_tag.empty(); }
   bool primary() const { return ref.version == primary_version; }
-  bool generated() const { return state != KeyState::kPending; }
   // The first leaf of the reserve, and the first at which a successor is due.
   uint64_t ReserveStart() const;
   uint64_t SuccessorStart() const;
-
-  // The error for a request that needs this version to be generated, or to be enabled.
-  absl::Status CheckGenerated() const;
-  absl::Status CheckEnabled() const;
 };
+
+// STATE_CORRUPT if the row's state or limit is not as a daemon wrote it. One without a tag passes
+// unless it contradicts itself, and is for moves::Adopt to judge.
+absl::Status CheckStateTag(const Key& key, const VersionRow& row);
+// The same for its next leaf, where moves::RestsOnCounter. Elsewhere the mark mends that.
+absl::Status CheckCounterTag(const Key& key, const VersionRow& row, const Mark& mark);
+// Both tags, one after the other.
+Bytes StateTag(const Key& key, const Standing& row);
+// Writes the Standing with its tag, and the count of skipped leaves.
+sql::Statement UpdateStanding(const Key& key, const VersionRow& row);
+
+sql::Statement MakePrimary(const VersionRef& ref);
 
 // `tail` follows the FROM clause, in which `v` is the version and `k` its key.
 sql::Statement SelectVersions(std::string_view tail, std::vector<sql::Param> params = {});
@@ -47,6 +56,9 @@ sql::Statement SelectVersionsOf(const std::string& name);
 sql::Statement LockVersion(int64_t id);
 VersionRow ParseVersion(sql::Row row);
 std::vector<VersionRow> ParseVersions(const sql::Result& result);
+
+// By name and version.
+absl::StatusOr<std::vector<VersionRow>> ReadEveryVersion(sql::Pool& pool);
 
 // These check the name, and explain a key or version that does not exist.
 absl::StatusOr<VersionRow> ReadVersion(sql::Pool& pool, const VersionRef& ref);

@@ -20,11 +20,16 @@ class Wakeup {
     changed_.notify_one();
   }
 
+  // Returns whether it was rung.
+  bool Wait(const std::stop_token& stop, absl::Duration at_most) {
+    std::unique_lock lock(mutex_);
+    return changed_.wait_for(lock, stop, absl::ToChronoMicroseconds(at_most),
+                             [this] { return std::exchange(rung_, false); });
+  }
+
   // Returns false once a stop is requested.
   bool Sleep(const std::stop_token& stop, absl::Duration at_most) {
-    std::unique_lock lock(mutex_);
-    changed_.wait_for(lock, stop, absl::ToChronoMicroseconds(at_most),
-                      [this] { return std::exchange(rung_, false); });
+    Wait(stop, at_most);
     return !stop.stop_requested();
   }
 

@@ -131,6 +131,7 @@ absl::StatusOr<PrivateKey> ReadPrivateKey(const Registry& registry, std::string_
     const KeyFile attached = {.family = kHss, .bytes = ToBytes(WithoutOctetString(public_key))};
     ASSIGN_OR_RETURN(key.public_key, attached.For(*key.algorithm));
   }
+  key.names_its_algorithm = true;  // Or else it holds a public key that does.
   const uint64_t capacity = key.algorithm->info().capacity;
   if (key.leaf_limit >= capacity) key.leaf_limit.reset();
   if (key.next_leaf >= key.leaf_limit.value_or(capacity)) return NoLeafLeft();

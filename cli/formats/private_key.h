@@ -22,6 +22,7 @@ struct PrivateKey {
   Bytes public_key;                    // Raw. Empty if the file has none.
   uint64_t next_leaf = 0;              // The file's own index, which may be stale; 0 for a seed.
   std::optional<uint64_t> leaf_limit;  // The end of the shard that the file owns.
+  bool names_its_algorithm = false;    // In full, so that it does not rest on the user's word.
 };
 
 // `file` is raw, DER, PEM, hex or base64; the caller wipes it. `algorithm` may be empty where the

@@ -1,6 +1,7 @@
 #include <csignal>
 
 #include "tests/cli/fixture.h"
+#include "tests/harness/gates.h"
 
 namespace leafkeep::harness {
 namespace {
@@ -43,6 +44,37 @@ TEST_F(AuditTest, ExportAndCheckCoverEveryPageOfEveryKey) {
 
   Sql(stores_.database, "UPDATE ledger SET digest = sha256('x') WHERE leaf = 2050");
   EXPECT_TRUE(Ends(Run("leafkeep audit check"), 2, "PROBLEM: busy version 1"));
+}
+
+TEST_F(AuditTest, ExportAndCheckGoPastAGapInTheVersions) {
+  {
+    Gates gates(stores_.database);
+    gates.HoldGeneration(true);
+    Ok("leafkeep key rotate $KEY --no-wait && leafkeep key rotate $KEY --no-wait");
+    Ok("leafkeep key destroy $KEY --key-version 3 --yes");
+  }
+  Ok("leafkeep key rotate $KEY && leafkeep sign --key $KEY --key-version 5 out/a -o five.sig");
+  EXPECT_EQ(Field(Ok("leafkeep audit export --key $KEY | tail -1"), "/version"), "5");
+  EXPECT_EQ(Field(Ok("leafkeep audit check --key $KEY --key-version 5 --json"), "/ok"), "true");
+  Sql(stores_.database,
+      "UPDATE ledger SET caller = 'x' WHERE key IN (SELECT id FROM key_version WHERE version = 5)");
+  EXPECT_TRUE(Ends(Run("leafkeep audit check --key $KEY"), 2, "version 5: the entry for leaf 0"));
+}
+
+TEST_F(AuditTest, CheckNamesWhatARestoreLost) {
+  const std::string dump = Dump(stores_.database);
+  Ok("leafkeep key rotate $KEY && leafkeep sign --key $KEY out/a -o again.sig");
+  Ok(absl::StrCat("leafkeep key create gone --algorithm ", kTinyAlgorithm));
+  Restore(stores_.database, dump);
+  for (const char* problem : {"version 1: leaves 2 to 2 have no record",
+                              "version 3: the database has lost this version"}) {
+    EXPECT_TRUE(Ends(Run("leafkeep audit check --key $KEY"), 2, problem));
+    EXPECT_TRUE(Ends(Run("leafkeep audit check"), 2, problem));
+  }
+  EXPECT_TRUE(Ends(Run("leafkeep audit check"), 2, "PROBLEM: gone version 1"));
+  EXPECT_TRUE(Ends(Run("leafkeep audit check --key gone"), 2, "PROBLEM: gone version 1"));
+  MustRun(stores_.Command("write-off", {"--yes"}));
+  EXPECT_TRUE(Ends(Run("leafkeep audit check"), 0, "No problems"));
 }
 
 TEST_F(AuditTest, InterruptedExportLeavesTheOlderFileAndNoOther) {

@@ -57,6 +57,35 @@ cc_test(
 )
 
 cc_test(
+    name = "edges_test",
+    size = "large",
+    srcs = [
+        "grant_test.cc",
+        "import_test.cc",
+        "loss_test.cc",
+        "reseed_test.cc",
+        "settings_test.cc",
+        "waste_test.cc",
+    ],
+    shard_count = 2,
+    deps = [
+        ":fixture",
+        "//storage:witness",
+        "@deps//:gtest_main",
+    ],
+)
+
+cc_test(
+    name = "release_test",
+    srcs = ["release_test.cc"],
+    tags = ["manual"],
+    deps = [
+        ":fixture",
+        "@deps//:gtest_main",
+    ],
+)
+
+cc_test(
     name = "chaos_test",
     size = "large",
     srcs = ["chaos_test.cc"],

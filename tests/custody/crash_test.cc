@@ -79,7 +79,7 @@ TEST_F(CustodyTest, HalfMadeKeyIsNeverUsableAndItsGenerationStartsAgain) {
   Restore(stores_.database, pending);
   ASSERT_TRUE(Ok(replica.WaitForKey("k")));
   EXPECT_EQ(SignNew(replica, 5), Range(5, 5));
-  ExpectSoundLedger(replica);
+  ExpectSoundLedger(replica, {"leaves 0 to 4"});
 }
 
 }  // namespace

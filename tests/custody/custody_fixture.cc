@@ -7,6 +7,14 @@
 
 namespace leafkeep::harness {
 
+// A program that uses the fixture need not have such tests.
+GTEST_ALLOW_UNINSTANTIATED_PARAMETERIZED_TEST(EitherWitness);
+INSTANTIATE_TEST_SUITE_P(Custody, EitherWitness, kEachWitness, NameOfWitness);
+
+std::string NameOfWitness(const testing::TestParamInfo<WitnessKind>& test) {
+  return test.param == WitnessKind::kFile ? "File" : "Postgres";
+}
+
 Leaves Range(uint64_t first, uint64_t count) {
   Leaves leaves(count);
   std::iota(leaves.begin(), leaves.end(), first);
@@ -101,11 +109,20 @@ v1::CheckLedgerResponse CustodyTest::Audit(Client& client) {
   return sum;
 }
 
-void CustodyTest::ExpectSoundLedger(Client& client) {
+void CustodyTest::ExpectSoundLedger(Client& client, const Strings& losses) {
   const v1::CheckLedgerResponse audit = Audit(client);
-  for (const std::string& problem : audit.problems()) ADD_FAILURE() << problem;
+  Strings problems;
+  for (const std::string& problem : audit.problems()) {
+    problems.push_back(problem.substr(0, problem.find(" have no record")));
+  }
+  EXPECT_EQ(problems, losses);
   EXPECT_EQ(audit.signed_leaves() + audit.skipped_leaves() + audit.pruned_leaves(),
             Version(client).next_leaf());
+}
+
+std::string CustodyTest::NewWitnessPlace() {
+  if (witness_kind() == WitnessKind::kFile) return backups_.emplace_back() / "witness";
+  return Postgres::Shared(Postgres::kWitness).NewDatabase();
 }
 
 std::string CustodyTest::BackUpWitness() {

@@ -46,6 +46,8 @@ auto Insist(Call call) {
 }
 
 enum class WitnessKind : uint8_t { kFile, kPostgres };
+inline const auto kEachWitness = testing::Values(WitnessKind::kFile, WitnessKind::kPostgres);
+std::string NameOfWitness(const testing::TestParamInfo<WitnessKind>& test);
 
 // The key under test is called "k". Each test ends with the oracle's verdict.
 class CustodyTest : public testing::Test {
@@ -82,7 +84,11 @@ class CustodyTest : public testing::Test {
   static v1::KeyVersion Version(Client& client, int version = 1);
   // All pages of CheckLedger, added up.
   static v1::CheckLedgerResponse Audit(Client& client);
-  static void ExpectSoundLedger(Client& client);
+  // Its only problems are these losses, such as "leaves 5 to 9".
+  static void ExpectSoundLedger(Client& client, const Strings& losses = {});
+
+  // Where there is no witness yet.
+  std::string NewWitnessPlace();
 
   // What an operator must never do.
   std::string BackUpWitness();

@@ -43,7 +43,7 @@ TEST_F(Edited, LedgerRowMovedToAnotherLeafOrKeyIsNotReplayed) {
 TEST_F(Edited, CounterThatWasWoundBackSkipsAhead) {
   Replica& replica = StartWithKey(kLms32);
   ASSERT_EQ(SignNew(replica, 5), Range(0, 5));
-  Edit("UPDATE key_version SET next_leaf = 0, leaf_limit = 1000");
+  Edit("UPDATE key_version SET next_leaf = 0");
   EXPECT_TRUE(Refused(Reason::kStateCorrupt, TrySign(replica)));  // The rows are in the way.
   Edit("DELETE FROM ledger");
   EXPECT_EQ(SignNew(replica, 27), Range(5, 27));
@@ -55,8 +55,42 @@ TEST_F(Edited, LimitAboveTheCapacityIsNotReseeded) {
   Must(replica.AdvanceKeyVersion(Proto("key: 'k' next_leaf: 32")));
   Edit("UPDATE key_version SET leaf_limit = 1000");
   EraseMarks(stores_.witness);
-  MustRun(stores_.Command("reseed", {"--yes"}));
-  EXPECT_TRUE(Refused(Reason::kKeyExhausted, TrySign(replica)));
+  EXPECT_TRUE(Mentions(stores_.Run("reseed", {"--yes"}).err, "STATE_CORRUPT"));
+  EXPECT_TRUE(Refused(Reason::kStateCorrupt, TrySign(replica)));
+}
+
+TEST_P(EitherWitness, DamagedStateReachesNoMarkErasesNothingAndABackupMendsIt) {
+  Replica& replica = StartWithKey(kLms32, {kSweepOften});
+  const std::string dump = Dump(stores_.database);
+  const std::string secret = "SELECT wrapped_secret FROM key_version";
+  const Table wrapped = Sql(stores_.database, secret);
+  uint64_t next_leaf = 0;
+  for (const std::string edit : {"state = 3", "state = 0", "state = 2", "leaf_limit = 0",
+                                 "leaf_limit = 96", "next_leaf = next_leaf + 16"}) {
+    SCOPED_TRACE(edit);
+    Sql(stores_.database, "UPDATE key_version SET " + edit);
+    for (int start = 0; start < 2;
+         ++start, replica.Relaunch()) {  // With the key in memory, and not.
+      EXPECT_TRUE(Refused(Reason::kStateCorrupt, TrySign(replica)));
+      EXPECT_TRUE(Refused(Reason::kStateCorrupt, replica.DestroyKeyVersion(Proto("key: 'k'"))));
+      EXPECT_TRUE(Mentions(Version(replica).failure(), "STATE_CORRUPT"));
+      EXPECT_GE(replica.Metric("leafkeep_state_corruptions_total"), 1);
+    }
+    ASSERT_EQ(Sql(stores_.database, secret), wrapped);
+    Restore(stores_.database, dump);
+    const v1::SignResponse reply = Must(Insist([&] { return TrySign(replica); }));
+    EXPECT_EQ(reply.leaf(), next_leaf++);
+    EXPECT_EQ(reply.remaining(), 32 - next_leaf);
+  }
+}
+
+TEST_F(Edited, RowWhoseTagWasErasedCannotLowerTheLimit) {
+  Replica& replica = StartWithKey(kLms32);
+  const std::string dump = Dump(stores_.database);
+  Edit("UPDATE key_version SET leaf_limit = 1, state_tag = NULL");
+  EXPECT_TRUE(Refused(Reason::kStateCorrupt, TrySign(replica)));
+  Restore(stores_.database, dump);
+  EXPECT_EQ(Must(TrySign(replica)).remaining(), 31);
 }
 
 TEST_F(Edited, AuditFindsEachChangedColumnAndEachMissingRow) {

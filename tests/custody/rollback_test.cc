@@ -7,12 +7,6 @@
 namespace leafkeep::harness {
 namespace {
 
-INSTANTIATE_TEST_SUITE_P(Custody, EitherWitness,
-                         testing::Values(WitnessKind::kFile, WitnessKind::kPostgres),
-                         [](const auto& test) {
-                           return test.param == WitnessKind::kFile ? "File" : "Postgres";
-                         });
-
 TEST_P(EitherWitness, RestoredDumpSkipsAheadAndForgetsTheLostRequestIds) {
   Replica& replica = StartWithKey(kLms1024);
   ASSERT_EQ(SignNew(replica, 5), Range(0, 5));
@@ -24,7 +18,7 @@ TEST_P(EitherWitness, RestoredDumpSkipsAheadAndForgetsTheLostRequestIds) {
   EXPECT_EQ(SignNew(replica, 5), Range(10, 5));
   EXPECT_EQ(Must(replica.Sign("k", "another", "lost")).leaf(), 15);
   EXPECT_EQ(Version(replica).skipped(), 5);
-  ExpectSoundLedger(replica);
+  ExpectSoundLedger(replica, {"leaves 5 to 9"});
 }
 
 TEST_F(CustodyTest, SweepCatchesUpWithTheWitnessAndRaisesTheAlarm) {
@@ -38,7 +32,7 @@ TEST_F(CustodyTest, SweepCatchesUpWithTheWitnessAndRaisesTheAlarm) {
   EXPECT_TRUE(WaitUntil([&] { return replica.Metric("leafkeep_leaves_skipped") == 300; }));
   EXPECT_TRUE(WaitUntil([&] { return replica.Metric("leafkeep_rollbacks_seen_total") == 1; }));
   EXPECT_EQ(replica.Metric("leafkeep_signatures_remaining"), 724);
-  ExpectSoundLedger(replica);
+  ExpectSoundLedger(replica, {"leaves 0 to 299"});
 }
 
 // A primary with a standby, and a daemon that is given both.
@@ -107,7 +101,7 @@ TEST_F(Replicated, FailoverToAStaleStandbySkipsAhead) {
   FailOverToTheStoppedStandby();
   EXPECT_EQ(SignNew(*replica_, 5), Range(10, 5));
   EXPECT_EQ(Version(*replica_).skipped(), 5);
-  ExpectSoundLedger(*replica_);
+  ExpectSoundLedger(*replica_, {"leaves 5 to 9"});
 }
 
 TEST_F(Replicated, CommitThatWasNeverReplicatedIsSkipped) {
@@ -172,7 +166,7 @@ TEST_P(EitherWitness, KeyImportedAgainAfterARestoreGoesOnFromTheMark) {
   Restore(stores_.database, dump);
   ASSERT_TRUE(Ok(Import(replica, "k", kLms32)));
   EXPECT_EQ(SignNew(replica, 5), Range(5, 5));
-  ExpectSoundLedger(replica);
+  ExpectSoundLedger(replica, {"leaves 0 to 4"});
 }
 
 TEST_P(EitherWitness, DestroyedKeyDoesNotReturnWithABackup) {

@@ -12,24 +12,30 @@ std::string NameOf(WitnessKind kind) {
   return kind == WitnessKind::kFile ? "file_witness" : "postgres_witness";
 }
 
-TEST_P(EitherWitness, StoresOfSchemaOneGoOnFromTheRightLeaf) {
-  const std::string saved = "tests/custody/schema_1/" + NameOf(GetParam());
-  const TempDir folder;
-  stores_.database = Postgres::Shared().NewDatabase();
-  Restore(stores_.database, ReadFile(saved + "/database.sql"));
-  stores_.keks = {WriteFile(folder / "kek", ReadFile(saved + "/kek"))};
-  if (GetParam() == WitnessKind::kFile) {
-    stores_.witness = folder / "witness";
-    RestoreWitness(saved + "/witness");
-  } else {
-    stores_.witness = Postgres::Shared(Postgres::kWitness).NewDatabase();
-    RestoreWitness(ReadFile(saved + "/witness.sql"));
+class SchemaOne : public EitherWitness {
+ protected:
+  void SetUp() override {
+    stores_ = {Postgres::Shared().NewDatabase(),
+               NewWitnessPlace(),
+               {WriteFile(folder_ / "kek", ReadFile(saved_ + "/kek"))}};
+    RestoreDatabase();
+    RestoreWitness(GetParam() == WitnessKind::kFile ? saved_ + "/witness"
+                                                    : ReadFile(saved_ + "/witness.sql"));
   }
+  void RestoreDatabase() { Restore(stores_.database, ReadFile(saved_ + "/database.sql")); }
+
+  const std::string saved_ = "tests/custody/schema_1/" + NameOf(GetParam());
+  TempDir folder_;
+};
+
+INSTANTIATE_TEST_SUITE_P(Custody, SchemaOne, kEachWitness, NameOfWitness);
+
+TEST_P(SchemaOne, StoresGoOnFromTheRightLeaf) {
   Replica& replica = Start();
 
   const v1::SignResponse replay = Must(replica.Sign("k", "kept", "kept"));
   EXPECT_TRUE(replay.replayed());
-  EXPECT_EQ(replay.signature(), ReadFile(saved + "/kept.sig"));
+  EXPECT_EQ(replay.signature(), ReadFile(saved_ + "/kept.sig"));
   // The witness is two leaves ahead of the dump. These cross into a tree that is not yet built.
   EXPECT_EQ(SignNew(replica, 30), Range(36, 30));
   ExpectSoundLedger(replica);
@@ -41,6 +47,53 @@ TEST_P(EitherWitness, StoresOfSchemaOneGoOnFromTheRightLeaf) {
   EXPECT_TRUE(Refused(Reason::kKeyDestroyed, replica.Sign("destroyed", "m")));
   EXPECT_EQ(replica.Metric("leafkeep_state_corruptions_total"), 0);
   EXPECT_EQ(replica.Metric("leafkeep_tree_rebuilds_total"), 0);
+  EXPECT_EQ(replica.Metric("leafkeep_versions_lost"), 0);
+}
+
+TEST_P(SchemaOne, StoresGainWhatTheyLacked) {
+  Replica& replica = Start();
+  const auto advance = [&](std::string_view key, uint64_t leaf) {
+    return Must(replica.AdvanceKeyVersion(Proto("key: '", key, "' next_leaf: ", leaf)))
+        .key_version()
+        .next_leaf();
+  };
+  EXPECT_EQ(advance("imported", 40'000), 2 << 15);
+
+  Sql(stores_.database, "UPDATE key_version SET leaf_limit = 5 WHERE name = 'imported'");
+  EXPECT_TRUE(Refused(Reason::kStateCorrupt, replica.Sign("imported", "m")));
+  Sql(stores_.database, "DELETE FROM key_version WHERE name = 'disabled'");
+  EXPECT_EQ(Must(replica.CreateAndWait("disabled", kLms32)).version(), 2);
+}
+
+TEST_P(SchemaOne, RowThatWasDamagedBeforeTheUpgradeDestroysNothing) {
+  Sql(stores_.database, "UPDATE key_version SET state = 3 WHERE name = 'k'");
+  Replica& replica = Start();
+  EXPECT_TRUE(Refused(Reason::kStateCorrupt, TrySign(replica)));
+  RestoreDatabase();
+  EXPECT_EQ(SignNew(replica, 1), Range(36, 1));
+}
+
+TEST_P(SchemaOne, BackupRestoresUnderARunningDaemonOntoALaterWitness) {
+  Replica& first = Start();
+  ASSERT_EQ(SignNew(first, 2), Range(36, 2));
+  first.Stop();
+  stores_.witness = NewWitnessPlace();
+  MustRun(stores_.Command("reseed", {"--yes"}));
+  Replica& replica = Start();
+  ASSERT_EQ(SignNew(replica, 2), Range(38, 2));
+  Must(replica.EnableKeyVersion(Proto("key: 'disabled'")));
+
+  RestoreDatabase();
+  EXPECT_EQ(SignNew(replica, 2), Range(40, 2));
+  EXPECT_TRUE(Must(replica.Sign("k", "kept", "kept")).replayed());
+  ExpectSoundLedger(replica, {"leaves 34 to 39"});
+  EXPECT_TRUE(Refused(Reason::kKeyDestroyed, replica.Sign("destroyed", "m")));
+  EXPECT_EQ(replica.Metric("leafkeep_state_corruptions_total"), 0);
+}
+
+TEST_P(SchemaOne, BackupIsNotMigratedHalfwayThroughItsRestore) {
+  Sql(stores_.database, "ALTER TABLE key_version DROP CONSTRAINT key_version_name_fkey");
+  EXPECT_TRUE(Mentions(RefusalToServe(stores_), "still being restored"));
 }
 
 // How they were made, and how to save the stores of a later schema beside them. It writes under

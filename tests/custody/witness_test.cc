@@ -65,6 +65,7 @@ TEST_P(EitherWitness, ReseedRemakesLostMarksAndNeverLowersOne) {
 TEST_F(CustodyTest, AnyDamageToAMarkFileStopsTheKeyUntilReseed) {
   Replica& replica = StartWithKey(kLms32);
   ASSERT_EQ(SignNew(replica, 5), Range(0, 5));
+  replica.Relaunch();  // Its sweep confirms the last grant.
   const std::string path = MarkFile();
   const std::string intact = ReadFile(path);
   Strings damaged = {"", intact.substr(1), intact + "\n"};

@@ -136,7 +136,9 @@ bool MarkFile(View input) {
     LK_CHECK((mark.condition == Mark::kMissing) == file.empty());
     if (!mark.intact()) continue;
     LK_CHECK(mark.next_leaf <= kMaxCapacity && mark.leaf_limit <= kMaxCapacity);
-    LK_CHECK(EncodeMarkFile(Fingerprint(), mark) == file);
+    const Bytes again = EncodeMarkFile(Fingerprint(), mark);
+    LK_CHECK(AsText(file).starts_with("LKMARK01") ? DecodeMarkFile(Fingerprint(), again) == mark
+                                                  : again == file);
     accepted = true;
   }
   return accepted;

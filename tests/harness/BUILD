@@ -13,6 +13,7 @@ QUICK_BUILD = [
 SYSTEM = [
     "daemon",
     "files",
+    "gates",
     "postgres",
     "process",
     "proxy",
@@ -44,12 +45,19 @@ cc_library(
 
 cc_library(
     name = "client",
-    srcs = ["client.cc"],
-    hdrs = ["client.h"],
+    srcs = [
+        "client.cc",
+        "old_signer.cc",
+    ],
+    hdrs = [
+        "client.h",
+        "old_signer.h",
+    ],
     copts = QUICK_BUILD,
     deps = [
         ":oracle",
         "//core:framing",
+        "//core:signer",
         "//proto:services",
     ],
 )

@@ -1,6 +1,7 @@
 #include "tests/harness/client.h"
 
 #include <google/protobuf/text_format.h>
+#include <grpc/grpc_security.h>
 #include <grpcpp/grpcpp.h>
 
 #include "absl/strings/cord.h"
@@ -24,6 +25,13 @@ std::shared_ptr<grpc::Channel> NewChannel(const std::string& address,
   arguments.SetInt(GRPC_ARG_INITIAL_RECONNECT_BACKOFF_MS, 100);
   arguments.SetInt(GRPC_ARG_MAX_RECONNECT_BACKOFF_MS, 100);
   arguments.SetMaxReceiveMessageSize(-1);
+  const std::unique_ptr<grpc_ssl_session_cache, void (*)(grpc_ssl_session_cache*)> sessions(
+      grpc_ssl_session_cache_create_lru(1), grpc_ssl_session_cache_destroy);
+  if (options.resumes_sessions) {
+    arguments.SetSslTargetNameOverride("server");  // gRPC keeps sessions by name, not by address.
+    const grpc_arg cache = grpc_ssl_session_cache_create_channel_arg(sessions.get());
+    arguments.SetPointerWithVtable(cache.key, cache.value.pointer.p, cache.value.pointer.vtable);
+  }
   const auto read = [](const std::string& path) { return path.empty() ? "" : ReadFile(path); };
   return grpc::CreateCustomChannel(
       address,

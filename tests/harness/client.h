@@ -46,6 +46,7 @@ struct ClientOptions {
   std::string ca;
   std::string cert;
   std::string cert_key;
+  bool resumes_sessions = false;  // Whether a new connection resumes the last one's TLS session.
   absl::Duration timeout = kPatience;  // For each call.
 };
 

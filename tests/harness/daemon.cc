@@ -29,7 +29,7 @@ std::string ServingField(std::string_view log, std::string_view name) {
 std::string DaemonProgram() { return std::filesystem::absolute("service/leafkeepd"); }
 
 Strings Stores::Command(const std::string& command, const Strings& flags) const {
-  Strings line = {DaemonProgram(), command};
+  Strings line = {program, command};
   if (!database.empty()) line = Join(line, {"--database", database});
   if (!witness.empty()) line = Join(line, {"--witness", witness});
   for (const std::string& kek : keks) line = Join(line, {"--kek", kek});

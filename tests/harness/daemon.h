@@ -20,6 +20,7 @@ struct Stores {
   std::string database;
   std::string witness;
   Strings keks;
+  std::string program = DaemonProgram();
 
   // The command line of `leafkeepd COMMAND` on these stores.
   Strings Command(const std::string& command, const Strings& flags = {}) const;

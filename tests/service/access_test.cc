@@ -5,7 +5,9 @@
 #include <set>
 
 #include "absl/strings/str_join.h"
+#include "absl/time/clock.h"
 #include "service/methods.h"
+#include "tests/harness/proxy.h"
 #include "tests/service/fixture.h"
 
 namespace leafkeep::harness {
@@ -83,7 +85,7 @@ class AccessTest : public testing::Test {
   }
 
   void SetServer(Authority& authority, const Strings& flags = {}) {
-    const std::string stem = authority.Issue("/CN=server", "IP:127.0.0.1", flags);
+    const std::string stem = authority.Issue("/CN=server", "IP:127.0.0.1,DNS:server", flags);
     files_["tls-cert"] = ReadFile(stem + ".crt");
     files_["tls-key"] = ReadFile(stem + ".key");
   }
@@ -151,10 +153,100 @@ TEST_F(AccessTest, OnlyACurrentCertificateFromTheClientCaConnects) {
   EXPECT_EQ(daemon_->Get("/readyz").status, 200);
 }
 
+TEST_F(AccessTest, ACertificateThatExpiresEndsItsConnectionsAndResumedSessions) {
+  Start({Rule("a", "k", {"sign"})});
+  const absl::Time end = absl::Now() + absl::Seconds(6);
+  const std::string stem = authority_.Issue(
+      "/CN=a", "", {"-not_after", absl::FormatTime("%Y%m%d%H%M%SZ", end, absl::UTCTimeZone())});
+  Proxy proxy(daemon_->address());
+  Client client(proxy.address(), {.ca = authority_.certificate(),
+                                  .cert = stem + ".crt",
+                                  .cert_key = stem + ".key",
+                                  .resumes_sessions = true});
+  EXPECT_EQ(Result(client.Sign("k", "m")), "OK");
+  OpenStream stream(client);
+  absl::SleepFor(end - absl::Now() + absl::Seconds(1));
+  EXPECT_EQ(Result(client.Sign("k", "m")), "NO_IDENTITY");
+  stream.Send(HeaderFor("k", ""));
+  EXPECT_EQ(Result(stream.Close()), "NO_IDENTITY");
+
+  proxy.Cut();
+  ASSERT_TRUE(client.WaitForConnection());  // Only a resumed session gets this far.
+  EXPECT_EQ(Result(client.Sign("k", "m")), "NO_IDENTITY");
+}
+
+TEST_F(AccessTest, AStreamIsJudgedByThePolicyAtItsHeader) {
+  Start({Rule("a", "k", {"sign"})});
+  const std::unique_ptr<Client> client = As("a");
+  OpenStream stream(*client);
+  EXPECT_EQ(Result(client->Sign("k", "m")), "OK");  // It follows the stream on one connection.
+  SetPolicy({});
+  Publish();
+  ASSERT_TRUE(daemon_->WaitForLog(R"("event":"reloaded","file":"policy")"));
+  stream.Send(HeaderFor("k", ""));
+  EXPECT_EQ(Result(stream.Close()), "NOT_ALLOWED");
+}
+
+TEST_F(AccessTest, AnAuditorReachesEveryVersionAndLearnsOfLossesOnlyOfItsKeys) {
+  Start({Rule("a", "k", {"audit"})});
+  const std::string dump = Dump(stores_.database);
+  const auto rotate = [&] {
+    Must(admin_->CreateKeyVersion(Proto("key: 'k'")));
+    Must(admin_->WaitForKey("k"));
+  };
+  rotate();
+  Must(admin_->CreateAndWait("secret", kTiny));
+  Restore(stores_.database, dump);
+  rotate();
+
+  const std::unique_ptr<Client> auditor = As("a");
+  Strings results;
+  for (int version = 1; version <= 4; ++version) {
+    results.push_back(Result(auditor->ListLedgerEntries(Proto("key: 'k' version: ", version))));
+  }
+  EXPECT_EQ(results, (Strings{"OK", "KEY_NOT_READY", "OK", "KEY_NOT_FOUND"}));
+  const v1::CheckLedgerResponse lost = Must(auditor->CheckLedger({}));
+  ASSERT_EQ(lost.problems_size(), 1);
+  EXPECT_TRUE(Contains(lost.problems(0), "k version 2"));
+  EXPECT_EQ(Result(As("stranger")->CheckLedger({})), "NOT_ALLOWED");
+}
+
+TEST_F(AccessTest, ACallerIsToldWhatToDoAndOnlyTheLogSaysWhere) {
+  Postgres database;
+  Postgres witness(Postgres::kWitness);
+  const FreshStores on_servers(database.Uri(), witness.Uri());
+  const Daemon with_servers(on_servers);
+  const Daemon with_folder(stores_);
+  const auto expect_hidden = [](const Daemon& daemon, const std::string& place) {
+    Client client(daemon.address());
+    const auto key = client.GetKey(Proto("key: 'k'"));
+    const auto batch = client.BatchSign(
+        Proto("key: 'k' items { message: 'm' } items { message: 'm' message_crc32c: 1 }"));
+    const absl::Status sign = client.Sign("k", "m").status();
+    EXPECT_TRUE(daemon.WaitForLog(place));
+    for (const std::string& told :
+         {sign.ToString(), Must(batch).results(0).error().message(),
+          key.ok() ? key->key().versions(0).failure() : key.status().ToString()}) {
+      EXPECT_TRUE(Contains(told, "_UNAVAILABLE: "));
+      EXPECT_TRUE(Contains(told, "Retry with the same request id"));
+      EXPECT_FALSE(Contains(told, place));
+    }
+  };
+  for (const Daemon* daemon : {&with_servers, &with_folder}) {
+    Must(Client(daemon->address()).CreateAndWait("k", kTiny));
+  }
+  fs::remove_all(stores_.witness);
+  expect_hidden(with_folder, stores_.witness);
+  for (Postgres* server : {&witness, &database}) {
+    server->Stop();
+    expect_hidden(with_servers, server->socket_folder());
+  }
+}
+
 TEST_F(AccessTest, ACallerIsItsUriElseItsDnsNameElseItsCommonName) {
   const std::string uri = "spiffe://example.org/release";
-  Start(
-      {Rule(uri, "k", {"sign"}), Rule("ci.example.org", "k", {"sign"}), Rule("cn", "k", {"sign"})});
+  Start({Rule("urn:example:release", "k", {"sign"}), Rule(uri, "k", {"sign"}),
+         Rule("ci.example.org", "k", {"sign"}), Rule("cn", "k", {"sign"})});
   const auto sign = [&](const std::string& subject, const std::string& names) {
     return Result(With(authority_.Issue(subject, names))->Sign("k", "m", "same id"));
   };
@@ -165,6 +257,10 @@ TEST_F(AccessTest, ACallerIsItsUriElseItsDnsNameElseItsCommonName) {
   EXPECT_EQ(sign("/CN=cn", "DNS:ci.example.org.example.net"), "NOT_ALLOWED");
   EXPECT_EQ(sign("/CN=c", ""), "NOT_ALLOWED");
   EXPECT_EQ(sign(R"(/CN=spiffe:\/\/example.org\/release)", ""), "NO_IDENTITY");
+
+  EXPECT_EQ(sign("/CN=urn:example:release", ""), "NO_IDENTITY");
+  EXPECT_EQ(sign("/CN=cn", "DNS:mailto:ops@example.org"), "NO_IDENTITY");
+  EXPECT_EQ(sign("/CN=Build agent: 7", ""), "NOT_ALLOWED");
 
   Strings callers;
   const auto ledger = Must(admin_->ListLedgerEntries(Proto("key: 'k'")));
