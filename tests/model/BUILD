@@ -1,0 +1,99 @@
+# The model-based test of custody. The Spin model beside it is run by ./check.
+
+package(default_testonly = True)
+
+cc_library(
+    name = "search",
+    srcs = [
+        "judge.cc",
+        "judge.h",
+        "main.cc",
+        "runner.cc",
+        "runner.h",
+        "steps.cc",
+        "steps.h",
+    ],
+    hdrs = ["system.h"],
+    deps = ["//storage:rules"],
+)
+
+cc_library(
+    name = "pure_system",
+    srcs = ["pure_system.cc"],
+    deps = [":search"],
+    alwayslink = True,
+)
+
+cc_test(
+    name = "pure_test",
+    args = ["--sequences=100000"],
+    deps = [":pure_system"],
+)
+
+cc_test(
+    name = "real_test",
+    size = "large",
+    srcs = ["real_system.cc"],
+    args = ["--operations=200"],
+    copts = [
+        "-O0",
+        "-U_FORTIFY_SOURCE",
+    ],
+    data = ["//service:leafkeepd"],
+    deps = [
+        ":search",
+        "//tests/harness",
+    ],
+)
+
+# Each of these edits takes one rule out of the state machine, and the search must then find a reused
+# leaf. The edited file comes first in the link, so the linker leaves the original out.
+WITHOUT = {
+    "advance_rounding": (
+        "mark_moves",
+        ["s/step = row.advance_step/step = 1/"],
+    ),
+    "levels_check": (
+        "import_range",
+        ["s/used && !claim.levels_known/false/"],
+    ),
+    "pending_rules": (
+        "mark_moves",
+        [
+            "s/if (!version.row.generated()) return ReseedPending/if (version.row.failed()) return ReseedPending/",
+            "/SkipTo(version, mark.next_leaf, Gap::kLost)/d",
+        ],
+    ),
+    "retirement": (
+        "pairing",
+        ["s/witness.retired |= /witness.retired \\&= /"],
+    ),
+    "shard_rounding": (
+        "import_range",
+        ["s|leaf_limit = end / step . step|leaf_limit = end|"],
+    ),
+}
+
+[
+    (
+        genrule(
+            name = "without_" + rule,
+            srcs = ["//storage:%s.cc" % file],
+            outs = ["without_%s.cc" % rule],
+            cmd = "cp $< $@" + "".join([
+                " && cp $@ $@.old && sed -i '%s' $@ && ! cmp -s $@ $@.old && rm $@.old" % edit
+                for edit in edits
+            ]),
+        ),
+        cc_test(
+            name = "without_%s_test" % rule,
+            srcs = ["without_%s.cc" % rule],
+            args = [
+                "--sequences=1000000",
+                "--expect=reuse",
+            ],
+            deps = [":pure_system"],
+        ),
+    )
+    for rule, (file, edits) in WITHOUT.items()
+]

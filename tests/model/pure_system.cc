@@ -1,0 +1,407 @@
+// The custody state machine on stores that are plain values. Each decision is the product's own
+// function; this file only stands in for the SQL and the cryptography around them.
+
+#include <algorithm>
+#include <array>
+#include <deque>
+#include <map>
+#include <set>
+
+#include "absl/functional/function_ref.h"
+#include "storage/import_range.h"
+#include "storage/mark_moves.h"
+#include "storage/pairing.h"
+#include "storage/version_numbers.h"
+#include "tests/model/system.h"
+
+namespace leafkeep::model {
+namespace {
+
+struct Shape {
+  uint64_t capacity;
+  uint64_t leaves_per_top_leaf;
+};
+// In the order of Scheme.
+constexpr std::array<Shape, 5> kShapes = {
+    {{32, 1}, {1024, 32}, {100, 1}, {1024, 1}, {32768, 1024}}};
+
+struct Row : Standing {
+  int secret;
+  Scheme scheme;
+  int kek;
+  uint64_t witnessed_leaf = 0;
+  std::map<int, uint64_t> leaves;  // By message.
+
+  Digest fingerprint() const { return {1, static_cast<uint8_t>(secret)}; }
+  Digest binding() const { return {1, static_cast<uint8_t>(secret), static_cast<uint8_t>(scheme)}; }
+};
+
+struct Settings {
+  uint32_t primary = 0;
+  uint64_t max_signatures = kMaxCapacity;
+};
+
+struct Database {
+  Pairing pairing;
+  int kek = 0;
+  std::map<std::string, Settings> keys;
+  std::map<VersionRef, Row> rows;
+  VersionNumbers lost_numbers;
+};
+
+struct Witness {
+  WitnessIdentity identity;
+  MarkTable marks;
+  VersionNumbers numbers;
+};
+
+struct Replica {
+  Database* database;
+  Witness* witness;
+  int oldest_kek = 0;
+  std::set<int64_t> unwrapped = {};
+  std::map<Digest, uint64_t> remembered = {};
+};
+
+using Move = absl::FunctionRef<absl::Status(VersionState&)>;
+
+template <void (*kMove)(VersionState&)>
+absl::Status Always(VersionState& version) {
+  kMove(version);
+  return absl::OkStatus();
+}
+
+absl::Status KeepPaired(Replica& replica) {
+  moves::RetireIfReplaced(replica.database->pairing, replica.witness->identity);
+  return moves::RecordWitness(replica.database->pairing, replica.witness->identity);
+}
+
+absl::Status Unwrap(Replica& replica, const Row& row) {
+  if (row.kek < replica.oldest_kek && !replica.unwrapped.contains(row.id)) {
+    return Error(Reason::kWrongKek, "no");
+  }
+  if (row.generated()) replica.unwrapped.insert(row.id);
+  return absl::OkStatus();
+}
+
+VersionState StateOf(Replica& replica, const Row& row) {
+  return {row, replica.witness->marks[row.fingerprint()], row.binding(),
+          replica.remembered[row.fingerprint()]};
+}
+
+absl::Status Make(Replica& replica, Row& row, Move move) {
+  RETURN_IF_ERROR(Unwrap(replica, row));
+  RETURN_IF_ERROR(KeepPaired(replica));
+  VersionState version = StateOf(replica, row);
+  RETURN_IF_ERROR(move(version));
+  if (version.mark.intact()) replica.witness->marks[row.fingerprint()] = version.mark;
+  static_cast<Standing&>(row) = version.row;
+  return absl::OkStatus();
+}
+
+absl::StatusOr<Row*> Find(Database& database, VersionRef ref) {
+  if (const auto key = database.keys.find(ref.key);
+      key != database.keys.end() && ref.version == 0) {
+    ref.version = key->second.primary;
+  }
+  const auto found = database.rows.find(ref);
+  if (found == database.rows.end()) return Error(Reason::kKeyNotFound, "no");
+  return &found->second;
+}
+
+std::vector<Row*> RowsOf(Database& database, const std::string& key) {
+  std::vector<Row*> rows;
+  for (auto& [ref, row] : database.rows) {
+    if (ref.key == key) rows.push_back(&row);
+  }
+  return rows;
+}
+
+uint32_t ChooseNumber(Replica& replica, Database& database, const std::string& key,
+                      const Digest& fingerprint) {
+  VersionNumbers numbers = replica.witness->numbers;
+  numbers.insert(database.lost_numbers.begin(), database.lost_numbers.end());
+  const std::vector<Row*> rows = RowsOf(database, key);
+  return moves::NumberFor(numbers, key, fingerprint, rows.empty() ? 0 : rows.back()->ref.version);
+}
+
+class PureSystem final : public System {
+ public:
+  PureSystem() { LK_CHECK(moves::ChooseWitness(main_.pairing, witness().identity).ok()); }
+
+  absl::Status Create(int replica, const std::string& key, Scheme scheme) override {
+    return ImportKey(replica, key, {++secrets_, scheme});
+  }
+
+  absl::Status ImportKey(int replica, const std::string& key, const Import& import) override {
+    Database draft = *replicas_[replica].database;
+    if (!std::ranges::all_of(RowsOf(draft, key), &Row::failed)) {
+      return Error(Reason::kKeyExists, "no");
+    }
+    draft.keys[key] = {0, import.scheme == Scheme::kFewTime ? kFewTimeLimit : kMaxCapacity};
+    return Add(replicas_[replica], std::move(draft), key, import);
+  }
+
+  absl::Status Rotate(int replica, const std::string& key) override {
+    Database& database = *replicas_[replica].database;
+    const Row& oldest = *RowsOf(database, key).front();
+    RETURN_IF_ERROR(oldest.CheckGenerated());
+    return Add(replicas_[replica], database, key, {++secrets_, oldest.scheme});
+  }
+
+  void Generate(int number) override {
+    Replica& replica = replicas_[number];
+    std::vector<VersionRef> pending;
+    for (const auto& [ref, row] : replica.database->rows) {
+      if (!row.generated() && !row.failed()) pending.push_back(ref);
+    }
+    for (const VersionRef& ref : pending) GenerateOne(replica, replica.database->rows[ref]);
+  }
+
+  absl::Status Apply(int number, Change change, const VersionRef& ref, uint64_t amount) override {
+    Replica& replica = replicas_[number];
+    ASSIGN_OR_RETURN(Row* const row, Find(*replica.database, ref));
+    Settings& settings = replica.database->keys[ref.key];
+    switch (change) {
+      case Change::kPromote:
+        RETURN_IF_ERROR(Make(replica, *row, Always<moves::Reconcile>));
+        RETURN_IF_ERROR(row->CheckEnabled());
+        settings.primary = ref.version;
+        return absl::OkStatus();
+      case Change::kDisable:
+        return Make(replica, *row, moves::Disable);
+      case Change::kEnable:
+        return Make(replica, *row, moves::Enable);
+      case Change::kDestroy:
+        return Make(replica, *row, moves::Destroy);
+      case Change::kAdvance:
+        return Make(replica, *row, [&](auto& version) { return moves::Advance(version, amount); });
+      case Change::kLowerLimit:
+        if (amount > settings.max_signatures) return Error(Reason::kBadRequest, "no");
+        for (Row* each : RowsOf(*replica.database, ref.key)) {
+          RETURN_IF_ERROR(Make(replica, *each, [&](VersionState& version) {
+            moves::LowerLimit(version, amount);
+            return absl::OkStatus();
+          }));
+        }
+        settings.max_signatures = amount;
+    }
+    return absl::OkStatus();
+  }
+
+  absl::StatusOr<Signature> Sign(int number, const VersionRef& ref, int message,
+                                 bool lose_commit) override {
+    Replica& replica = replicas_[number];
+    ASSIGN_OR_RETURN(Row* const row, Find(*replica.database, ref));
+    RETURN_IF_ERROR(Unwrap(replica, *row));
+    uint64_t& remembered = replica.remembered[row->fingerprint()];
+    for (int attempt = 0; attempt < 3; ++attempt) {
+      RETURN_IF_ERROR(row->CheckEnabled());
+      const bool fresh = !row->leaves.contains(message) && row->next_leaf < row->leaf_limit;
+      const WitnessIdentity& identity = replica.witness->identity;
+      if (fresh && moves::MayAskForGrant(*row, remembered) &&
+          identity.id == replica.database->pairing.witness && !identity.retired &&
+          moves::Grant(replica.witness->marks[row->fingerprint()], row->binding(), row->next_leaf,
+                       1)) {
+        if (lose_commit) return Error(Reason::kDatabaseUnavailable, "no");
+        row->leaves[message] = row->next_leaf;
+        remembered = ++row->next_leaf;
+        return SignatureOf(*row, message);
+      }
+      const Standing before = *row;
+      RETURN_IF_ERROR(Make(replica, *row, Always<moves::Reconcile>));
+      if (before != *row) continue;
+      RETURN_IF_ERROR(moves::CheckMark(StateOf(replica, *row)));
+      if (row->leaves.contains(message)) return SignatureOf(*row, message);
+      if (!fresh) break;
+    }
+    return Error(Reason::kKeyExhausted, "no");
+  }
+
+  std::vector<Version> Show(int number, const std::string& key) override {
+    Replica& replica = replicas_[number];
+    const bool paired = KeepPaired(replica).ok();
+    std::vector<Version> versions;
+    for (const Row* row : RowsOf(*replica.database, key)) {
+      VersionState shown = StateOf(replica, *row);
+      bool failure = row->failed();
+      if (row->generated() && row->state != KeyState::kDestroyed) {
+        if (paired) moves::Reconcile(shown);
+        failure = !paired || !moves::CheckMark(shown).ok();
+      }
+      versions.push_back({row->ref.version, row->id, shown.row.state, failure,
+                          row->ref.version == replica.database->keys[key].primary,
+                          shown.row.next_leaf, shown.row.leaf_limit});
+    }
+    return versions;
+  }
+
+  absl::StatusOr<std::string> PublicKey(int replica, const VersionRef& ref) override {
+    ASSIGN_OR_RETURN(const Row* row, Find(*replicas_[replica].database, ref));
+    return PublicKeyOfSecret(row->secret);
+  }
+  std::string PublicKeyOfSecret(int secret) override { return absl::StrCat(secret); }
+
+  bool Sweep(int number) override {
+    Replica& replica = replicas_[number];
+    if (!KeepPaired(replica).ok()) return false;
+    bool counts = true;
+    VersionNumbers unheld = replica.witness->numbers;
+    for (auto& [ref, row] : replica.database->rows) {
+      if (row.generated()) unheld.erase(ref);
+      const bool lacks_number = row.generated() && !replica.witness->numbers.contains(ref);
+      Mark& mark = replica.witness->marks[row.fingerprint()];
+      if ((lacks_number || !moves::InStep(StateOf(replica, row))) &&
+          !Make(replica, row, Always<moves::Reconcile>).ok()) {
+        row.witnessed_leaf = std::max(row.witnessed_leaf, mark.next_leaf);
+        counts = false;
+        continue;
+      }
+      if (lacks_number) replica.witness->numbers[ref] = row.fingerprint();
+      moves::Confirm(mark, row.next_leaf);
+    }
+    replica.database->lost_numbers.merge(unheld);
+    return counts;
+  }
+
+  void Crash(int number) override {
+    Start(number, *replicas_[number].database, *replicas_[number].witness);
+  }
+
+  absl::Status Prune() override {
+    for (auto& [ref, row] : main_.rows) {
+      if (row.scheme != Scheme::kFewTime) row.leaves.clear();
+    }
+    return absl::OkStatus();
+  }
+
+  absl::Status Rewrap() override {
+    main_.kek = ++newest_kek_;
+    for (auto& [ref, row] : main_.rows) row.kek = newest_kek_;
+    for (int number = 0; number < 2; ++number) {
+      Crash(number);
+      replicas_[number].oldest_kek = newest_kek_;
+    }
+    return absl::OkStatus();
+  }
+
+  void BackUp() override { backups_.emplace_back(main_, witness()); }
+  void Restore(int backup) override { main_ = backups_[backup].first; }
+  void Fork(int backup) override { Start(1, fork_ = backups_[backup].first, witness()); }
+  void Rejoin() override { Start(1, main_, witness()); }
+
+  void LoseWitness(WitnessLoss how) override {
+    witness() = {how == WitnessLoss::kEmptied ? witness().identity : WitnessIdentity{++ids_}};
+    if (how == WitnessLoss::kEmptied) return;
+    LK_CHECK(moves::ChooseWitness(main_.pairing, witness().identity).ok());
+  }
+  void RollBackWitness(int backup) override { witness() = backups_[backup].second; }
+
+  absl::Status Reseed(bool move) override {
+    if (move) witnesses_.push_back({{++ids_}});
+    moves::RenewWitness(main_.pairing, witness().identity, ++ids_);
+    Replica command{&main_, &witness()};
+    RETURN_IF_ERROR(KeepPaired(command));
+    witness().numbers.insert(main_.lost_numbers.begin(), main_.lost_numbers.end());
+    for (auto& [ref, row] : main_.rows) {
+      RETURN_IF_ERROR(Make(command, row, [&](VersionState& version) {
+        return moves::Reseed(version, row.witnessed_leaf);
+      }));
+      if (row.generated()) witness().numbers.emplace(ref, row.fingerprint());
+    }
+    for (int number = 0; number < 2; ++number) Sweep(number);  // Each sees the new id.
+    if (move) Start(0, main_, witness());
+    return absl::OkStatus();
+  }
+
+ private:
+  Witness& witness() { return witnesses_.back(); }
+
+  void Start(int number, Database& database, Witness& with) {
+    replicas_[number] = {&database, &with};
+    Sweep(number);
+  }
+
+  // `draft` becomes the database if all goes well.
+  absl::Status Add(Replica& replica, Database draft, const std::string& key, const Import& import) {
+    if (draft.kek < replica.oldest_kek) return Error(Reason::kWrongKek, "no");
+    std::erase_if(draft.rows, [&](const auto& entry) {
+      return entry.second.failed() &&
+             (entry.first.key == key || entry.second.secret == import.secret);
+    });
+    for (const auto& [ref, row] : draft.rows) {
+      if (row.secret == import.secret) return Error(Reason::kSecretAlreadyHeld, "no");
+    }
+    const Shape shape = kShapes[static_cast<size_t>(import.scheme)];
+    ASSIGN_OR_RETURN(const ImportRange range,
+                     moves::SafeRange({.next_leaf = import.next_leaf,
+                                       .leaf_limit = import.leaf_limit.value_or(kMaxCapacity),
+                                       .capacity = shape.capacity,
+                                       .layers = shape.leaves_per_top_leaf > 1 ? 2 : 1,
+                                       .leaves_per_top_leaf = shape.leaves_per_top_leaf,
+                                       .has_last_signature = import.with_last_signature}));
+    Settings& settings = draft.keys[key];
+    Row row{{.id = static_cast<int64_t>(++ids_),
+             .leaf_limit = std::min(range.leaf_limit, settings.max_signatures),
+             .advance_step = range.advance_step},
+            import.secret,
+            import.scheme,
+            newest_kek_};
+    row.ref = {key, ChooseNumber(replica, draft, key, row.fingerprint())};
+    RETURN_IF_ERROR(Make(replica, row, [&](VersionState& version) {
+      return moves::Admit(version, range.first_leaf);
+    }));
+    if (settings.primary == 0) settings.primary = row.ref.version;
+    draft.rows.emplace(row.ref, row);
+    draft.pairing = replica.database->pairing;
+    *replica.database = std::move(draft);
+    return absl::OkStatus();
+  }
+
+  static void GenerateOne(Replica& replica, Row& row) {
+    const auto generate = [&](VersionState& version) {
+      if (row.scheme == Scheme::kTallerLms) moves::Fail(version, "another public key");
+      moves::Bind(version);
+      moves::Finish(version);
+      return absl::OkStatus();
+    };
+    if (!Make(replica, row, generate).ok() || row.failed()) return;
+    Database& database = *replica.database;
+    Row numbered = row;
+    while (replica.witness->numbers.try_emplace(numbered.ref, row.fingerprint()).first->second !=
+           row.fingerprint()) {
+      numbered.ref.version = ChooseNumber(replica, database, row.ref.key, row.fingerprint());
+    }
+    uint32_t& primary = database.keys[row.ref.key].primary;
+    if (primary == row.ref.version) primary = numbered.ref.version;
+    database.rows.erase(VersionRef(row.ref));
+    database.rows.emplace(numbered.ref, numbered);
+  }
+
+  Signature SignatureOf(const Row& row, int message) {
+    Signature signature{row.ref.version, PublicKeyOfSecret(row.secret)};
+    if (row.scheme == Scheme::kFewTime) return signature;
+    signature.leaf = row.leaves.at(message);
+    if (const uint64_t under = kShapes[static_cast<size_t>(row.scheme)].leaves_per_top_leaf;
+        under > 1) {
+      signature.top_leaf = *signature.leaf / under;
+      signature.lower_tree = absl::StrCat(under);
+    }
+    return signature;
+  }
+
+  uint64_t ids_ = 1;
+  int secrets_ = kOutsideSecrets;
+  int newest_kek_ = 0;
+  Database main_;
+  Database fork_;
+  std::deque<Witness> witnesses_ = {{{ids_}}};
+  std::array<Replica, 2> replicas_ = {{{&main_, &witness()}, {&main_, &witness()}}};
+  std::vector<std::pair<Database, Witness>> backups_;
+};
+
+}  // namespace
+
+std::unique_ptr<System> NewSystem(uint64_t /*variant*/) { return std::make_unique<PureSystem>(); }
+
+}  // namespace leafkeep::model

@@ -1,0 +1,291 @@
+// The model's system on real daemons and PostgreSQL, with each kind of witness in turn.
+
+#include <array>
+#include <filesystem>
+#include <list>
+
+#include "absl/strings/match.h"
+#include "absl/time/clock.h"
+#include "tests/harness/client.h"
+#include "tests/harness/daemon.h"
+#include "tests/harness/gates.h"
+#include "tests/harness/old_signer.h"
+#include "tests/model/system.h"
+
+namespace leafkeep::model {
+namespace {
+
+using harness::Must;
+using harness::Postgres;
+using harness::Proto;
+using harness::Sql;
+using harness::Stores;
+
+// In the order of Scheme.
+constexpr std::array<std::string_view, 5> kAlgorithms = {
+    "LMS-SHA256_M32_H5_W2", "HSS-SHA256_M32_H5_W2_L2", "PRUNE-HORST-S", "LMS-SHA256_M32_H10_W2",
+    "HSS-SHA256_M32_H5_W2_H10_W2_L2"};
+
+std::string_view NameOf(Scheme scheme) { return kAlgorithms[static_cast<size_t>(scheme)]; }
+
+const harness::OldSigner& OldSignerOf(int secret) {
+  static const std::array<harness::OldSigner, kOutsideSecrets> signers = {
+      harness::OldSigner(NameOf(SchemeOfSecret(0)), 'a'),
+      harness::OldSigner(NameOf(SchemeOfSecret(1)), 'b'),
+      harness::OldSigner(NameOf(SchemeOfSecret(2)), 'c')};
+  return signers.at(secret);
+}
+
+// Generation is held from Attach on.
+struct Database {
+  void Attach() { gates.emplace(uri).HoldGeneration(true); }
+
+  std::string uri = Postgres::Shared().NewDatabase();
+  harness::SqlSession session{uri};
+  std::optional<harness::Gates> gates;
+};
+
+struct Replica {
+  Replica(Database& on, Stores with)
+      : database(on), stores(std::move(with)), daemon(stores, {"--sweep-interval=3600"}) {}
+
+  Database& database;
+  const Stores stores;
+  harness::Daemon daemon;
+  harness::Client client{daemon.address()};
+};
+
+KeyState StateOf(v1::KeyState state) {
+  if (state == v1::KEY_STATE_GENERATION_FAILED) return KeyState::kPending;
+  return static_cast<KeyState>(state - v1::KEY_STATE_PENDING_GENERATION);
+}
+
+// An HSS signature of two levels: 4 bytes, the top tree's signature, the lower tree's key, ...
+void ReadTopLeaf(std::string_view bytes, Signature& signature) {
+  constexpr size_t kTopSignatureSize = 12 + 32 * (1 + 133 + 5);
+  signature.top_leaf = LoadBe(AsView(bytes.substr(4, 4)));
+  signature.lower_tree = bytes.substr(4 + kTopSignatureSize, 56);
+}
+
+class RealSystem final : public System {
+ public:
+  explicit RealSystem(bool file_witness) : file_witness_(file_witness) {
+    stores_ = {main_.uri, NewWitnessPlace(), {folder_ / "kek0"}};
+    harness::MustRun(stores_.Command("init"));
+    Start(0, main_, stores_.witness);
+    Must(client(0).CreateAndWait("bell", NameOf(Scheme::kLms)));
+    main_.Attach();
+    Rejoin();
+  }
+
+  absl::Status Create(int replica, const std::string& key, Scheme scheme) override {
+    v1::CreateKeyRequest request = Proto("key: '", key, "' algorithm: '", NameOf(scheme), "'");
+    if (scheme == Scheme::kFewTime) request.mutable_settings()->set_max_signatures(kFewTimeLimit);
+    return client(replica).CreateKey(request).status();
+  }
+
+  absl::Status ImportKey(int replica, const std::string& key, const Import& import) override {
+    const harness::OldSigner& old = OldSignerOf(import.secret);
+    v1::ImportKeyRequest request = old.ImportAs(key, NameOf(import.scheme), import.next_leaf);
+    if (import.leaf_limit.has_value()) request.set_leaf_limit(*import.leaf_limit);
+    if (import.with_last_signature) request.set_last_signature(old.Sign(import.next_leaf - 1));
+    return client(replica).ImportKey(request).status();
+  }
+
+  absl::Status Rotate(int replica, const std::string& key) override {
+    return client(replica).CreateKeyVersion(Proto("key: '", key, "'")).status();
+  }
+
+  void Generate(int replica) override {
+    auto& [uri, session, gates] = replicas_[replica]->database;
+    gates->HoldGeneration(false);
+    const bool done = harness::WaitUntil([&] {
+      return Must(
+                 session.Run("SELECT FROM key_version WHERE state = 0 AND generation_failure = ''"))
+          .empty();
+    });
+    if (!done) harness::Fail("generation does not end:\n" + replicas_[replica]->daemon.Log());
+    gates->HoldGeneration(true);
+  }
+
+  absl::Status Apply(int replica, Change change, const VersionRef& ref, uint64_t number) override {
+    const std::string version = absl::StrCat("key: '", ref.key, "' version: ", ref.version);
+    switch (change) {
+      case Change::kPromote:
+        return client(replica).PromoteKeyVersion(Proto(version)).status();
+      case Change::kDisable:
+        return client(replica).DisableKeyVersion(Proto(version)).status();
+      case Change::kEnable:
+        return client(replica).EnableKeyVersion(Proto(version)).status();
+      case Change::kDestroy:
+        return client(replica).DestroyKeyVersion(Proto(version)).status();
+      case Change::kAdvance:
+        return client(replica).AdvanceKeyVersion(Proto(version, " next_leaf: ", number)).status();
+      default:
+        return client(replica)
+            .UpdateKey(Proto("key: '", ref.key, "' settings { max_signatures: ", number, " }"))
+            .status();
+    }
+  }
+
+  absl::StatusOr<Signature> Sign(int replica, const VersionRef& ref, int message,
+                                 bool lose_commit) override {
+    const v1::SignRequest request = Proto("key: '", ref.key, "' version: ", ref.version,
+                                          " message: '", message, "' request_id: '", message, "'");
+    harness::Gates& gates = *replicas_[replica]->database.gates;
+    if (lose_commit) gates.FailSignedRows(true);
+    absl::StatusOr<v1::SignResponse> reply;
+    (void)harness::WaitUntil([&] {  // The breaker may have paused the key.
+      reply = client(replica).Sign(request);
+      return lose_commit || !absl::IsUnavailable(reply.status());
+    });
+    if (lose_commit) gates.FailSignedRows(false);
+    RETURN_IF_ERROR(reply.status());
+
+    const Algorithm& algorithm = *Must(harness::FindAlgorithm(reply->algorithm()));
+    Signature signature{reply->version(), Must(PublicKey(replica, {ref.key, reply->version()})),
+                        algorithm.LeafOf(AsView(reply->signature()))};
+    if (!algorithm.Verify(AsView(signature.public_key), AsView(request.message()),
+                          AsView(reply->signature()))) {
+      harness::Fail("a signature does not verify");
+    }
+    if (reply->algorithm().starts_with("HSS")) ReadTopLeaf(reply->signature(), signature);
+    return signature;
+  }
+
+  std::vector<Version> Show(int replica, const std::string& key) override {
+    const auto reply = client(replica).GetKey(Proto("key: '", key, "'"));
+    if (absl::IsNotFound(reply.status())) return {};
+    Must(reply.status());
+    std::vector<Version> versions;
+    for (const v1::KeyVersion& version : reply->key().versions()) {
+      const auto& created = version.create_time();
+      versions.push_back({version.version(), created.seconds() * 1'000'000'000 + created.nanos(),
+                          StateOf(version.state()), !version.failure().empty(), version.primary(),
+                          version.next_leaf(), version.capacity()});
+    }
+    return versions;
+  }
+
+  absl::StatusOr<std::string> PublicKey(int replica, const VersionRef& ref) override {
+    ASSIGN_OR_RETURN(const auto reply, client(replica).GetPublicKey(
+                                           Proto("key: '", ref.key, "' version: ", ref.version)));
+    return reply.public_key();
+  }
+  std::string PublicKeyOfSecret(int secret) override { return OldSignerOf(secret).public_key(); }
+
+  // An update of any key asks for a sweep. Once a second has ended, the first's outcome shows.
+  bool Sweep(int number) override {
+    Replica& replica = *replicas_[number];
+    const auto paired = [&] {
+      const v1::Key bell = Must(replica.client.UpdateKey(Proto("key: 'bell'"))).key();
+      return !absl::StrContains(bell.versions(0).failure(), "so nothing signs");
+    };
+    const absl::Time start = absl::Now();
+    for (int i = 0; i < 2; ++i) {
+      const std::string now = Must(replica.database.session.Run("SELECT now()"))[0][0];
+      const std::string later = "SELECT FROM installation WHERE swept_at > '" + now + "'";
+      const bool ended = harness::WaitUntil(
+          [&] { return !paired() || !Must(replica.database.session.Run(later)).empty(); });
+      if (!ended) harness::Fail("no sweep ends:\n" + replica.daemon.Log());
+    }
+    const double age = replica.daemon.Metric("leafkeep_last_sweep_age_seconds").value();
+    return paired() && absl::Seconds(age) < absl::Now() - start;
+  }
+
+  void Crash(int number) override {
+    Start(number, replicas_[number]->database, replicas_[number]->stores.witness);
+  }
+
+  absl::Status Prune() override { return Command("prune", {"--keep-days=0", "--yes"}); }
+
+  absl::Status Rewrap() override {
+    const std::string name = absl::StrCat("kek", stores_.keks.size());
+    std::string kek = name;
+    kek.resize(32, '\x80');
+    stores_.keks.insert(stores_.keks.begin(), harness::WriteFile(folder_ / name, kek));
+    RETURN_IF_ERROR(Command("rewrap"));
+    for (std::optional<Replica>& replica : replicas_) {
+      Stores stores{main_.uri, replica->stores.witness, {stores_.keks.front()}};
+      replica.emplace(main_, std::move(stores));
+    }
+    return absl::OkStatus();
+  }
+
+  void BackUp() override {
+    std::string witness = file_witness_ ? NewWitnessPlace() : harness::Dump(stores_.witness);
+    if (file_witness_) harness::CopyFolder(stores_.witness, witness);
+    backups_.emplace_back(harness::Dump(main_.uri), std::move(witness));
+  }
+
+  void Restore(int backup) override { harness::Restore(main_.uri, backups_[backup].first); }
+
+  void Fork(int backup) override {
+    Database& fork = forks_.emplace_back();
+    harness::Restore(fork.uri, backups_[backup].first);
+    fork.Attach();
+    Start(1, fork, stores_.witness);
+  }
+
+  void Rejoin() override { Start(1, main_, stores_.witness); }
+
+  void LoseWitness(WitnessLoss how) override {
+    const bool whole = how == WitnessLoss::kReplaced;
+    if (!file_witness_) {
+      Sql(stores_.witness, absl::StrCat("DELETE FROM mark; DELETE FROM version_number;",
+                                        whole ? "DELETE FROM identity" : ""));
+    } else {
+      for (const auto& entry : std::filesystem::directory_iterator(stores_.witness)) {
+        if (whole || entry.path().has_extension()) std::filesystem::remove(entry.path());
+      }
+    }
+    if (whole) Must(Command("init"));
+  }
+
+  void RollBackWitness(int backup) override {
+    if (!file_witness_) return harness::Restore(stores_.witness, backups_[backup].second);
+    harness::CopyFolder(backups_[backup].second, stores_.witness);
+  }
+
+  absl::Status Reseed(bool move) override {
+    if (move) stores_.witness = NewWitnessPlace();
+    RETURN_IF_ERROR(Command("reseed", {"--yes"}));
+    if (move) Start(0, main_, stores_.witness);
+    return absl::OkStatus();
+  }
+
+ private:
+  harness::Client& client(int replica) { return replicas_[replica]->client; }
+
+  std::string NewWitnessPlace() {
+    return file_witness_ ? folder_ / absl::StrCat("witness", ++witnesses_)
+                         : Postgres::Shared(Postgres::kWitness).NewDatabase();
+  }
+
+  void Start(int number, Database& database, const std::string& witness) {
+    Stores stores{database.uri, witness, stores_.keks};
+    replicas_[number].emplace(database, std::move(stores));
+  }
+
+  absl::Status Command(const std::string& name, const harness::Strings& flags = {}) const {
+    const harness::Outcome outcome = stores_.Run(name, flags);
+    return outcome.exit_code == 0 ? absl::OkStatus() : absl::InternalError(outcome.err);
+  }
+
+  const bool file_witness_;
+  harness::TempDir folder_;
+  int witnesses_ = 0;
+  Database main_;
+  std::list<Database> forks_;
+  Stores stores_;  // The main database, the present witness, and every KEK from the newest on.
+  std::vector<std::pair<std::string, std::string>> backups_;
+  std::array<std::optional<Replica>, 2> replicas_;
+};
+
+}  // namespace
+
+std::unique_ptr<System> NewSystem(uint64_t variant) {
+  return std::make_unique<RealSystem>(variant % 2 == 0);
+}
+
+}  // namespace leafkeep::model

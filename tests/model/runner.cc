@@ -1,0 +1,458 @@
+#include "tests/model/runner.h"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "tests/model/judge.h"
+
+namespace leafkeep::model {
+namespace {
+
+const std::array<std::string, 2> kKeys = {"a", "b"};
+constexpr int kSameTrees = 2;  // The one secret whose old signer made its lower trees as we do.
+
+uint64_t CapacityOf(Scheme scheme) {
+  return scheme == Scheme::kFewTime ? kFewTimeLimit : scheme == Scheme::kLms ? 32 : 1024;
+}
+
+uint64_t UpToTopLeaf(uint64_t leaf) {
+  return (leaf + kLeavesPerTopLeaf - 1) / kLeavesPerTopLeaf * kLeavesPerTopLeaf;
+}
+
+// What an operator would know of the state of things.
+struct Situation {
+  int backups = 0;
+  bool forked = false;
+  bool left_behind = false;  // Replica 1 has the address of a witness that was moved.
+  std::array<bool, 2> lacks_old_keks{};
+  bool ever_restored = false;
+  bool restored_since_rewrap = false;
+  // The database may have lost something that no sweep has brought back from the witness.
+  bool unswept = false;
+  bool witness_lost = false;    // And not yet reseeded.
+  bool witness_unseen = false;  // It went back, and no sweep has told it so.
+  int witness_losses = 0;
+
+  bool Opens(int replica) const { return !lacks_old_keks[replica] || !restored_since_rewrap; }
+  bool Sound(int replica) const {
+    return Opens(replica) && !witness_lost && !(replica == 1 && left_behind);
+  }
+  // The runbook's two conditions.
+  bool MayReseed() const { return !forked && !unswept; }
+};
+
+class Runner {
+ public:
+  Runner(System& system, Tally& tally, std::vector<std::string>* story)
+      : system_(system), tally_(tally), story_(story) {}
+
+  absl::Status Take(const Step& step) {
+    step_ = step;
+    taken_ = true;
+    detail_.clear();
+    const absl::Status verdict = Dispatch();
+    if (!taken_) return verdict;
+    ++tally_.taken[static_cast<size_t>(step.act)];
+    if (story_ != nullptr) story_->push_back(absl::StrCat(NameOf(step.act), detail_));
+    return verdict;
+  }
+
+ private:
+  // A pending row.
+  struct Birth {
+    int secret = -1;  // Unless it was imported.
+    uint64_t capacity;
+    bool expected = true;  // To be generated.
+    bool abandoned = false;
+  };
+
+  int replica() const { return step_.replica; }
+  const std::string& key() const { return kKeys[step_.key]; }
+
+  absl::Status Skip() {
+    taken_ = false;
+    return absl::OkStatus();
+  }
+  template <typename... Pieces>
+  void Tell(const Pieces&... pieces) {
+    if (story_ != nullptr) absl::StrAppend(&detail_, " ", pieces...);
+  }
+  bool Succeeded(const absl::Status& status) {
+    Tell("on replica ", replica(), ": ", status.ok() ? "done" : status.message().substr(0, 60));
+    return status.ok();
+  }
+
+  absl::Status Dispatch() {
+    switch (step_.act) {
+      case Act::kCreate:
+      case Act::kRotate:
+        return Create();
+      case Act::kImport:
+      case Act::kImportWrongly:
+        return ImportKey();
+      case Act::kGenerate:
+        return Generate();
+      case Act::kSign:
+      case Act::kRetry:
+      case Act::kLoseCommit:
+        return Sign();
+      case Act::kAdvance:
+      case Act::kAdvancePastOldSigner:
+        return Advance();
+      case Act::kPromote:
+        return Administer(Change::kPromote);
+      case Act::kDisable:
+        return Administer(Change::kDisable);
+      case Act::kEnable:
+        return Administer(Change::kEnable);
+      case Act::kDestroy:
+        return Administer(Change::kDestroy);
+      case Act::kLowerLimit:
+        return LowerLimit();
+      case Act::kSweep:
+        return Sweep();
+      case Act::kCrash:
+        Tell("replica ", replica());
+        system_.Crash(replica());
+        now_.lacks_old_keks[replica()] = false;
+        return absl::OkStatus();
+      case Act::kPrune:
+        return system_.Prune();
+      case Act::kRewrap:
+        if (now_.forked) return Skip();
+        now_.lacks_old_keks = {true, true};
+        now_.restored_since_rewrap = false;
+        return system_.Rewrap();
+      case Act::kBackUp:
+        Tell("as ", now_.backups++);
+        system_.BackUp();
+        return absl::OkStatus();
+      case Act::kRestore:
+      case Act::kFork:
+        return Restore();
+      case Act::kRejoin:
+        if (!now_.forked && !now_.left_behind) return Skip();
+        system_.Rejoin();
+        now_.forked = now_.left_behind = now_.lacks_old_keks[1] = false;
+        return absl::OkStatus();
+      case Act::kLoseWitness:
+      case Act::kRollBackWitness:
+        return LoseWitness();
+      case Act::kReseed:
+      case Act::kMoveWitness:
+        return Reseed();
+    }
+    return Skip();
+  }
+
+  // The primary version half of the time.
+  std::optional<Version> Choose() {
+    const std::vector<Version> versions = system_.Show(replica(), key());
+    if (versions.empty()) return std::nullopt;
+    auto chosen = std::ranges::find(versions, true, &Version::primary);
+    if (step_.which % 2 == 1 || chosen == versions.end()) {
+      chosen = versions.begin() + static_cast<int>(step_.which / 2 % versions.size());
+    }
+    Tell(key(), " version ", chosen->number);
+    return *chosen;
+  }
+
+  KeyFacts* FactsOf(const Version& version) {
+    const auto found = public_keys_.find(version.row);
+    return found == public_keys_.end() ? nullptr : &judge_.FactsOf(found->second);
+  }
+
+  void NoteBirth(Birth birth) {
+    for (const Version& version : system_.Show(replica(), key())) {
+      if (!births_.try_emplace(version.row, birth).second) continue;
+      // The setting of a key outlives its versions.
+      births_[version.row].capacity = std::min(birth.capacity, lowest_limits_[step_.key]);
+    }
+  }
+
+  absl::Status Create() {
+    const auto scheme = static_cast<Scheme>(step_.which % 3);
+    Birth birth{.capacity = CapacityOf(scheme)};
+    Tell(key());
+    if (step_.act == Act::kRotate) {
+      const std::vector<Version> versions = system_.Show(replica(), key());
+      if (versions.empty()) return Skip();
+      birth.capacity = births_[versions.front().row].capacity;
+    }
+    if (Succeeded(step_.act == Act::kRotate ? system_.Rotate(replica(), key())
+                                            : system_.Create(replica(), key(), scheme))) {
+      NoteBirth(birth);
+    }
+    return absl::OkStatus();
+  }
+
+  // The operator tells the truth about the old signer. Of this installation's own signatures it
+  // tells only if the witness that knew them is gone.
+  absl::Status ImportKey() {
+    const int secret = step_.which % kOutsideSecrets;
+    Import import{secret, SchemeOfSecret(secret)};
+    const bool hss = import.scheme == Scheme::kHss;
+    KeyFacts& facts = judge_.FactsOf(system_.PublicKeyOfSecret(secret));
+    const auto [losses, is_new] = losses_at_import_.try_emplace(secret, now_.witness_losses);
+    if (is_new) {
+      facts.used_elsewhere = step_.amount % 3 == 0 ? 0 : step_.amount % (hss ? 120 : 20);
+      if (step_.amount % 2 == 1) facts.owned_until = facts.used_elsewhere + (hss ? 65 : 5);
+      facts.foreign_trees = hss && secret != kSameTrees;
+    }
+    const bool forgotten = losses->second != now_.witness_losses;
+    import.next_leaf = std::max(facts.used_elsewhere, forgotten ? facts.SignedUpTo() : 0);
+    if (facts.owned_until != kMaxCapacity) import.leaf_limit = facts.owned_until;
+    import.with_last_signature = secret == kSameTrees && import.next_leaf > 0;
+    const bool wrongly = step_.act == Act::kImportWrongly;
+    if (wrongly) {
+      if (hss && (import.with_last_signature || facts.used_elsewhere == 0)) return Skip();
+      import.scheme = hss ? Scheme::kDeeperHss : Scheme::kTallerLms;
+      if (!hss) import.next_leaf += 500;
+      import.leaf_limit.reset();
+    }
+    Tell("secret ", secret, " as ", key(), " from leaf ", import.next_leaf);
+    if (import.leaf_limit.has_value()) Tell("up to ", *import.leaf_limit);
+    if (!Succeeded(system_.ImportKey(replica(), key(), import))) return absl::OkStatus();
+
+    for (auto& [row, birth] : births_) birth.expected &= birth.secret != secret;
+    const bool rounds = hss && !import.with_last_signature;
+    uint64_t capacity = std::min(CapacityOf(import.scheme), facts.owned_until);
+    if (rounds) capacity -= capacity % kLeavesPerTopLeaf;
+    NoteBirth({secret, capacity, /*expected=*/!wrongly});
+    if (wrongly && !hss) return absl::OkStatus();  // It must cost nothing.
+    facts.may_have_used =
+        std::max(facts.may_have_used, rounds ? UpToTopLeaf(import.next_leaf) : import.next_leaf);
+    if (wrongly) facts.may_have_used = kMaxCapacity;
+    if (forgotten) {  // A deliberate new start, which no store can know to be a second one.
+      facts.destroyed = facts.disabled = facts.witnessed = false;
+      facts.leaf_limit = kMaxCapacity;
+    }
+    return absl::OkStatus();
+  }
+
+  absl::Status Generate() {
+    const bool has_keks = now_.forked ? now_.Opens(replica()) : now_.Opens(0) && now_.Opens(1);
+    const bool unpaired = now_.witness_lost && (now_.unswept || rolled_back_);
+    if (!has_keks || unpaired || (replica() == 1 && now_.left_behind)) return Skip();
+    const auto waits = [&](const std::string& name) {
+      return std::ranges::any_of(system_.Show(replica(), name), [](const Version& version) {
+        return version.state == KeyState::kPending && !version.failure;
+      });
+    };
+    if (std::ranges::none_of(kKeys, waits)) return Skip();
+    Tell("on replica ", replica());
+    system_.Generate(replica());
+    for (const std::string& name : kKeys) {
+      for (const Version& version : system_.Show(replica(), name)) {
+        const Birth& birth = births_[version.row];
+        if (version.state == KeyState::kPending) {
+          if (birth.expected) return Wrong("a sound version was not generated");
+          continue;
+        }
+        if (birth.abandoned) return Wrong("a version that was destroyed while pending came back");
+        ASSIGN_OR_RETURN(const std::string public_key,
+                         system_.PublicKey(replica(), {name, version.number}));
+        KeyFacts& facts = judge_.FactsOf(public_key);
+        if (public_keys_.emplace(version.row, public_key).second) {
+          facts.least_limit = std::min(facts.least_limit, birth.capacity);
+        }
+        RETURN_IF_ERROR(judge_.SeePublicKey({name, version.number}, public_key));
+      }
+    }
+    return absl::OkStatus();
+  }
+
+  absl::Status Sign() {
+    const std::optional<Version> version = Choose();
+    if (!version.has_value() || (step_.act == Act::kRetry && messages_ == 0)) return Skip();
+    const int message = step_.act == Act::kRetry ? step_.amount % messages_ : messages_++;
+    Tell("message ", message);
+    bool should_sign = false;
+    if (KeyFacts* facts = FactsOf(*version); facts && version->state != KeyState::kPending) {
+      if (now_.Sound(replica())) {
+        RETURN_IF_ERROR(judge_.SeeVersion(*version, public_keys_[version->row]));
+        should_sign = version->state == KeyState::kEnabled && facts->witnessed &&
+                      version->next_leaf < version->leaf_limit && step_.act != Act::kLoseCommit;
+      }
+      ++facts->may_have_used;
+    }
+    const absl::StatusOr<Signature> signature =
+        system_.Sign(replica(), {key(), version->primary ? 0 : version->number}, message,
+                     step_.act == Act::kLoseCommit);
+    if (!Succeeded(signature.status())) {
+      return should_sign ? Wrong("a key that should sign did not") : absl::OkStatus();
+    }
+    ++tally_.signatures;
+    if (signature->leaf.has_value()) Tell("with leaf ", *signature->leaf);
+    return judge_.SeeSignature(key(), *signature, message);
+  }
+
+  absl::Status Advance() {
+    const std::optional<Version> version = Choose();
+    KeyFacts* facts = version.has_value() ? FactsOf(*version) : nullptr;
+    if (facts == nullptr) return Skip();
+    // The old signer turns out to have gone further, which is safe until we have signed.
+    const bool elsewhere = step_.act == Act::kAdvancePastOldSigner;
+    if (elsewhere && (facts->used_elsewhere == 0 || !facts->messages.empty())) return Skip();
+    uint64_t leaf = version->next_leaf + 1 + step_.amount % (version->leaf_limit > 32 ? 40 : 4);
+    if (step_.amount % 4 == 0) leaf = std::max(leaf, version->leaf_limit - 1);
+    Tell("to ", leaf);
+    if (!Succeeded(system_.Apply(replica(), Change::kAdvance, {key(), version->number}, leaf))) {
+      return absl::OkStatus();
+    }
+    const bool may_round = births_[version->row].secret > 0;
+    facts->may_have_used = std::max(facts->may_have_used, may_round ? UpToTopLeaf(leaf) : leaf);
+    if (elsewhere) facts->used_elsewhere = std::max(facts->used_elsewhere, leaf);
+    return absl::OkStatus();
+  }
+
+  absl::Status Administer(Change change) {
+    const std::optional<Version> version = Choose();
+    if (!version.has_value()) return Skip();
+    if (!Succeeded(system_.Apply(replica(), change, {key(), version->number}, 0))) {
+      return absl::OkStatus();
+    }
+    KeyFacts* facts = FactsOf(*version);
+    if (version->state == KeyState::kPending) {
+      births_[version->row].expected = false;
+      births_[version->row].abandoned |= facts == nullptr;
+      return absl::OkStatus();
+    }
+    if (change == Change::kPromote) {
+      return facts->destroyed && facts->witnessed ? Wrong("a destroyed version was promoted")
+                                                  : absl::OkStatus();
+    }
+    facts->ever_disabled = true;
+    facts->disabled = change != Change::kEnable;
+    if (change != Change::kDestroy) return absl::OkStatus();
+    facts->destroyed = true;
+    const int secret = births_[version->row].secret;
+    for (auto& [row, birth] : births_) {
+      birth.expected &= row != version->row && (secret < 0 || birth.secret != secret);
+    }
+    return absl::OkStatus();
+  }
+
+  absl::Status LowerLimit() {
+    const std::vector<Version> versions = system_.Show(replica(), key());
+    if (versions.empty()) return Skip();
+    const uint64_t limit = 1 + versions.front().next_leaf + step_.amount % 3;
+    Tell("of ", key(), " to ", limit);
+    const bool done = Succeeded(system_.Apply(replica(), Change::kLowerLimit, {key()}, limit));
+    // One that fails may have reached some marks.
+    lowest_limits_[step_.key] = std::min(lowest_limits_[step_.key], limit);
+    for (const Version& version : versions) {
+      births_[version.row].capacity = std::min(births_[version.row].capacity, limit);
+      KeyFacts* facts = FactsOf(version);
+      if (facts == nullptr) continue;
+      facts->least_limit = std::min(facts->least_limit, limit);
+      if (done && version.state != KeyState::kPending) {
+        facts->leaf_limit = std::min(facts->leaf_limit, limit);
+      }
+    }
+    return absl::OkStatus();
+  }
+
+  absl::Status Sweep() {
+    const bool counted = system_.Sweep(0);
+    Tell(counted ? "that counts" : "that does not count");
+    if (!counted) return now_.Sound(0) ? Wrong("a sweep of sound stores failed") : absl::OkStatus();
+    now_.witness_unseen = false;
+    if (now_.forked || now_.witness_lost) return absl::OkStatus();
+    for (const std::string& name : kKeys) {
+      for (const Version& version : system_.Show(0, name)) {
+        if (version.state != KeyState::kPending && version.failure) return absl::OkStatus();
+      }
+    }
+    now_.unswept = false;
+    return absl::OkStatus();
+  }
+
+  // It is safe unless the witness has gone back and does not know.
+  absl::Status Restore() {
+    if (now_.backups == 0 || now_.witness_unseen) return Skip();
+    const int backup = step_.which % now_.backups;
+    Tell("backup ", backup);
+    if (step_.act == Act::kFork) {
+      system_.Fork(backup);
+      now_.forked = true;
+      now_.left_behind = now_.lacks_old_keks[1] = false;
+    } else {
+      system_.Restore(backup);
+      now_.restored_since_rewrap = true;
+    }
+    now_.unswept = now_.ever_restored = true;
+    if (now_.witness_lost) judge_.ForgetNumbers();
+    return absl::OkStatus();
+  }
+
+  void NoteWitnessGone() {
+    ++now_.witness_losses;
+    for (auto& [public_key, facts] : judge_.keys()) facts.witnessed = false;
+    for (auto& [row, birth] : births_) birth.expected = false;
+  }
+
+  absl::Status LoseWitness() {
+    if (!now_.MayReseed()) return Skip();
+    if (step_.act == Act::kLoseWitness) {
+      system_.LoseWitness(static_cast<WitnessLoss>(step_.which % 2));
+    } else {
+      // What only the witness knew, of versions that a restore took away, would go back with it.
+      if (now_.backups == 0 || now_.ever_restored) return Skip();
+      Tell("to backup ", step_.which % now_.backups);
+      system_.RollBackWitness(step_.which % now_.backups);
+      now_.witness_unseen = rolled_back_ = true;
+      for (auto& [row, birth] : births_) birth.abandoned = false;
+    }
+    now_.witness_lost = true;
+    NoteWitnessGone();
+    return absl::OkStatus();
+  }
+
+  absl::Status Reseed() {
+    if (!now_.MayReseed()) return Skip();
+    const bool move = step_.act == Act::kMoveWitness;
+    RETURN_IF_ERROR(system_.Reseed(move));
+    if (move) {
+      NoteWitnessGone();
+      now_.left_behind = true;
+      now_.lacks_old_keks[0] = false;
+    }
+    for (auto& [row, birth] : births_) birth.expected &= birth.secret < 0;
+    now_.witness_lost = now_.witness_unseen = rolled_back_ = false;
+    for (const std::string& name : kKeys) {
+      for (const Version& version : system_.Show(0, name)) {
+        if (version.state != KeyState::kPending) FactsOf(version)->witnessed = true;
+      }
+    }
+    return absl::OkStatus();
+  }
+
+  System& system_;
+  Tally& tally_;
+  std::vector<std::string>* const story_;
+  Judge judge_;
+  Situation now_;
+  bool rolled_back_ = false;  // Since the last reseed.
+  int messages_ = 0;
+  std::map<int64_t, Birth> births_;             // By row.
+  std::map<int64_t, std::string> public_keys_;  // Likewise.
+  std::map<int, int> losses_at_import_;         // By secret, at its first import.
+  std::array<uint64_t, 2> lowest_limits_ = {kMaxCapacity, kMaxCapacity};
+
+  Step step_{};
+  bool taken_ = false;
+  std::string detail_;
+};
+
+}  // namespace
+
+absl::Status RunSteps(System& system, const Steps& steps, Tally& tally,
+                      std::vector<std::string>* story) {
+  Runner runner(system, tally, story);
+  for (const Step& step : steps) RETURN_IF_ERROR(runner.Take(step));
+  return absl::OkStatus();
+}
+
+}  // namespace leafkeep::model

@@ -1,0 +1,27 @@
+// Takes the steps of a sequence on a system, as far as the runbook allows, under the judge's eye.
+
+#ifndef LEAFKEEP_TESTS_MODEL_RUNNER_H_
+#define LEAFKEEP_TESTS_MODEL_RUNNER_H_
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "tests/model/steps.h"
+#include "tests/model/system.h"
+
+namespace leafkeep::model {
+
+struct Tally {
+  std::array<uint64_t, kActs> taken{};  // A step that the runbook forbids is left out.
+  uint64_t signatures = 0;
+};
+
+// Returns the first thing that went wrong. `story`, if any, gets a line for each step taken.
+absl::Status RunSteps(System& system, const Steps& steps, Tally& tally,
+                      std::vector<std::string>* story = nullptr);
+
+}  // namespace leafkeep::model
+
+#endif  // LEAFKEEP_TESTS_MODEL_RUNNER_H_

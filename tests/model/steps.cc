@@ -1,0 +1,97 @@
+#include "tests/model/steps.h"
+
+#include <array>
+#include <random>
+#include <utility>
+
+namespace leafkeep::model {
+namespace {
+
+struct Kind {
+  std::string_view name;
+  int weight;
+  bool always = false;  // Without these, little can happen.
+};
+
+// In the order of Act.
+constexpr auto kKinds = std::to_array<Kind>({
+    {"create", 3},
+    {"import", 4},
+    {"import wrongly", 2},
+    {"rotate", 2},
+    {"generate", 8, true},
+    {"sign", 16, true},
+    {"retry", 2},
+    {"lose a commit", 2},
+    {"advance", 2},
+    {"advance past the old signer", 3},
+    {"promote", 2},
+    {"disable", 3},
+    {"enable", 2},
+    {"destroy", 3},
+    {"lower the limit", 1},
+    {"sweep", 5},
+    {"crash", 3},
+    {"prune", 1},
+    {"rewrap", 1},
+    {"back up", 4, true},
+    {"restore", 6},
+    {"fork", 2},
+    {"rejoin", 2},
+    {"lose the witness", 2},
+    {"roll back the witness", 2},
+    {"reseed", 3},
+    {"move the witness", 2},
+});
+static_assert(kKinds.size() == kActs);
+
+}  // namespace
+
+std::string_view NameOf(Act act) { return kKinds[static_cast<size_t>(act)].name; }
+
+// Each sequence leaves out about half of the acts, so that the rest meet more often.
+Steps DrawSteps(uint64_t seed, int count) {
+  std::mt19937_64 random(seed);
+  std::vector<Act> deck;
+  for (int act = 0; act < kActs; ++act) {
+    if (!kKinds[act].always && random() % 2 == 0) continue;
+    deck.insert(deck.end(), kKinds[act].weight, static_cast<Act>(act));
+  }
+  const auto below = [&](int bound) { return static_cast<uint8_t>(random() % bound); };
+  constexpr std::array kFirst = {Act::kCreate, Act::kImport, Act::kImport, Act::kImportWrongly};
+  Steps steps;
+  for (int i = 0; i < count; ++i) {
+    Act act = i == 0 ? kFirst[below(4)] : deck[random() % deck.size()];
+    if (i > 0 && steps.back().act < Act::kGenerate && below(2) == 0) act = Act::kGenerate;
+    steps.push_back({act, below(2), static_cast<uint8_t>(below(6) == 0), below(12), below(120)});
+  }
+  return steps;
+}
+
+Steps Shrink(Steps steps, absl::FunctionRef<bool(const Steps&)> fails) {
+  const auto accept = [&](Steps candidate) {
+    if (!fails(candidate)) return false;
+    steps = std::move(candidate);
+    return true;
+  };
+  for (bool shorter = true; shorter;) {
+    shorter = false;
+    for (size_t run = std::max<size_t>(steps.size() / 2, 1); run > 0; run /= 2) {
+      for (size_t end = steps.size(); end >= run; end = std::min(end - run, steps.size())) {
+        Steps candidate = steps;
+        candidate.erase(candidate.begin() + static_cast<int>(end - run),
+                        candidate.begin() + static_cast<int>(end));
+        shorter |= accept(std::move(candidate));
+      }
+    }
+    for (size_t i = 0; i < steps.size(); ++i) {
+      for (const auto field : {&Step::replica, &Step::key, &Step::which}) {
+        Steps candidate = steps;
+        if (std::exchange(candidate[i].*field, 0) != 0) shorter |= accept(std::move(candidate));
+      }
+    }
+  }
+  return steps;
+}
+
+}  // namespace leafkeep::model
