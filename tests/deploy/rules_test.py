@@ -14,6 +14,7 @@ HOUR = 60
 DAY = 24 * HOUR
 BOTH = ("a", "b")
 DISABLED, DESTROYED, FAILED = 2, 3, 4
+EVENTS = ("rollbacks_seen", "leaves_wasted", "self_check_failures", "state_corruptions")
 
 # A constant, or a function of the minute. None: the series is absent.
 Reading = float | None | Callable[[int], float | None]
@@ -41,7 +42,7 @@ class RulesTest(unittest.TestCase):
         self.report("leafkeep_reload_failed", 0, file="tls")
         self.report("leafkeep_store_up", 1, store="witness")
         self.report("leafkeep_signatures_total", lambda now: 100 * now)
-        for counter in ("rollbacks_seen", "self_check_failures", "state_corruptions"):
+        for counter in EVENTS:
             self.report(f"leafkeep_{counter}_total", 0)
 
     def report(
@@ -190,14 +191,36 @@ class RulesTest(unittest.TestCase):
         self.expect_alerts(11, WitnessBehind="heir", GenerationFailed="heir")
         self.check()
 
+    def test_a_count_of_leaves_that_falls_alerts(self) -> None:
+        self.key("fell", step(10, 5, 3))
+        self.key("overtaken", step(10, 5, step(11, 4, 6)))
+        self.key("restarted", step(10, 5, None), on=("a",))
+        self.key("restarted", step(12, None, 3), on=("new",))
+        self.key("lagging", step(10, 5, 6), on=("a",))
+        self.key("lagging", step(11, 5, 6), on=("b",))
+        self.key("reimported", step(10, 5, 3), state=step(8, 0, step(10, FAILED, 1)))
+        self.expect_alerts(9)
+        self.expect_alerts(13, LeavesFell="fell overtaken restarted")
+        self.expect_alerts(80)
+        self.check()
+
+    def test_a_lost_version_alerts_until_it_is_written_off(self) -> None:
+        self.report("leafkeep_versions_lost", step(10, 0, step(200, 2, 0)))
+        self.expect_alerts(9)
+        self.expect_alerts(190, VersionLost="")
+        self.expect_alerts(201)
+        self.check()
+
     def test_events_alert_for_an_hour_even_from_before_the_first_scrape(self) -> None:
-        for counter in ("rollbacks_seen", "self_check_failures", "state_corruptions"):
+        for counter in EVENTS:
             self.report(f"leafkeep_{counter}_total", step(70, 0, 1), ("a",))
             self.report(f"leafkeep_{counter}_total", step(150, None, 1), ("new",))
         for minute in (69, 135, 215):
             self.expect_alerts(minute)
         for minute in (70, 125, 150, 205):
-            self.expect_alerts(minute, RollbackSeen="", SelfCheckFailed="", StateCorrupt="")
+            self.expect_alerts(
+                minute, RollbackSeen="", LeavesWasted="", SelfCheckFailed="", StateCorrupt=""
+            )
         self.check()
 
     def test_an_outage_is_urgent_once_it_takes_every_replica(self) -> None:

@@ -135,9 +135,33 @@ groups:
           summary: "Key {{ $labels.key }} cannot sign: its mark in the witness is behind, missing or damaged."
           runbook_url: docs/runbook.md#lost-witness
 
+      # A restore of the database alone does not lower this gauge, since it follows the witness too.
+      # The second half sees a fall across a restart, and allows for a replica that lags by a sweep.
+      # The next attempt at a version whose generation failed may start lower.
+      - alert: LeafkeepLeavesFell
+        expr: |
+          (
+            max by (namespace, job, key, version, algorithm) (resets(leafkeep_leaves_used{job="leafkeep"}[1h])) > 0
+            or max by (namespace, job, key, version, algorithm) (leafkeep_leaves_used{job="leafkeep"})
+              < max by (namespace, job, key, version, algorithm)
+                (max_over_time(leafkeep_leaves_used{job="leafkeep"}[1h] offset 2m))
+          )
+          unless on (namespace, job, key, version) max_over_time(leafkeep_key_state{job="leafkeep"}[65m]) == 4
+        labels: {severity: critical}
+        annotations:
+          summary: "Key {{ $labels.key }} shows fewer leaves used than before. Both stores may have gone back."
+          runbook_url: docs/runbook.md#both-stores-went-back
+      - alert: LeafkeepVersionLost
+        expr: max by (namespace, job) (leafkeep_versions_lost{job="leafkeep"}) > 0
+        for: 1m
+        labels: {severity: critical}
+        annotations:
+          summary: "The database has lost {{ $value }} key versions that the witness knows."
+          runbook_url: docs/runbook.md#rollback-seen
+
   - name: leafkeep-daemons
     rules:
-      # A daemon may count one of these three events before its first scrape, which increase() never
+      # A daemon may count one of these four events before its first scrape, which increase() never
       # sees. So a new series that is above zero counts too.
       - alert: LeafkeepRollbackSeen
         expr: |
@@ -150,6 +174,17 @@ groups:
         annotations:
           summary: The database went back in time, and leaves were skipped to keep up with the witness.
           runbook_url: docs/runbook.md#rollback-seen
+      - alert: LeafkeepLeavesWasted
+        expr: |
+          count by (namespace, job) (
+            increase(leafkeep_leaves_wasted_total{job="leafkeep"}[1h]) > 0
+            or max_over_time(leafkeep_leaves_wasted_total{job="leafkeep"}[1h]) > 0
+              unless last_over_time(leafkeep_leaves_wasted_total{job="leafkeep"}[1d] offset 1h)
+          )
+        labels: {severity: warning}
+        annotations:
+          summary: Leaves were granted and never signed, because a store or a daemon failed in a batch.
+          runbook_url: docs/runbook.md#leaves-wasted
       - alert: LeafkeepSelfCheckFailed
         expr: |
           increase(leafkeep_self_check_failures_total{job="leafkeep"}[1h]) > 0
