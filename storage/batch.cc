@@ -129,8 +129,9 @@ absl::StatusOr<Snapshot> LockAndRead(sql::Transaction& transaction, const Key& k
   for (const Claim& claim : claims) {
     if (!claim.retry_key.empty()) retry_keys.emplace_back(claim.retry_key);
     // Schema 1 kept only half of a few-time message's digest as its retry key.
-    if (key.usage() == Usage::kFewTime)
+    if (key.usage() == Usage::kFewTime) {
       retry_keys.push_back(View(claim.digest).first(kRetryKeySize));
+    }
     if (claim.leaves_per_day.has_value()) limited.insert(claim.caller);
   }
   std::vector<sql::Statement> reads = {LockVersion(key.id), SelectPairing()};

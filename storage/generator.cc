@@ -181,8 +181,9 @@ class Generation {
 // written under a wrong clock, and counts as run out.
 absl::StatusOr<std::vector<VersionRow>> TakeLease(Backend& backend) {
   // With the wrong witness it could not finish, and would keep the others from starting.
-  const absl::Status witness = backend.catalog.Health().witness;
-  if (ReasonOf(witness) == Reason::kWitnessBehind) return witness;
+  if (ReasonOf(backend.catalog.Health().witness) == Reason::kWitnessBehind) {
+    return std::vector<VersionRow>();
+  }
   ASSIGN_OR_RETURN(
       const sql::Result leased,
       backend.database.Run(

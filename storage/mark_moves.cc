@@ -167,6 +167,7 @@ void Reconcile(VersionState& version) {
   }
   if (HasAnotherKey(version)) return;
 
+  mark.finished |= IsAttemptOf(mark, row);
   if (row.state != kEnabled) mark.state = std::max(mark.state, row.state);
   row.state = std::max(row.state, mark.state);
   row.leaf_limit = mark.leaf_limit = std::min(mark.leaf_limit, row.leaf_limit);
@@ -303,11 +304,13 @@ absl::Status Adopt(VersionState& version) {
   if (!mark.intact()) return absl::OkStatus();
   if (mark.attempt == Mark::kAnyAttempt) {
     mark.attempt = row.id;
+    Reconcile(version);  // At once, so that the row passes below if it does not get its tag now.
     return absl::OkStatus();
   }
   // This mark has met a tagged row. So the row is from an old backup, which cannot be ahead of the
   // mark, or else someone has erased its tag.
-  const bool ahead = row.next_leaf > mark.next_leaf || row.leaf_limit < mark.leaf_limit ||
+  const bool ahead = row.next_leaf > std::max(mark.next_leaf, mark.floor) ||
+                     row.leaf_limit < mark.leaf_limit ||
                      (row.state == kDestroyed && mark.state != kDestroyed);
   if (!row.generated() || !ahead) return absl::OkStatus();
   return Error(Reason::kStateCorrupt, "the row of ", Describe(row.ref),

@@ -164,6 +164,14 @@ TEST(Moves, ReconcileOnceForAll) {
   });
 }
 
+TEST(Moves, AdoptARowAgainIfItsTagWasNotCommitted) {
+  ForEachMove([](std::string_view move, const VersionState& before, const VersionState& after) {
+    if (move != "Adopt" || (before.mark.bound() && before.mark.binding != before.binding)) return;
+    VersionState again{before.row, after.mark, before.binding};
+    EXPECT_TRUE(moves::Adopt(again).ok());
+  });
+}
+
 TEST(Moves, ReseedMakesNoMarkForAPendingRow) {
   VersionState version{.row = {.id = 7, .leaf_limit = 32}, .binding = {1}};
   ASSERT_TRUE(moves::Reseed(version, 0).ok());

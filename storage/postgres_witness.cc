@@ -100,7 +100,7 @@ class PostgresWitness final : public Witness {
     MarkTable table;
     for (int i = 0; i < rows.size(); ++i) {
       sql::Row row = rows[i];
-      const Digest fingerprint = row.NextArray<Digest>();
+      const auto fingerprint = row.NextArray<Digest>();
       table.emplace(fingerprint, ParseMark(row));
     }
     return table;

@@ -46,13 +46,13 @@ LockedVersion::LockedVersion(Backend& backend, sql::Transaction& transaction,
 
 absl::StatusOr<LockedVersion> LockedVersion::Lock(Backend& backend, sql::Transaction& transaction,
                                                   const VersionRef& ref) {
-  ASSIGN_OR_RETURN(VersionRow row, LockVersion(transaction, ref));
-  return Of(backend, transaction, std::move(row));
+  ASSIGN_OR_RETURN(const VersionRow row, LockVersion(transaction, ref));
+  return Of(backend, transaction, row);
 }
 
 absl::StatusOr<LockedVersion> LockedVersion::Of(Backend& backend, sql::Transaction& transaction,
-                                                VersionRow row, std::shared_ptr<const Key> key,
-                                                Untagged untagged) {
+                                                const VersionRow& row,
+                                                std::shared_ptr<const Key> key, Untagged untagged) {
   if (key == nullptr) {
     ASSIGN_OR_RETURN(key, backend.keys.OpenAny(row, &transaction));
   }

@@ -29,7 +29,8 @@ class LockedVersion {
                                             const VersionRef& ref);
   // For a row that `transaction` has locked. Generation brings a key of its own.
   static absl::StatusOr<LockedVersion> Of(Backend& backend, sql::Transaction& transaction,
-                                          VersionRow row, std::shared_ptr<const Key> key = nullptr,
+                                          const VersionRow& row,
+                                          std::shared_ptr<const Key> key = nullptr,
                                           Untagged untagged = Untagged::kCompare);
 
   const Key& key() const { return *key_; }

@@ -129,6 +129,9 @@ absl::Status Sweeper::Tend(VersionRow& row, Inventory& inventory) {
           backend_.witness->ClaimNumber(locked.row().ref, locked.key().fingerprint).status());
     }
     RETURN_IF_ERROR(locked.CatchUp());
+    if (!row.tagged()) {  // An upgrade must not leave every secret in memory.
+      backend_.keys.EvictIf([&](const Key& key) { return key.id == row.id && !key.halted; });
+    }
     row = locked.row();
     seen = locked.state();
     mark = seen.mark;

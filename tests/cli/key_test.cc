@@ -111,6 +111,17 @@ TEST_F(ImportTest, SeedSignsAsItDidElsewhere) {
   EXPECT_TRUE(Ends(Run("KEY=twin; " + import_ + " --next-leaf 0 --yes"), 2, "SECRET_ALREADY_HELD"));
 }
 
+// The 64 bytes of hash-sigs: the index 100, two levels of H10 and W2, and the secret.
+TEST_F(ImportTest, KeyFileShowsTheLevelsThatASeedDoesNot) {
+  Ok("head -c 48 /dev/urandom > seed");
+  Write("key", absl::StrCat(AsText(*FromHex("00000000000000646262ffffffffffff")), Read("seed")));
+  const std::string import = "leafkeep key import $KEY --next-leaf 100 --yes ";
+  EXPECT_TRUE(Ends(Run(import + "--format seed --in seed --algorithm HSS-SHA256_M32_H10_W2_L2"), 2,
+                   "last signature"));
+  EXPECT_TRUE(Ends(Run(import + "--format hash-sigs --in key"), 0, "starts at leaf 1024"));
+  EXPECT_TRUE(Ends(Run("leafkeep key advance $KEY --to 1030"), 2, "1,024 leaves"));
+}
+
 TEST_F(ImportTest, DoubtfulImportCreatesNothing) {
   Ok("head -c 48 /dev/urandom > seed");
   EXPECT_TRUE(Ends(Run(import_ + " --yes"), 2, "--next-leaf"));

@@ -69,7 +69,13 @@ TEST_F(StandbyDown, RepeatedOrderWaitsThoughTheWitnessShowsItAsDone) {
   }
 }
 
-TEST_F(StandbyDown, ReplayWaitsUntilTheStandbyHasItsRow) {
+class DatabaseStandbyDown : public StandbyDown, public testing::WithParamInterface<WitnessKind> {
+ protected:
+  WitnessKind witness_kind() const override { return GetParam(); }
+};
+INSTANTIATE_TEST_SUITE_P(Custody, DatabaseStandbyDown, kEachWitness, NameOfWitness);
+
+TEST_P(DatabaseStandbyDown, ReplayWaitsUntilTheStandbyHasItsRow) {
   SetUpFor(Postgres::kDatabase);
   const auto sign = [&] { return replica_->Sign("k", "m", "id"); };
   for (int attempt = 0; attempt < 2; ++attempt) {

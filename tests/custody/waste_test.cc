@@ -82,7 +82,7 @@ TEST_F(CustodyTest, MarkFileThatStaysLockedForLongCostsNoLeaf) {
   EXPECT_EQ(call.get(), Range(0, 1));
 }
 
-TEST_F(CustodyTest, FewTimeStreamWithAHalfWrongDigestDoesNotBlockTheTrueMessage) {
+TEST_P(EitherWitness, FewTimeStreamWithAHalfWrongDigestDoesNotBlockTheTrueMessage) {
   Replica& replica = StartWithKey("PRUNE-HORST-S");
   v1::SignStreamRequest::Header header = Proto("key: 'k'");
   header.set_sha256(AsText(*FromHex(MustRun({"sha256sum"}, {"true"}).substr(0, 64))));

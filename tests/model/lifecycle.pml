@@ -1,14 +1,17 @@
 /* A version's life from pending to destroyed, with restores, a lost witness and reseed, for the Spin
  * model checker. tests/model/check runs it. custody.pml looks closer at signing.
  *
- * Two daemons sign, generate, disable, enable, destroy and sweep. Each operation locks the row, moves
- * the mark and commits, as in storage/mark_moves.cc. A daemon may crash between any two of those, or
- * lose its lock. The operator keeps to the runbook. No leaf may sign twice, and a version whose
+ * A daemon signs, generates, disables, enables, destroys and sweeps without end, and a second does any
+ * one of those at any time. Each operation locks the row, moves the mark and commits, as in
+ * storage/mark_moves.cc. A daemon may crash between any two of those, or lose its lock. The operator
+ * keeps to the runbook. No leaf may sign twice, and a version whose
  * disabling or destruction was acknowledged gets no grant.
  *
+ *   LEAVES=n          the key has n leaves
  *   RESTORES=n        the database is exchanged for its backup, n times
  *   LOSSES=n          the witness is emptied or goes back, n times
  *   MOVES=1           a reseed moves to a new witness, and daemon 2 keeps the old address
+ *   ONLY_REUSE        look only for a leaf that signs twice
  *
  * Each of these takes a rule out:
  *
@@ -18,7 +21,9 @@
  *   NO_ATTEMPT        the witness is not told that a pending version was destroyed
  */
 
+#ifndef LEAVES
 #define LEAVES 2
+#endif
 #ifndef RESTORES
 #define RESTORES 0
 #endif
@@ -50,7 +55,7 @@ typedef Mark {
   byte state;
   byte next_leaf;
   byte floor;
-  bit abandoned
+  bit finished, abandoned
 };
 
 Row db, backup;
@@ -65,6 +70,9 @@ bool enabled_meanwhile; /* By an order that overlapped the disabling, and counts
 bool unswept;      /* The database went back, and no sweep has caught it up. */
 bool witness_lost; /* And is not yet reseeded. */
 bool witness_unseen; /* It went back, and no daemon has compared it with the database. */
+/* It went back while the row was a pending copy of a key. Such a row keeps the count of leaves, but
+ * has no place for a state. */
+bool state_lost;
 hidden Row spare;
 
 inline copy_row(from, to) {
@@ -73,15 +81,17 @@ inline copy_row(from, to) {
 
 inline copy_mark(from, to) {
   to.missing = from.missing; to.state = from.state; to.next_leaf = from.next_leaf;
-  to.floor = from.floor; to.abandoned = from.abandoned
+  to.floor = from.floor; to.finished = from.finished; to.abandoned = from.abandoned
 }
 
 inline erase(mark) {
-  mark.missing = 1; mark.state = PENDING; mark.next_leaf = 0; mark.floor = 0; mark.abandoned = 0
+  mark.missing = 1; mark.state = PENDING; mark.next_leaf = 0; mark.floor = 0;
+  mark.finished = 0; mark.abandoned = 0
 }
 
 inline raise_mark(row, mark) {
   mark.missing = 0;
+  mark.finished = GENERATED(row);
   mark.next_leaf = MAX(mark.next_leaf, row.next_leaf);
   mark.state = MAX(mark.state, row.state)
 }
@@ -102,6 +112,7 @@ inline reconcile(row, mark) {
      && mark.next_leaf >= row.next_leaf
 #endif
      ->
+     mark.finished = 1;
      mark.state = (row.state == ENABLED -> mark.state : MAX(mark.state, row.state));
      row.state = MAX(row.state, mark.state);
      mark.floor = (row.next_leaf > mark.next_leaf -> MAX(mark.floor, row.next_leaf) : mark.floor);
@@ -118,7 +129,10 @@ inline finish() {
   lock = (lock == me -> 0 : lock);
   operation = sign; w = 0; in_step = false;
   row.state = 0; row.next_leaf = 0; row.witness = 0;
-  goto start
+  if
+  :: me == 1 -> goto start
+  :: else -> goto done
+  fi
 }
 
 inline may_crash() {
@@ -161,7 +175,10 @@ start:
        if
        :: !marks[w].missing && marks[w].state == ENABLED && marks[w].next_leaf == row.next_leaf &&
           marks[w].floor <= row.next_leaf ->
-          assert(lock != me || (!disabled && !destroyed)); /* Without its lock it cannot commit. */
+          /* Without its lock it cannot commit. */
+#ifndef ONLY_REUSE
+          assert(lock != me || state_lost || (!disabled && !destroyed));
+#endif
           marks[w].next_leaf++;
           row.next_leaf++
        :: else -> finish()
@@ -180,14 +197,12 @@ start:
        :: operation == enable && row.state == DISABLED && VOUCHES(marks[w], row) ->
           row.state = ENABLED; marks[w].state = ENABLED; disabled = false; enabled_meanwhile = true
        :: operation == destroy && row.state == DISABLED -> row.state = DESTROYED
-       :: operation == destroy && row.state == PENDING && marks[w].state == PENDING ->
+       :: operation == destroy && row.state == PENDING && !marks[w].finished ->
           row.state = FAILED
        :: else -> operation = sweep
        fi;
        reconcile(row, marks[w]);
-       /* A pending row has no place to note that its key was disabled. */
-       in_step = !witness_lost && (!GENERATED(row) || VOUCHES(marks[w], row)) &&
-                 !(row.state == PENDING && marks[w].state == DISABLED)
+       in_step = !witness_lost && (!GENERATED(row) || VOUCHES(marks[w], row))
     fi
   }
 
@@ -199,13 +214,15 @@ start:
     fi;
     if
     :: operation == sign -> assert(!released[row.next_leaf - 1]); released[row.next_leaf - 1] = 1
-    :: operation == disable -> disabled = !enabled_meanwhile
+    :: operation == disable -> disabled = !enabled_meanwhile; enabled_meanwhile = false
     :: operation == destroy -> destroyed = true
     :: operation == sweep && in_step -> unswept = false
     :: else
     fi;
     finish()
   }
+done:
+  skip
 }
 
 inline reseed() {
@@ -236,16 +253,22 @@ end:
        restores > 0 && !witness_unseen ->
        restores--;
        copy_row(db, spare); copy_row(backup, db); copy_row(spare, backup);
+       if
+       :: restores == 0 -> backup.state = 0; backup.next_leaf = 0; backup.witness = 0 /* Fewer states. */
+       :: else
+       fi;
        lock = 0;
        unswept = true
      }
-  :: d_step { losses > 0 && !witness_lost -> copy_mark(marks[present], old_mark) }
-  :: d_step { losses > 0 && !unswept -> losses--; erase(marks[present]); witness_lost = true }
+  :: d_step { losses == LOSSES && losses > 0 && !present -> copy_mark(marks[0], old_mark) }
+  :: d_step { losses > 0 && !unswept -> 
+       losses--; erase(marks[present]); erase(old_mark); witness_lost = true }
   :: d_step {
-       /* Not past a reseed, which changes the witness's id. */
+       /* Only as the first fault: a reseed changes the witness's id, and an older one retires. */
        losses == LOSSES && losses > 0 && !unswept && !present ->
        losses--;
-       copy_mark(old_mark, marks[0]);
+       state_lost = db.state == PENDING && marks[0].finished;
+       copy_mark(old_mark, marks[0]); erase(old_mark);
        lock = 0;
        witness_lost = true;
        witness_unseen = true

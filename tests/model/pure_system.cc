@@ -304,9 +304,9 @@ class PureSystem final : public System {
     RETURN_IF_ERROR(KeepPaired(command));
     witness().numbers.insert(main_.lost_numbers.begin(), main_.lost_numbers.end());
     for (auto& [ref, row] : main_.rows) {
-      RETURN_IF_ERROR(Make(command, row, [&](VersionState& version) {
-        return moves::Reseed(version, row.witnessed_leaf);
-      }));
+      const uint64_t witnessed = row.witnessed_leaf;
+      const auto reseed = [&](VersionState& version) { return moves::Reseed(version, witnessed); };
+      RETURN_IF_ERROR(Make(command, row, reseed));
       if (row.generated()) witness().numbers.emplace(ref, row.fingerprint());
     }
     for (int number = 0; number < 2; ++number) Sweep(number);  // Each sees the new id.
