@@ -93,6 +93,17 @@ TEST_P(EitherWitness, RestoreThatLosesVersionsRaisesTheAlarmAndTheirNumbersStayT
   EXPECT_EQ(Problems(moved, {}).size(), 1);
 }
 
+// A dump makes the tables, then loads them one by one, and adds their constraints last.
+TEST_F(CustodyTest, SweepHalfwayThroughARestoreLeavesNothingInItsWay) {
+  Replica& replica = StartWithKey(kLms32, {kSweepOften});
+  Sql(stores_.database,
+      "ALTER TABLE lost_number DROP CONSTRAINT lost_number_pkey; DELETE FROM key_version");
+  ASSERT_TRUE(WaitUntil([&] {
+    return Mentions(replica.Log(), "background_failed") || Mentions(replica.Log(), "rollback_seen");
+  }));
+  EXPECT_EQ(SqlNumber(stores_.database, "SELECT count(*) FROM lost_number"), 0);
+}
+
 TEST_P(EitherWitness, BothSidesOfASplitBrainGiveTheirSuccessorsOtherNumbers) {
   Replica& left = StartWithKey(kLms32);
   const std::string fork = Postgres::Shared().NewDatabase();

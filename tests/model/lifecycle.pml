@@ -4,8 +4,8 @@
  * A daemon signs, generates, disables, enables, destroys and sweeps without end, and a second does any
  * one of those at any time. Each operation locks the row, moves the mark and commits, as in
  * storage/mark_moves.cc. A daemon may crash between any two of those, or lose its lock. The operator
- * keeps to the runbook. No leaf may sign twice, and a version whose
- * disabling or destruction was acknowledged gets no grant.
+ * keeps to the runbook. No leaf may sign twice, and a version whose disabling or destruction was
+ * acknowledged gets no grant.
  *
  *   LEAVES=n          the key has n leaves
  *   RESTORES=n        the database is exchanged for its backup, n times
@@ -41,6 +41,11 @@
 #define FAILED 4 /* Only in a row. */
 #define GENERATED(row) (row.state != PENDING && row.state != FAILED)
 #define DEAD(mark) (mark.abandoned || mark.state == DESTROYED)
+#ifdef LAX_STOP
+#define REACHES(row, mark) (mark.next_leaf >= row.next_leaf)
+#else
+#define REACHES(row, mark) true
+#endif
 #define MAX(a, b) (a > b -> a : b)
 
 mtype = { sign, generate, disable, enable, destroy, sweep };
@@ -107,11 +112,7 @@ inline reconcile(row, mark) {
 #ifndef NO_ATTEMPT
   :: !mark.missing && row.state == FAILED -> mark.abandoned = 1
 #endif
-  :: !mark.missing && GENERATED(row)
-#ifdef LAX_STOP
-     && mark.next_leaf >= row.next_leaf
-#endif
-     ->
+  :: !mark.missing && GENERATED(row) && REACHES(row, mark) ->
      mark.finished = 1;
      mark.state = (row.state == ENABLED -> mark.state : MAX(mark.state, row.state));
      row.state = MAX(row.state, mark.state);
