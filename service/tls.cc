@@ -145,8 +145,9 @@ absl::StatusOr<std::string> CallerOf(const grpc::AuthContext& peer) {
 absl::Status CheckNotExpired(const grpc::AuthContext& peer, absl::Time now) {
   const std::vector<grpc::string_ref> pem =
       peer.FindPropertyValues(GRPC_X509_PEM_CERT_PROPERTY_NAME);
-  if (!pem.empty() && now <= CachedExpiryOf({pem[0].data(), pem[0].size()}))
+  if (!pem.empty() && now <= CachedExpiryOf({pem[0].data(), pem[0].size()})) {
     return absl::OkStatus();
+  }
   return Error(Reason::kNoIdentity,
                "the client certificate has expired. Renew it, and connect again.");
 }

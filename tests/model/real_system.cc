@@ -189,8 +189,12 @@ class RealSystem final : public System {
           [&] { return !paired() || !Must(replica.database.session.Run(later)).empty(); });
       if (!ended) harness::Fail("no sweep ends:\n" + replica.daemon.Log());
     }
-    const double age = replica.daemon.Metric("leafkeep_last_sweep_age_seconds").value();
-    return paired() && absl::Seconds(age) < absl::Now() - start;
+    // The other replica may have been the one that ended them.
+    const auto counted = [&] {
+      const double age = replica.daemon.Metric("leafkeep_last_sweep_age_seconds").value();
+      return absl::Seconds(age) < absl::Now() - start;
+    };
+    return paired() && harness::WaitUntil(counted, absl::Seconds(2));
   }
 
   void Crash(int number) override {
