@@ -43,6 +43,7 @@ installed_libraries(
             packages = ["libcrypto"],
             users = [
                 "cli",
+                "formats",
                 "proto",
                 "service",
                 "storage",

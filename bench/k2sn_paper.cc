@@ -6,7 +6,7 @@
 
 #include "bench/bench.h"
 #include "core/schemes/ksn_sum.h"
-#include "core/schemes/xmss.h"
+#include "core/schemes/xmss/xmss.h"
 
 namespace leafkeep::bench {
 namespace {

@@ -2,6 +2,7 @@
 
 package(default_visibility = [
     "//cli:__subpackages__",
+    "//formats:__subpackages__",
     "//tests:__subpackages__",
 ])
 
@@ -11,17 +12,22 @@ QUICK_TO_COMPILE = [
     "-U_FORTIFY_SOURCE",
 ]
 
+exports_files([
+    "commands/cert.cc",
+    "commands/cert.h",
+])
+
 cc_library(
     name = "console",
-    srcs = ["console.cc"],
-    hdrs = ["console.h"],
+    srcs = ["shell/console.cc"],
+    hdrs = ["shell/console.h"],
     deps = ["@deps//:absl"],
 )
 
 cc_library(
     name = "files",
-    srcs = ["files.cc"],
-    hdrs = ["files.h"],
+    srcs = ["shell/files.cc"],
+    hdrs = ["shell/files.h"],
     deps = [
         ":console",
         "//core:framing",
@@ -32,8 +38,8 @@ cc_library(
 
 cc_library(
     name = "json",
-    srcs = ["json.cc"],
-    hdrs = ["json.h"],
+    srcs = ["shell/json.cc"],
+    hdrs = ["shell/json.h"],
     copts = QUICK_TO_COMPILE,
     deps = [
         "//core:status",
@@ -44,14 +50,14 @@ cc_library(
 cc_library(
     name = "client",
     srcs = [
-        "client.cc",
-        "remote_key.cc",
-        "session.cc",
+        "shell/session.cc",
+        "//client:client.cc",
+        "//client:remote_key.cc",
     ],
     hdrs = [
-        "client.h",
-        "remote_key.h",
-        "session.h",
+        "shell/session.h",
+        "//client:client.h",
+        "//client:remote_key.h",
     ],
     copts = QUICK_TO_COMPILE,
     deps = [
@@ -69,8 +75,8 @@ cc_library(
 # What a command is written against.
 cc_library(
     name = "command",
-    srcs = ["parser.cc"],
-    hdrs = ["parser.h"],
+    srcs = ["shell/parser.cc"],
+    hdrs = ["shell/parser.h"],
     copts = QUICK_TO_COMPILE,
     deps = [
         ":client",
@@ -80,19 +86,19 @@ cc_library(
 
 cc_library(
     name = "load",
-    srcs = ["load.cc"],
-    hdrs = ["load.h"],
+    srcs = ["commands/load.cc"],
+    hdrs = ["commands/load.h"],
     deps = [":client"],
 )
 
 cc_library(
     name = "offline_audit",
-    srcs = ["offline_audit.cc"],
-    hdrs = ["offline_audit.h"],
+    srcs = ["commands/offline_audit.cc"],
+    hdrs = ["commands/offline_audit.h"],
     deps = [
         ":files",
         ":json",
-        "//cli/formats",
+        "//formats",
         "//proto:messages",
     ],
 )
@@ -100,20 +106,20 @@ cc_library(
 cc_binary(
     name = "leafkeep",
     srcs = [
-        "algorithms.cc",
-        "audit.cc",
-        "bench.cc",
-        "commands.h",
-        "key_generation.cc",
-        "key_lifecycle.cc",
-        "key_view.cc",
-        "keys.cc",
-        "keys.h",
+        "commands/algorithms.cc",
+        "commands/audit.cc",
+        "commands/bench.cc",
+        "commands/commands.h",
+        "commands/key_generation.cc",
+        "commands/key_lifecycle.cc",
+        "commands/key_text.cc",
+        "commands/key_text.h",
+        "commands/key_view.cc",
+        "commands/message_options.cc",
+        "commands/message_options.h",
+        "commands/sign.cc",
+        "commands/verify.cc",
         "main.cc",
-        "message_options.cc",
-        "message_options.h",
-        "sign.cc",
-        "verify.cc",
     ],
     copts = QUICK_TO_COMPILE,
     visibility = ["//visibility:public"],
@@ -121,10 +127,10 @@ cc_binary(
         ":command",
         ":load",
         ":offline_audit",
-        "//cli/formats",
-        "//cli/pki:commands",
         "//cli/speed",
         "//core:hide_memory",
+        "//formats",
+        "//formats/pki:commands",
         "//proto:algorithm_message",
     ],
 )

@@ -1,7 +1,7 @@
 #include <csignal>
 
-#include "cli/commands.h"
-#include "cli/pki/commands.h"
+#include "cli/commands/cert.h"
+#include "cli/commands/commands.h"
 #include "cli/speed/speed.h"
 
 namespace leafkeep::cli {

@@ -43,7 +43,7 @@ cc_library(
 
 cc_library(
     name = "hide_memory",
-    hdrs = ["hide_memory.h"],
+    hdrs = ["//base:hide_memory.h"],
     visibility = EVERYONE,
     deps = ["@deps//:absl"],
 )
@@ -127,14 +127,14 @@ cc_library(
 
 cc_library(
     name = "version",
-    hdrs = ["version.h"],
+    hdrs = ["//base:version.h"],
     visibility = EVERYONE,
 )
 
 cc_library(
     name = "text",
-    srcs = ["text.cc"],
-    hdrs = ["text.h"],
+    srcs = ["//base:armor.cc"],
+    hdrs = ["//base:armor.h"],
     visibility = EVERYONE,
     deps = [":secret"],
 )

@@ -64,7 +64,7 @@ cc_library(
 
 cc_library(
     name = "keep_openssl",
-    srcs = ["keep_openssl.cc"],
+    srcs = ["//base:keep_openssl.cc"],
     visibility = ["//visibility:private"],
     deps = ["@deps//:crypto"],
     alwayslink = True,

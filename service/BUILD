@@ -5,22 +5,22 @@ QUICK_BUILD = ["-O1"]
 
 cc_library(
     name = "log",
-    srcs = ["log.cc"],
-    hdrs = ["log.h"],
+    srcs = ["telemetry/log.cc"],
+    hdrs = ["telemetry/log.h"],
     deps = ["@deps//:absl"],
 )
 
 cc_library(
     name = "address",
-    srcs = ["address.cc"],
-    hdrs = ["address.h"],
+    srcs = ["//base:address.cc"],
+    hdrs = ["//base:address.h"],
     deps = ["//core:status"],
 )
 
 cc_library(
     name = "policy",
-    srcs = ["policy.cc"],
-    hdrs = ["policy.h"],
+    srcs = ["access/policy.cc"],
+    hdrs = ["access/policy.h"],
     copts = QUICK_BUILD,
     deps = [
         "//core:text",
@@ -30,14 +30,14 @@ cc_library(
 
 cc_library(
     name = "admission",
-    srcs = ["admission.cc"],
-    hdrs = ["admission.h"],
+    srcs = ["access/admission.cc"],
+    hdrs = ["access/admission.h"],
     deps = ["//core:status"],
 )
 
 cc_library(
     name = "methods",
-    hdrs = ["methods.h"],
+    hdrs = ["access/methods.h"],
     visibility = ["//tests/service:__pkg__"],
     deps = [
         ":admission",
@@ -48,12 +48,12 @@ cc_library(
 cc_library(
     name = "metrics",
     srcs = [
-        "metrics.cc",
-        "reporter.cc",
+        "telemetry/metrics.cc",
+        "telemetry/reporter.cc",
     ],
     hdrs = [
-        "metrics.h",
-        "reporter.h",
+        "telemetry/metrics.h",
+        "telemetry/reporter.h",
     ],
     deps = [
         ":log",
@@ -66,8 +66,8 @@ cc_library(
 
 cc_library(
     name = "http_server",
-    srcs = ["http_server.cc"],
-    hdrs = ["http_server.h"],
+    srcs = ["http/http_server.cc"],
+    hdrs = ["http/http_server.h"],
     copts = QUICK_BUILD,
     deps = [":address"],
 )
@@ -75,12 +75,12 @@ cc_library(
 cc_library(
     name = "status_page",
     srcs = [
-        "forecast.cc",
-        "status_page.cc",
+        "http/forecast.cc",
+        "http/status_page.cc",
     ],
     hdrs = [
-        "forecast.h",
-        "status_page.h",
+        "http/forecast.h",
+        "http/status_page.h",
     ],
     deps = [
         "//core:version",
@@ -90,8 +90,8 @@ cc_library(
 
 cc_library(
     name = "monitor",
-    srcs = ["monitor.cc"],
-    hdrs = ["monitor.h"],
+    srcs = ["http/pages.cc"],
+    hdrs = ["http/pages.h"],
     deps = [
         ":http_server",
         ":metrics",
@@ -109,12 +109,12 @@ cc_library(
 cc_library(
     name = "access_files",
     srcs = [
+        "access/tls.cc",
         "access_files.cc",
-        "tls.cc",
     ],
     hdrs = [
+        "access/tls.h",
         "access_files.h",
-        "tls.h",
     ],
     deps = [
         ":metrics",
@@ -129,26 +129,26 @@ cc_library(
 cc_library(
     name = "rpc_server",
     srcs = [
-        "call.cc",
-        "call.h",
-        "caller_text.cc",
-        "caller_text.h",
-        "key_service.cc",
-        "messages.cc",
-        "messages.h",
-        "rpc_server.cc",
-        "services.h",
-        "sign.cc",
-        "sign.h",
-        "signing_service.cc",
-        "streams.cc",
-        "verify.cc",
-        "verify.h",
+        "rpc/call.cc",
+        "rpc/call.h",
+        "rpc/caller_text.cc",
+        "rpc/caller_text.h",
+        "rpc/key_service.cc",
+        "rpc/messages.cc",
+        "rpc/messages.h",
+        "rpc/rpc_server.cc",
+        "rpc/services.h",
+        "rpc/sign.cc",
+        "rpc/sign.h",
+        "rpc/sign_stream.cc",
+        "rpc/signing_service.cc",
+        "rpc/verify.cc",
+        "rpc/verify.h",
     ],
     hdrs = [
-        "rpc_server.h",
-        "runtime.h",
-        "streams.h",
+        "rpc/rpc_server.h",
+        "rpc/runtime.h",
+        "rpc/sign_stream.h",
     ],
     deps = [
         ":access_files",
@@ -181,12 +181,12 @@ cc_library(
 cc_library(
     name = "dev_stores",
     srcs = [
-        "child.cc",
-        "dev_stores.cc",
+        "dev/child.cc",
+        "dev/dev_stores.cc",
     ],
     hdrs = [
-        "child.h",
-        "dev_stores.h",
+        "dev/child.h",
+        "dev/dev_stores.h",
     ],
     linkopts = ["-ldl"],
     deps = ["//core:status"],
@@ -215,7 +215,7 @@ cc_binary(
 cc_test(
     name = "service_test",
     size = "small",
-    srcs = glob(["*_test.cc"]),
+    srcs = glob(["**/*_test.cc"]) + ["//base:address_test.cc"],
     deps = [
         ":address",
         ":admission",

@@ -10,10 +10,10 @@
 #include <utility>
 #include <vector>
 
-#include "service/log.h"
-#include "service/metrics.h"
-#include "service/policy.h"
-#include "service/tls.h"
+#include "service/access/policy.h"
+#include "service/access/tls.h"
+#include "service/telemetry/log.h"
+#include "service/telemetry/metrics.h"
 #include "service/watched_files.h"
 
 namespace leafkeep {

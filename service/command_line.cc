@@ -8,7 +8,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_replace.h"
 #include "absl/time/clock.h"
-#include "core/version.h"
+#include "base/version.h"
 
 namespace leafkeep {
 namespace {

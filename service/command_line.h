@@ -8,7 +8,7 @@
 #include <variant>
 
 #include "service/daemon.h"
-#include "storage/options.h"
+#include "storage/types/options.h"
 
 namespace leafkeep {
 

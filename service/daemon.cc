@@ -14,12 +14,12 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "absl/time/clock.h"
+#include "base/version.h"
 #include "core/schemes/self_test.h"
-#include "core/version.h"
 #include "service/access_files.h"
-#include "service/monitor.h"
-#include "service/reporter.h"
-#include "service/rpc_server.h"
+#include "service/http/pages.h"
+#include "service/rpc/rpc_server.h"
+#include "service/telemetry/reporter.h"
 
 namespace leafkeep {
 namespace {

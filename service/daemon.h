@@ -7,10 +7,10 @@
 #include <string>
 
 #include "absl/time/time.h"
+#include "base/address.h"
 #include "core/schemes/registry.h"
-#include "service/address.h"
-#include "service/log.h"
-#include "storage/options.h"
+#include "service/telemetry/log.h"
+#include "storage/types/options.h"
 
 namespace leafkeep {
 

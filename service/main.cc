@@ -9,10 +9,10 @@
 #include <string>
 
 #include "absl/strings/ascii.h"
-#include "core/hide_memory.h"
+#include "base/hide_memory.h"
 #include "service/command_line.h"
-#include "service/dev_stores.h"
-#include "service/reporter.h"
+#include "service/dev/dev_stores.h"
+#include "service/telemetry/reporter.h"
 #include "storage/maintenance.h"
 
 namespace leafkeep {

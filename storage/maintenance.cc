@@ -2,11 +2,11 @@
 
 #include "storage/maintenance.h"
 
-#include "storage/backend.h"
-#include "storage/installation.h"
-#include "storage/ledger_rows.h"
-#include "storage/lost_versions.h"
-#include "storage/mark_moves.h"
+#include "storage/custody/custody.h"
+#include "storage/custody/installation.h"
+#include "storage/custody/lost_versions.h"
+#include "storage/rules/mark_moves.h"
+#include "storage/tables/ledger_rows.h"
 
 namespace leafkeep {
 namespace {

@@ -10,8 +10,8 @@
 
 #include "absl/functional/function_ref.h"
 #include "absl/time/time.h"
-#include "storage/observer.h"
-#include "storage/options.h"
+#include "storage/types/observer.h"
+#include "storage/types/options.h"
 
 namespace leafkeep {
 

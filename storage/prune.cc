@@ -1,8 +1,8 @@
 // Maintenance: replacing old ledger entries by one.
 
-#include "storage/backend.h"
-#include "storage/ledger_rows.h"
+#include "storage/custody/custody.h"
 #include "storage/maintenance.h"
+#include "storage/tables/ledger_rows.h"
 
 namespace leafkeep {
 namespace {

@@ -1,10 +1,10 @@
 // Maintenance: rebuilding the witness from the database.
 
 #include "absl/time/clock.h"
-#include "storage/installation.h"
+#include "storage/custody/installation.h"
+#include "storage/custody/locked_version.h"
 #include "storage/maintenance.h"
-#include "storage/number_rows.h"
-#include "storage/reconcile.h"
+#include "storage/witness/number_rows.h"
 
 namespace leafkeep {
 namespace {

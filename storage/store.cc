@@ -2,9 +2,9 @@
 
 #include <thread>
 
-#include "storage/backend.h"
-#include "storage/generator.h"
-#include "storage/sweeper.h"
+#include "storage/custody/custody.h"
+#include "storage/keys/generator.h"
+#include "storage/keys/sweeper.h"
 
 namespace leafkeep {
 namespace {

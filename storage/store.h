@@ -6,12 +6,12 @@
 
 #include <memory>
 
-#include "storage/audit.h"
-#include "storage/catalog.h"
-#include "storage/key_store.h"
-#include "storage/ledger.h"
-#include "storage/observer.h"
-#include "storage/options.h"
+#include "storage/keys/key_manager.h"
+#include "storage/ledger/audit.h"
+#include "storage/ledger/ledger.h"
+#include "storage/types/catalog.h"
+#include "storage/types/observer.h"
+#include "storage/types/options.h"
 
 namespace leafkeep {
 

@@ -7,8 +7,8 @@
 #include <deque>
 #include <random>
 
-#include "cli/console.h"
-#include "cli/json.h"
+#include "cli/shell/console.h"
+#include "cli/shell/json.h"
 #include "core/signer.h"
 
 namespace leafkeep::cli {

@@ -3,7 +3,7 @@
 #ifndef LEAFKEEP_CLI_SPEED_SPEED_H_
 #define LEAFKEEP_CLI_SPEED_SPEED_H_
 
-#include "cli/parser.h"
+#include "cli/shell/parser.h"
 
 namespace leafkeep::cli {
 

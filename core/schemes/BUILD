@@ -36,16 +36,16 @@ cc_library(
 cc_library(
     name = "sphincs",
     srcs = [
-        "fors.cc",
-        "fors.h",
-        "sphincs.cc",
-        "sphincs.h",
-        "sphincs_hash.cc",
-        "sphincs_sets.cc",
+        "sphincs/fors.cc",
+        "sphincs/fors.h",
+        "sphincs/sphincs.cc",
+        "sphincs/sphincs.h",
+        "sphincs/sphincs_hash.cc",
+        "sphincs/sphincs_sets.cc",
     ],
     hdrs = [
-        "sphincs_hash.h",
-        "sphincs_sets.h",
+        "sphincs/sphincs_hash.h",
+        "sphincs/sphincs_sets.h",
     ],
     deps = [
         "//core:constant_sum",
@@ -60,12 +60,12 @@ cc_library(
 cc_library(
     name = "k2sn",
     srcs = [
-        "k2sn.cc",
-        "k2sn_hash.cc",
+        "k2sn/k2sn.cc",
+        "k2sn/k2sn_hash.cc",
     ],
     hdrs = [
-        "k2sn.h",
-        "k2sn_hash.h",
+        "k2sn/k2sn.h",
+        "k2sn/k2sn_hash.h",
     ],
     deps = [
         "//core:constant_sum",
@@ -103,7 +103,7 @@ cc_test(
 cc_test(
     name = "prune_horst_test",
     size = "small",
-    srcs = ["prune_horst_test.cc"],
+    srcs = ["prune_horst/prune_horst_test.cc"],
     deps = [
         ":prune_horst",
         ":throwaway_key",
@@ -113,8 +113,8 @@ cc_test(
 
 cc_library(
     name = "prune_horst",
-    srcs = ["prune_horst.cc"],
-    hdrs = ["prune_horst.h"],
+    srcs = ["prune_horst/prune_horst.cc"],
+    hdrs = ["prune_horst/prune_horst.h"],
     deps = [
         "//core:merkle",
         "//core:signer",
@@ -146,12 +146,12 @@ cc_library(
 cc_library(
     name = "xmss",
     srcs = [
-        "xmss.cc",
-        "xmss_hashes.cc",
+        "xmss/xmss.cc",
+        "xmss/xmss_hashes.cc",
     ],
     hdrs = [
-        "xmss.h",
-        "xmss_hashes.h",
+        "xmss/xmss.h",
+        "xmss/xmss_hashes.h",
     ],
     copts = ["-O3"],  # Unrolls the loops that write addresses.
     deps = [
@@ -162,8 +162,8 @@ cc_library(
 
 cc_library(
     name = "xmss_sets",
-    srcs = ["xmss_sets.cc"],
-    hdrs = ["xmss_sets.h"],
+    srcs = ["xmss/xmss_sets.cc"],
+    hdrs = ["xmss/xmss_sets.h"],
     visibility = ["//:__subpackages__"],
     deps = [
         ":xmss",
@@ -176,8 +176,8 @@ cc_library(
 
 cc_library(
     name = "lms_params",
-    srcs = ["lms_params.cc"],
-    hdrs = ["lms_params.h"],
+    srcs = ["lms/lms_params.cc"],
+    hdrs = ["lms/lms_params.h"],
     visibility = ["//:__subpackages__"],
     deps = ["//core:encoding"],
 )
@@ -185,12 +185,12 @@ cc_library(
 cc_library(
     name = "lms",
     srcs = [
-        "lms.cc",
-        "lms_tree.cc",
+        "lms/lms.cc",
+        "lms/lms_tree.cc",
     ],
     hdrs = [
-        "lms.h",
-        "lms_tree.h",
+        "lms/lms.h",
+        "lms/lms_tree.h",
     ],
     copts = ["-O3"],  # Unrolls the loops that write addresses.
     deps = [

@@ -13,7 +13,7 @@
 #include <vector>
 
 #include "core/bytes.h"
-#include "core/schemes/k2sn_hash.h"
+#include "core/schemes/k2sn/k2sn_hash.h"
 
 namespace leafkeep::k2sn {
 

@@ -7,11 +7,11 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_join.h"
-#include "core/schemes/k2sn.h"
-#include "core/schemes/lms.h"
-#include "core/schemes/prune_horst.h"
-#include "core/schemes/sphincs_sets.h"
-#include "core/schemes/xmss_sets.h"
+#include "core/schemes/k2sn/k2sn.h"
+#include "core/schemes/lms/lms.h"
+#include "core/schemes/prune_horst/prune_horst.h"
+#include "core/schemes/sphincs/sphincs_sets.h"
+#include "core/schemes/xmss/xmss_sets.h"
 
 namespace leafkeep {
 namespace {

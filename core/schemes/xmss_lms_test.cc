@@ -6,11 +6,11 @@
 #include <string>
 
 #include "core/hash/sha2.h"
-#include "core/schemes/lms_params.h"
-#include "core/schemes/lms_tree.h"
+#include "core/schemes/lms/lms_params.h"
+#include "core/schemes/lms/lms_tree.h"
 #include "core/schemes/registry.h"
 #include "core/schemes/throwaway_key.h"
-#include "core/schemes/xmss_sets.h"
+#include "core/schemes/xmss/xmss_sets.h"
 
 namespace leafkeep {
 namespace {

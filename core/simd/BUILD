@@ -36,12 +36,12 @@ cc_library(
 cc_library(
     name = "sha2",
     srcs = [
-        "sha256_mixed.cc",
-        "sha256_shani.cc",
-        "sha2_avx2.cc",
-        "sha2_avx512.cc",
         "sha2_inl.h",
         "sha2_portable.cc",
+        "x86/sha256_mixed.cc",
+        "x86/sha256_shani.cc",
+        "x86/sha2_avx2.cc",
+        "x86/sha2_avx512.cc",
     ],
     hdrs = ["sha2.h"],
     copts = ["-fno-tree-reassoc"],  # Keeps the order of a round's sums.
@@ -51,10 +51,10 @@ cc_library(
 cc_library(
     name = "keccak",
     srcs = [
-        "keccak_avx2.cc",
-        "keccak_avx512.cc",
         "keccak_inl.h",
         "keccak_portable.cc",
+        "x86/keccak_avx2.cc",
+        "x86/keccak_avx512.cc",
     ],
     hdrs = ["keccak.h"],
     # The rounds are ordered to keep few values alive. Left alone, GCC undoes that and spills.
@@ -70,11 +70,11 @@ cc_library(
 cc_library(
     name = "korean",
     srcs = [
-        "korean_avx2.cc",
-        "korean_avx512.cc",
         "korean_portable.cc",
         "lsh_inl.h",
         "tandem_dm_inl.h",
+        "x86/korean_avx2.cc",
+        "x86/korean_avx512.cc",
     ],
     hdrs = ["korean.h"],
     textual_hdrs = [
@@ -87,9 +87,9 @@ cc_library(
 cc_library(
     name = "chacha",
     srcs = [
-        "chacha_avx2.cc",
         "chacha_inl.h",
         "chacha_portable.cc",
+        "x86/chacha_avx2.cc",
     ],
     hdrs = ["chacha.h"],
     deps = [
@@ -101,9 +101,9 @@ cc_library(
 cc_library(
     name = "swifft",
     srcs = [
-        "swifft_avx2.cc",
         "swifft_inl.h",
         "swifft_portable.cc",
+        "x86/swifft_avx2.cc",
     ],
     hdrs = ["swifft.h"],
     deps = [
@@ -116,10 +116,10 @@ cc_library(
 cc_library(
     name = "aes",
     srcs = [
-        "aes_aesni.cc",
         "aes_inl.h",
         "aes_portable.cc",
-        "aes_vaes.cc",
+        "x86/aes_aesni.cc",
+        "x86/aes_vaes.cc",
     ],
     hdrs = ["aes.h"],
     deps = [
@@ -156,5 +156,5 @@ sh_test(
         ":korean",
         ":sha2",
         ":swifft",
-    ] + glob(["*.cc"]),
+    ] + glob(["x86/*.cc"]),
 )

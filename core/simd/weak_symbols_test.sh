@@ -5,7 +5,7 @@ set -euo pipefail
 
 cd core/simd
 symbols=$(nm --print-file-name --demangle --defined-only ./*.a)
-sources=$(grep -l LK_BEGIN_TARGET ./*.cc)
+sources=$(grep -l LK_BEGIN_TARGET x86/*.cc)
 
 status=0
 for source in $sources; do

@@ -14,7 +14,6 @@ cc_binary(
     linkopts = ["-pthread"],
     tags = ["manual"],
     deps = [
-        "//cli/formats",
         "//core:constant_sum",
         "//core:framing",
         "//core/hash:korean",
@@ -25,6 +24,7 @@ cc_binary(
         "//core/schemes:throwaway_key",
         "//core/schemes:xmss",
         "//core/simd:korean",
+        "//formats",
         "@deps//:crypto",
     ],
 )

@@ -1,8 +1,8 @@
 // Public and private keys in the encodings of other programs.
 
-#include "cli/formats/private_key.h"
-#include "cli/formats/public_key.h"
 #include "core/schemes/throwaway_key.h"
+#include "formats/private_key.h"
+#include "formats/public_key.h"
 #include "tests/conformance/checks.h"
 
 namespace leafkeep::conformance {

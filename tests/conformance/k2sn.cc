@@ -1,4 +1,4 @@
-#include "core/schemes/k2sn_hash.h"
+#include "core/schemes/k2sn/k2sn_hash.h"
 #include "core/schemes/ksn_sum.h"
 #include "tests/conformance/checks.h"
 

@@ -3,7 +3,7 @@
 #include <array>
 #include <cstring>
 
-#include "core/schemes/sphincs_hash.h"
+#include "core/schemes/sphincs/sphincs_hash.h"
 #include "core/simd/cham_inl.h"
 #include "core/simd/lea_inl.h"
 #include "tests/conformance/checks.h"

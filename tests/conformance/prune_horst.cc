@@ -1,4 +1,4 @@
-#include "core/schemes/prune_horst.h"
+#include "core/schemes/prune_horst/prune_horst.h"
 
 #include <algorithm>
 #include <cmath>

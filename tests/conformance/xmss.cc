@@ -1,6 +1,6 @@
 // The parts of XMSS.
 
-#include "core/schemes/xmss.h"
+#include "core/schemes/xmss/xmss.h"
 
 #include "core/schemes/throwaway_key.h"
 #include "tests/conformance/checks.h"

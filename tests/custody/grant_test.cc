@@ -2,8 +2,8 @@
 
 #include <random>
 
-#include "storage/mark_moves.h"
-#include "storage/witness.h"
+#include "storage/rules/mark_moves.h"
+#include "storage/witness/witness.h"
 #include "tests/custody/custody_fixture.h"
 
 namespace leafkeep::harness {

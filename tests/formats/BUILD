@@ -10,8 +10,8 @@ cc_library(
     ],
     visibility = ["//tests:__subpackages__"],
     deps = [
-        "//cli/pki",
         "//core/schemes:throwaway_key",
+        "//formats/pki",
     ],
 )
 

@@ -2,9 +2,9 @@
 
 #include <gtest/gtest.h>
 
-#include "cli/pki/cms.h"
-#include "cli/pki/objects.h"
-#include "cli/pki/x509.h"
+#include "formats/pki/cms.h"
+#include "formats/pki/objects.h"
+#include "formats/pki/x509.h"
 #include "tests/formats/refused.h"
 #include "tests/formats/samples.h"
 

@@ -1,9 +1,9 @@
 #include "tests/formats/samples.h"
 
 #include "absl/strings/str_replace.h"
-#include "cli/formats/der.h"
-#include "cli/formats/public_key.h"
 #include "core/framing.h"
+#include "formats/der.h"
+#include "formats/public_key.h"
 
 namespace leafkeep::samples {
 namespace {

@@ -9,9 +9,9 @@
 #include <string_view>
 #include <vector>
 
-#include "cli/pki/draft.h"
 #include "core/schemes/registry.h"
 #include "core/schemes/throwaway_key.h"
+#include "formats/pki/draft.h"
 
 namespace leafkeep::samples {
 

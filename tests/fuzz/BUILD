@@ -13,8 +13,8 @@ cc_library(
     hdrs = ["targets.h"],
     copts = QUICK_BUILD,
     deps = [
-        "//cli/pki",
         "//core/schemes:lms_params",
+        "//formats/pki",
         "//storage:mark_file",
         "//storage:tree_record",
     ],

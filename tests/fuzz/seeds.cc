@@ -1,9 +1,9 @@
 #include "tests/fuzz/seeds.h"
 
 #include "absl/strings/escaping.h"
-#include "cli/formats/public_key.h"
-#include "cli/pki/x509.h"
-#include "storage/mark_file.h"
+#include "formats/pki/x509.h"
+#include "formats/public_key.h"
+#include "storage/witness/mark_file.h"
 #include "tests/formats/samples.h"
 #include "tests/fuzz/targets.h"
 

@@ -4,14 +4,14 @@
 #include <array>
 #include <set>
 
-#include "cli/formats/private_key.h"
-#include "cli/formats/public_key.h"
-#include "cli/formats/signature.h"
-#include "cli/pki/objects.h"
-#include "core/schemes/lms_params.h"
-#include "core/text.h"
-#include "storage/mark_file.h"
-#include "storage/tree_record.h"
+#include "base/armor.h"
+#include "core/schemes/lms/lms_params.h"
+#include "formats/pki/objects.h"
+#include "formats/private_key.h"
+#include "formats/public_key.h"
+#include "formats/signature.h"
+#include "storage/trees/tree_record.h"
+#include "storage/witness/mark_file.h"
 
 namespace leafkeep::fuzz {
 namespace {

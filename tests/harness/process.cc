@@ -15,7 +15,7 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_join.h"
 #include "absl/time/clock.h"
-#include "storage/worker_pool.h"
+#include "base/worker_pool.h"
 
 namespace leafkeep::harness {
 namespace {

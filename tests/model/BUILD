@@ -78,7 +78,7 @@ WITHOUT = {
     (
         genrule(
             name = "without_" + rule,
-            srcs = ["//storage:%s.cc" % file],
+            srcs = ["//storage:rules/%s.cc" % file],
             outs = ["without_%s.cc" % rule],
             cmd = "cp $< $@" + "".join([
                 " && cp $@ $@.old && sed -i '%s' $@ && ! cmp -s $@ $@.old && rm $@.old" % edit

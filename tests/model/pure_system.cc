@@ -8,10 +8,10 @@
 #include <set>
 
 #include "absl/functional/function_ref.h"
-#include "storage/import_range.h"
-#include "storage/mark_moves.h"
-#include "storage/pairing.h"
-#include "storage/version_numbers.h"
+#include "storage/rules/import_range.h"
+#include "storage/rules/mark_moves.h"
+#include "storage/rules/pairing.h"
+#include "storage/rules/version_numbers.h"
 #include "tests/model/system.h"
 
 namespace leafkeep::model {

@@ -10,7 +10,7 @@
 #include <string>
 #include <vector>
 
-#include "storage/key_info.h"
+#include "storage/types/key_info.h"
 
 namespace leafkeep::model {
 

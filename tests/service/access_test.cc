@@ -6,7 +6,7 @@
 
 #include "absl/strings/str_join.h"
 #include "absl/time/clock.h"
-#include "service/methods.h"
+#include "service/access/methods.h"
 #include "tests/harness/proxy.h"
 #include "tests/service/fixture.h"
 

@@ -1,0 +1,46 @@
+// Files as editors, shells and mail programs leave them.
+//
+// The input may be a secret, so every copy is a Secret and no error quotes it. Branches follow the
+// layout of a file (line ends, separators, which alphabet it is in) but not the values of digits.
+
+#ifndef LEAFKEEP_BASE_ARMOR_H_
+#define LEAFKEEP_BASE_ARMOR_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "core/bytes.h"
+#include "core/secret.h"
+
+namespace leafkeep {
+
+// UTF-8, or UTF-16 in either byte order, as UTF-8 with no byte-order mark and LF for each line
+// end. Fails on broken UTF-16 and on control characters. In this file, `what` names the input at
+// the start of an error's sentence, as in "the policy file".
+absl::StatusOr<Secret> DecodeText(View file, std::string_view what);
+
+enum class Armor : uint8_t { kRaw, kHex, kBase64, kPem };
+
+struct Payload {
+  // Such as "48 bytes in hex", for messages.
+  std::string Describe() const;
+
+  Armor armor = Armor::kRaw;
+  std::string label;  // Of a PEM block, such as "PUBLIC KEY".
+  Secret bytes;
+};
+
+// The bytes that a file stands for: its one PEM block, else its hex or base64 of 16 bytes or more,
+// else the file itself. Text may be wrapped and have title lines above it; hex may have colons,
+// commas, spaces and "0x". Only a PEM block that is broken, encrypted or not alone fails.
+absl::StatusOr<Payload> Unarmor(View file, std::string_view what);
+
+// A secret of exactly `size` bytes: raw, hex or base64. A file of that size which also reads as
+// hex or base64 is refused, since either could be meant.
+absl::StatusOr<Secret> DecodeSecret(View file, size_t size, std::string_view what);
+
+}  // namespace leafkeep
+
+#endif  // LEAFKEEP_BASE_ARMOR_H_

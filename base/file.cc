@@ -1,0 +1,137 @@
+#include "base/file.h"
+
+#include <fcntl.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdio>
+#include <filesystem>
+
+#include "absl/cleanup/cleanup.h"
+#include "base/crypto.h"
+
+namespace leafkeep {
+namespace {
+
+constexpr size_t kMaxSecretFileSize = 1024;
+constexpr size_t kMaxFileSize = size_t{1} << 20;
+
+absl::Status LastError(std::string_view action, std::string_view path) {
+  const int error = errno;
+  return absl::ErrnoToStatus(error, absl::StrCat("cannot ", action, " ", path));
+}
+
+// Writes a draft beside `path`, and has `move` give it that name.
+absl::Status Publish(const std::string& path, View contents,
+                     int (*move)(const char*, const char*)) {
+  Bytes suffix(8);
+  FillRandom(suffix);
+  const std::string draft = absl::StrCat(path, ".", ToHex(suffix));
+  ASSIGN_OR_RETURN(File file, File::Open(draft, O_WRONLY | O_CREAT | O_EXCL));
+  const absl::Cleanup remove_draft = [&] { unlink(draft.c_str()); };
+  RETURN_IF_ERROR(file.Overwrite(contents, 0));
+  file.Sync();
+  if (move(draft.c_str(), path.c_str()) != 0 && errno != EEXIST) return LastError("create", path);
+  return SyncParent(path);
+}
+
+}  // namespace
+
+absl::StatusOr<File> File::Open(std::string path, int flags) {
+  const int descriptor = open(path.c_str(), flags | O_CLOEXEC, 0600);
+  if (descriptor < 0) return LastError("open", path);
+  return File(std::move(path), descriptor);
+}
+
+File::~File() {
+  if (descriptor_ >= 0) close(descriptor_);
+}
+
+absl::StatusOr<bool> File::TryLock(int kind) {
+  if (flock(descriptor_, kind | LOCK_NB) == 0) return true;
+  if (errno == EWOULDBLOCK) return false;
+  return LastError("lock", path_);
+}
+
+absl::StatusOr<View> File::Read(Out buffer) {
+  size_t filled = 0;
+  while (filled < buffer.size()) {
+    const ssize_t count = read(descriptor_, buffer.data() + filled, buffer.size() - filled);
+    if (count == 0) break;
+    if (count < 0 && errno != EINTR) return LastError("read", path_);
+    if (count > 0) filled += count;
+  }
+  return buffer.first(filled);
+}
+
+absl::Status File::Overwrite(View contents, size_t old_size) {
+  errno = ENOSPC;  // A short write sets none.
+  if (pwrite(descriptor_, contents.data(), contents.size(), 0) != std::ssize(contents)) {
+    return LastError("write", path_);
+  }
+  return old_size > contents.size() ? Resize(contents.size()) : absl::OkStatus();
+}
+
+absl::Status File::Resize(size_t size) {
+  if (ftruncate(descriptor_, static_cast<off_t>(size)) != 0) return LastError("write", path_);
+  return absl::OkStatus();
+}
+
+void File::Sync() {
+  if (fdatasync(descriptor_) == 0) return;
+  internal::CheckFailed(std::string(LastError("sync", path_).message()).c_str(), __FILE__,
+                        __LINE__);
+}
+
+absl::Status SyncParent(const std::string& path) {
+  const std::filesystem::path parent = std::filesystem::path(path).parent_path();
+  ASSIGN_OR_RETURN(File folder, File::Open(parent.empty() ? "." : parent, O_RDONLY | O_DIRECTORY));
+  folder.Sync();
+  return absl::OkStatus();
+}
+
+absl::Status CreateFileOnce(const std::string& path, View contents) {
+  if (access(path.c_str(), F_OK) == 0) return absl::OkStatus();
+  // Unlike rename, link never replaces what another process made meanwhile.
+  return Publish(path, contents, link);
+}
+
+absl::Status ReplaceFile(const std::string& path, View contents) {
+  return Publish(path, contents, std::rename);
+}
+
+absl::StatusOr<Bytes> ReadWholeFile(const std::string& path) {
+  ASSIGN_OR_RETURN(File file, File::Open(path, O_RDONLY));
+  Bytes contents;
+  std::array<uint8_t, 4096> buffer;
+  while (contents.size() < kMaxFileSize) {
+    ASSIGN_OR_RETURN(const View piece, file.Read(buffer));
+    contents.insert(contents.end(), piece.begin(), piece.end());
+    if (piece.size() < buffer.size()) return contents;
+  }
+  return absl::InvalidArgumentError(absl::StrCat(path, " is too large"));
+}
+
+absl::StatusOr<std::vector<std::string>> ListFolder(const std::string& path) {
+  std::vector<std::string> names;
+  std::error_code error;
+  for (std::filesystem::directory_iterator entry(path, error), end; !error && entry != end;
+       entry.increment(error)) {
+    names.push_back(entry->path().filename());
+  }
+  if (error) return absl::ErrnoToStatus(error.value(), absl::StrCat("cannot list ", path));
+  return names;
+}
+
+absl::StatusOr<Secret> ReadSecretFile(const std::string& path) {
+  ASSIGN_OR_RETURN(File file, File::Open(path, O_RDONLY));
+  Secret buffer(kMaxSecretFileSize + 1);
+  ASSIGN_OR_RETURN(const View contents, file.Read(buffer.out()));
+  if (contents.size() > kMaxSecretFileSize) {
+    return absl::InvalidArgumentError(absl::StrCat(path, " is too large to be a key or a PIN"));
+  }
+  return Secret(contents);
+}
+
+}  // namespace leafkeep

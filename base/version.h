@@ -1,0 +1,14 @@
+// The release that both programs report.
+
+#ifndef LEAFKEEP_BASE_VERSION_H_
+#define LEAFKEEP_BASE_VERSION_H_
+
+#include <string_view>
+
+namespace leafkeep {
+
+inline constexpr std::string_view kVersion = "0.1.0";
+
+}  // namespace leafkeep
+
+#endif  // LEAFKEEP_BASE_VERSION_H_

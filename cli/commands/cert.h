@@ -1,0 +1,23 @@
+// `leafkeep cert`, and the CMS side of `leafkeep sign`.
+
+#ifndef LEAFKEEP_CLI_COMMANDS_CERT_H_
+#define LEAFKEEP_CLI_COMMANDS_CERT_H_
+
+#include <string>
+
+#include "cli/shell/parser.h"
+#include "client/remote_key.h"
+
+namespace leafkeep::cli {
+
+void AddCertCommands(Parser& cert);
+
+struct CmsJob {
+  std::string input, signer_certificate, output;  // Paths.
+  std::string request_id;
+};
+absl::StatusOr<Exit> SignCms(Session& session, const RemoteKey& key, const CmsJob& job);
+
+}  // namespace leafkeep::cli
+
+#endif  // LEAFKEEP_CLI_COMMANDS_CERT_H_

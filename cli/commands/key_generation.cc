@@ -1,0 +1,245 @@
+// leafkeep key create, import and rotate
+
+#include <algorithm>
+#include <chrono>
+#include <thread>
+
+#include "absl/cleanup/cleanup.h"
+#include "base/hide_memory.h"
+#include "cli/commands/commands.h"
+#include "cli/commands/key_text.h"
+#include "cli/shell/console.h"
+#include "cli/shell/files.h"
+#include "cli/shell/json.h"
+#include "formats/private_key.h"
+#include "formats/public_key.h"
+#include "formats/signature.h"
+
+namespace leafkeep::cli {
+namespace {
+
+constexpr double kNoticeableSeconds = 5;
+constexpr double kSecondsToConfirm = 3600;
+constexpr std::chrono::milliseconds kFirstPoll(10), kSlowestPoll(200);
+
+// A command that has the daemon generate a key version.
+class GenerationCommand : public Command {
+ protected:
+  void DeclareNameAndWait(Parser& parser) {
+    parser.Add("NAME", &name_, "The key's name: a-z, 0-9, '.', '_' and '-'").Required();
+    parser.AddFlag("--no-wait", &no_wait_, "Return while the daemon is still generating");
+  }
+
+  // Has the daemon check the request, and tells the user if generation will take long.
+  absl::Status Announce(Session& session, v1::CreateKeyRequest request) const {
+    request.set_validate_only(true);
+    ASSIGN_OR_RETURN(const auto response, session.Call<v1::CreateKeyResponse>(request));
+    const double seconds = response.estimated_seconds();
+    if (seconds < kNoticeableSeconds) return absl::OkStatus();
+    const std::string notice = absl::StrCat("The daemon will need about ", FormatSeconds(seconds),
+                                            " to generate this ", request.algorithm(), " key.");
+    if (seconds > kSecondsToConfirm) RETURN_IF_ERROR(session.Confirm(notice));
+    Note(notice, no_wait_ ? "" : " It goes on if you interrupt this command.");
+    return absl::OkStatus();
+  }
+
+  // Returns the key once `version` is generated, or at once with --no-wait.
+  absl::StatusOr<v1::Key> Await(Session& session, v1::Key key, uint32_t version) const {
+    ProgressBar bar("Generating");
+    for (auto pause = kFirstPoll;; pause = std::min(pause * 3 / 2, kSlowestPoll)) {
+      ASSIGN_OR_RETURN(const v1::KeyVersion now, FindVersion(key, version));
+      if (now.state() == v1::KEY_STATE_GENERATION_FAILED) {
+        return absl::FailedPreconditionError(
+            absl::StrCat("generating ", NameOf(now), " failed: ", now.failure()));
+      }
+      if (now.state() == v1::KEY_STATE_DESTROYED) {
+        return Error(Reason::kKeyDestroyed, NameOf(now), " was destroyed before it was ready.");
+      }
+      if (no_wait_ || now.state() != v1::KEY_STATE_PENDING_GENERATION) return key;
+      bar.Set(now.generation_progress());
+      std::this_thread::sleep_for(pause);
+      ASSIGN_OR_RETURN(key, GetKey(session, name_));
+    }
+  }
+
+  static void PrintOutcome(std::string_view done, const v1::KeyVersion& version) {
+    if (version.state() == v1::KEY_STATE_PENDING_GENERATION) {
+      Print("Generating ", NameOf(version), ". Follow it with `leafkeep key show ", version.key(),
+            "`.");
+    } else {
+      Print(done, " ", NameOf(version), ": ", version.algorithm(), ", ", RemainingOf(version), ".");
+    }
+  }
+
+  // Waits for the only version of a new key, prints the result and returns that version.
+  absl::StatusOr<v1::KeyVersion> Finish(Session& session, const v1::Key& pending,
+                                        std::string_view done) const {
+    ASSIGN_OR_RETURN(const v1::Key key, Await(session, pending, 0));
+    ASSIGN_OR_RETURN(v1::KeyVersion version, FindVersion(key, 0));
+    session.json() ? Print(ToJson(key)) : PrintOutcome(done, version);
+    return version;
+  }
+
+  v1::CreateKeyRequest CreateRequest(const std::string& algorithm) const {
+    v1::CreateKeyRequest request;
+    request.set_key(name_);
+    request.set_algorithm(algorithm);
+    *request.mutable_settings() = settings_.ToProto();
+    return request;
+  }
+
+  std::string name_, algorithm_;
+  SettingsOptions settings_;
+  bool no_wait_ = false;
+};
+
+class CreateCommand : public GenerationCommand {
+ public:
+  void Declare(Parser& parser) override {
+    parser.Add("--algorithm", &algorithm_, "See `leafkeep algorithms`").Shown("NAME").Required();
+    settings_.Declare(parser);
+    DeclareNameAndWait(parser);
+  }
+
+  absl::StatusOr<Exit> Run(Session& session) override {
+    const v1::CreateKeyRequest request = CreateRequest(algorithm_);
+    RETURN_IF_ERROR(Announce(session, request));
+    ASSIGN_OR_RETURN(const auto response,
+                     session.Call<v1::CreateKeyResponse>(request, Retry::kIfUnsent));
+    RETURN_IF_ERROR(Finish(session, response.key(), "Created").status());
+    return Exit::kDone;
+  }
+};
+
+class ImportCommand : public GenerationCommand {
+ public:
+  void Declare(Parser& parser) override {
+    parser.Add("--in", &path_, "The private key").Shown("FILE").Required();
+    parser.Add("--format", &format_, "What wrote that file")
+        .Shown("FORMAT")
+        .OneOf({formats::kPrivateKeyFormats.begin(), formats::kPrivateKeyFormats.end()})
+        .Required();
+    parser.Add("--algorithm", &algorithm_, "Needed if the file does not tell it").Shown("NAME");
+    parser.Add("--next-leaf", &next_leaf_, "The first leaf that has never signed; 0 if none has")
+        .Required();
+    parser.Add("--public-key", &public_key_path_, "Fail unless the secret yields this key")
+        .Shown("FILE");
+    parser
+        .Add("--last-signature", &last_signature_path_,
+             "The old signer's last signature. Lets a part-used XMSS^MT or HSS key go on within "
+             "its current subtree")
+        .Shown("FILE");
+    settings_.Declare(parser);
+    DeclareNameAndWait(parser);
+  }
+
+  absl::StatusOr<Exit> Run(Session& session) override {
+    RETURN_IF_ERROR(HideMemory());
+    ASSIGN_OR_RETURN(const Secret file, ReadSecretFile(path_, "the private key"));
+    ASSIGN_OR_RETURN(const formats::PrivateKey key,
+                     formats::ReadPrivateKey(session.registry(), format_, algorithm_, file.view()));
+    RETURN_IF_ERROR(formats::CheckNextLeaf(key, next_leaf_));
+    ASSIGN_OR_RETURN(v1::ImportKeyRequest request, PublicPartOfRequest(session.registry(), key));
+    RETURN_IF_ERROR(Announce(session, CreateRequest(request.algorithm())));
+    if (request.public_key().empty()) {
+      RETURN_IF_ERROR(session.Confirm(
+          "Without --public-key, nothing shows that this is the right secret and algorithm."));
+    }
+
+    request.set_secret(AsText(key.secret.view()));
+    const absl::Cleanup wipe = [&secret = *request.mutable_secret()] {
+      Wipe({reinterpret_cast<uint8_t*>(secret.data()), secret.size()});
+    };
+    ASSIGN_OR_RETURN(const auto response,
+                     session.Call<v1::ImportKeyResponse>(request, Retry::kIfUnsent));
+    if (key.algorithm->info().family->usage != Usage::kStateless) {
+      Note("Warning: the old copy of this key must never sign again, nor any backup of it. Two ",
+           "signers would use the same leaves, and that lets others forge.");
+    }
+    ASSIGN_OR_RETURN(const v1::KeyVersion version, Finish(session, response.key(), "Imported"));
+    if (version.next_leaf() > next_leaf_) {
+      Note("It starts at leaf ", version.next_leaf(), ", not ", next_leaf_,
+           ", because the leaves between are not known to be safe.");
+    }
+    if (key.leaf_limit && !request.settings().has_max_signatures() &&
+        version.capacity() < *key.leaf_limit) {
+      Note("It ends before leaf ", version.capacity(), ", not ", *key.leaf_limit,
+           ", because the leaves between are not known to be safe.");
+    }
+    return Exit::kDone;
+  }
+
+ private:
+  absl::StatusOr<v1::ImportKeyRequest> PublicPartOfRequest(const Registry& registry,
+                                                           const formats::PrivateKey& key) const {
+    v1::ImportKeyRequest request;
+    request.set_key(name_);
+    request.set_algorithm(key.algorithm->info().name);
+    *request.mutable_settings() = settings_.ToProto();
+    request.set_next_leaf(next_leaf_);
+    request.set_levels_known(key.names_its_algorithm);
+    if (key.leaf_limit) request.set_leaf_limit(*key.leaf_limit);
+    request.set_public_key(AsText(key.public_key));
+    if (!public_key_path_.empty()) {
+      ASSIGN_OR_RETURN(const Bytes file, ReadFile(public_key_path_, "the public key"));
+      ASSIGN_OR_RETURN(const Bytes given, formats::ReadPublicKey(registry, *key.algorithm, file));
+      if (!key.public_key.empty() && !Equal(given, key.public_key)) {
+        return Error(Reason::kBadRequest, public_key_path_, " is not the public key of ", path_,
+                     ". Check that the two files belong together.");
+      }
+      request.set_public_key(AsText(given));
+    }
+    if (!last_signature_path_.empty()) {
+      ASSIGN_OR_RETURN(const Bytes file, ReadFile(last_signature_path_, "the last signature"));
+      ASSIGN_OR_RETURN(const auto signature, formats::ReadSignature(*key.algorithm, file));
+      if (signature.bytes.empty()) {
+        return Error(Reason::kBadRequest, last_signature_path_, " is empty.");
+      }
+      request.set_last_signature(AsText(signature.bytes));
+    }
+    return request;
+  }
+
+  std::string path_, format_, public_key_path_, last_signature_path_;
+  uint64_t next_leaf_ = 0;
+};
+
+class RotateCommand : public GenerationCommand {
+ public:
+  void Declare(Parser& parser) override { DeclareNameAndWait(parser); }
+
+  absl::StatusOr<Exit> Run(Session& session) override {
+    v1::CreateKeyVersionRequest request;
+    request.set_key(name_);
+    ASSIGN_OR_RETURN(const auto response,
+                     session.Call<v1::CreateKeyVersionResponse>(request, Retry::kIfUnsent));
+    const uint32_t number = response.key_version().version();
+    ASSIGN_OR_RETURN(v1::Key key, GetKey(session, name_));
+    ASSIGN_OR_RETURN(key, Await(session, key, number));
+    ASSIGN_OR_RETURN(const v1::KeyVersion version, FindVersion(key, number));
+    session.json() ? Print(ToJson(version)) : PrintOutcome("Created", version);
+    if (!version.primary()) {
+      Note("Version ", key.primary_version(), " stays primary until `leafkeep key promote ", name_,
+           "`. Give verifiers the new public key first.");
+    }
+    return Exit::kDone;
+  }
+};
+
+}  // namespace
+
+void AddKeyGenerationCommands(Parser& key) {
+  key.AddCommand("create", std::make_unique<CreateCommand>(), "Generate a key in the daemon",
+                 {"leafkeep key create firmware --algorithm XMSS-SHA2_10_256",
+                  "leafkeep key create api --algorithm XMSS-SHA2_16_256 --successor-at 80"});
+  key.AddCommand("import", std::make_unique<ImportCommand>(),
+                 "Move a key in from another signer, which must then never sign again",
+                 {"leafkeep key import old --format botan --in key.pem --next-leaf 120",
+                  "leafkeep key import old --format seed --algorithm XMSS-SHA2_10_256 \\",
+                  "    --in seed.bin --public-key old.pem --next-leaf 0"});
+  key.AddCommand("rotate", std::make_unique<RotateCommand>(),
+                 "Generate the next version, without making it primary",
+                 {"leafkeep key rotate firmware"});
+}
+
+}  // namespace leafkeep::cli

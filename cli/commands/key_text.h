@@ -1,0 +1,57 @@
+// What the commands on keys share: fetching keys, their settings, and words for their state.
+
+#ifndef LEAFKEEP_CLI_COMMANDS_KEY_TEXT_H_
+#define LEAFKEEP_CLI_COMMANDS_KEY_TEXT_H_
+
+#include <optional>
+#include <string>
+
+#include "cli/shell/parser.h"
+#include "leafkeep/v1/key_service.pb.h"
+
+namespace leafkeep::cli {
+
+// Calls a paged RPC until its last page.
+template <typename Response>
+absl::Status ForEachPage(Session& session, auto request,
+                         absl::FunctionRef<absl::Status(const Response&)> visit) {
+  do {
+    ASSIGN_OR_RETURN(const Response page, session.Call<Response>(request));
+    RETURN_IF_ERROR(visit(page));
+    request.set_page_token(page.next_page_token());
+  } while (!request.page_token().empty());
+  return absl::OkStatus();
+}
+
+absl::StatusOr<v1::Key> GetKey(Session& session, const std::string& name);
+
+// Visits every key that the caller may read, by name.
+absl::Status ForEachKey(Session& session, absl::FunctionRef<absl::Status(const v1::Key&)> visit);
+
+// Version 0 is the primary one.
+absl::StatusOr<v1::KeyVersion> FindVersion(const v1::Key& key, uint32_t version);
+
+// "firmware version 2".
+std::string NameOf(const v1::KeyVersion& version);
+// "1,016 signatures left", or "no limit on signatures".
+std::string RemainingOf(const v1::KeyVersion& version);
+
+// The key's settings, and a row for each version.
+void PrintKey(const v1::Key& key);
+// A row for each version of each key.
+void PrintVersions(const google::protobuf::RepeatedPtrField<v1::Key>& keys);
+
+class SettingsOptions {
+ public:
+  void Declare(Parser& parser);
+  v1::KeySettings ToProto() const;  // Has only the fields that were given.
+
+ private:
+  std::optional<uint64_t> max_signatures_, reserve_;
+  std::optional<uint32_t> successor_at_;
+  std::optional<bool> auto_promote_;
+};
+
+}  // namespace leafkeep::cli
+
+#endif  // LEAFKEEP_CLI_COMMANDS_KEY_TEXT_H_

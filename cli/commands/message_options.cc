@@ -1,0 +1,55 @@
+#include "cli/commands/message_options.h"
+
+#include "cli/shell/console.h"
+#include "core/framing.h"
+
+namespace leafkeep::cli {
+
+std::string Message::Describe() const {
+  if (!digest) return absl::StrCat(file.name(), " (", FormatCount(file.size(), "byte"), ")");
+  return absl::StrCat("the ", hash, prehash.empty() ? " digest of " : " pre-hash of ", file.name(),
+                      " (", ToHex(*digest), ")");
+}
+
+JsonFields Message::ToJson() const {
+  const char* const what = !digest ? "file" : prehash.empty() ? "digest" : "prehash";
+  JsonFields fields = {{"file", file.name()}, {"signed", what}};
+  if (digest) fields.insert(fields.end(), {{"hash", hash}, {"digest_hex", ToHex(*digest)}});
+  return fields;
+}
+
+void MessageOptions::DeclareDigest(Parser& parser) {
+  parser.Add("--digest", &digest_, "The message is this digest of the file, not the file")
+      .Shown("HASH")
+      .OneOf({"sha256", "sha384", "sha512"});
+}
+
+void MessageOptions::DeclareAll(Parser& parser) {
+  DeclareDigest(parser);
+  parser.Add("--context", &context_, "The context string of FIPS 205").Shown("HEX");
+  parser.Add("--prehash", &prehash_, "Use FIPS 205's pre-hash mode, with SHA2-256 for example")
+      .Shown("HASH");
+}
+
+absl::StatusOr<Message> MessageOptions::Open(const std::string& path) const {
+  if (!digest_.empty() && !prehash_.empty()) {
+    return absl::InvalidArgumentError("--digest and --prehash both hash the file. Use one.");
+  }
+  const std::optional<Bytes> context = FromHex(context_);
+  if (!context) {
+    return absl::InvalidArgumentError("--context takes pairs of hex digits, such as 6677.");
+  }
+  std::string prehash;
+  if (!prehash_.empty()) {
+    ASSIGN_OR_RETURN(const Prehash* function, FindPrehash(prehash_));
+    prehash = function->name;
+  }
+  ASSIGN_OR_RETURN(InputFile file, InputFile::Open(path));
+  Message message{std::move(file), *context, prehash, prehash.empty() ? digest_ : prehash};
+  if (hashes()) {
+    ASSIGN_OR_RETURN(message.digest, message.file.Digest(message.hash));
+  }
+  return message;
+}
+
+}  // namespace leafkeep::cli

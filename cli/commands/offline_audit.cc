@@ -1,0 +1,252 @@
+#include "cli/commands/offline_audit.h"
+
+#include <openssl/sha.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <map>
+#include <set>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_join.h"
+#include "absl/strings/strip.h"
+#include "cli/shell/files.h"
+#include "cli/shell/json.h"
+#include "formats/signature.h"
+#include "leafkeep/v1/resources.pb.h"
+
+namespace leafkeep::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr size_t kMaxLineSize = size_t{64} << 10;
+constexpr uintmax_t kMaxSignatureFileSize = uintmax_t{1} << 20;
+
+std::string Sha256(View bytes) {
+  Bytes digest(SHA256_DIGEST_LENGTH);
+  SHA256(bytes.data(), bytes.size(), digest.data());
+  return std::string(AsText(digest));
+}
+
+std::string VersionOf(const v1::LedgerEntry& entry) {
+  return absl::StrCat(entry.key(), " version ", entry.version());
+}
+
+// One distinct signature in the folder.
+struct Released {
+  std::string path;
+  std::set<std::string> messages;  // The files that lie beside its copies.
+  std::set<std::string> rivals;    // The key versions that spent its leaf in any way.
+  std::set<std::string> fits;      // Those of them whose entry could be its own.
+  uint64_t leaf = 0;
+  std::set<std::string> digests;  // What the ledger would hold for `messages`.
+  size_t hashes_tried = 0;
+};
+
+// Whether `digest` is that of the signature's message, signed whole or with --digest.
+absl::StatusOr<bool> MessageFits(Released& released, const std::string& digest) {
+  constexpr auto kHashes = std::to_array<std::string_view>({"sha256", "sha384", "sha512"});
+  while (!released.digests.contains(digest) && released.hashes_tried < kHashes.size()) {
+    const std::string_view hash = kHashes[released.hashes_tried++];
+    for (const std::string& path : released.messages) {
+      ASSIGN_OR_RETURN(const InputFile file, InputFile::Open(path));
+      ASSIGN_OR_RETURN(const Bytes hashed, file.Digest(hash));
+      if (hash == "sha256") released.digests.emplace(AsText(hashed));
+      released.digests.insert(Sha256(hashed));
+    }
+  }
+  return released.messages.empty() || released.digests.contains(digest);
+}
+
+class Auditor {
+ public:
+  Auditor(const Registry& registry, const OfflineAudit& audit, const InputFile& ledger)
+      : registry_(registry), audit_(audit), ledger_(ledger) {}
+
+  absl::StatusOr<OfflineFindings> Run() && {
+    RETURN_IF_ERROR(ForEachEntry([&](const auto& entry) { return CheckEntry(entry); }));
+    RETURN_IF_ERROR(ReadFolder());
+    RETURN_IF_ERROR(ForEachEntry([&](const auto& entry) { return Offer(entry); }));
+    Assign();
+    return std::move(findings_);
+  }
+
+ private:
+  absl::Status ForEachEntry(absl::FunctionRef<absl::Status(const v1::LedgerEntry&)> visit) const {
+    std::string line;
+    uint64_t number = 0;
+    v1::LedgerEntry entry;
+    const auto end_line = [&]() -> absl::Status {
+      const std::string whole = std::exchange(line, "");
+      const auto json = absl::StripAsciiWhitespace(absl::StripPrefix(whole, "\xef\xbb\xbf"));
+      ++number;
+      if (json.empty()) return absl::OkStatus();
+      if (!FromJson(json, entry).ok() || entry.key().empty() || entry.span() == 0 ||
+          entry.leaf() > kMaxCapacity || entry.span() > kMaxCapacity) {
+        return absl::InvalidArgumentError(absl::StrCat(
+            "line ", number, " of ", ledger_.name(), " is not a ledger entry. Use the ",
+            "output of `leafkeep audit export`, in UTF-8."));
+      }
+      const bool wanted = (audit_.key.empty() || entry.key() == audit_.key) &&
+                          (audit_.version == 0 || entry.version() == audit_.version);
+      return wanted ? visit(entry) : absl::OkStatus();
+    };
+    RETURN_IF_ERROR(ledger_.Read("Reading the ledger", [&](View piece) {
+      for (const char byte : AsText(piece)) {
+        line += byte;
+        if (byte == '\n' || line.size() > kMaxLineSize) RETURN_IF_ERROR(end_line());
+      }
+      return absl::OkStatus();
+    }));
+    return end_line();
+  }
+
+  // The entries of a version must tile its leaves, in order.
+  absl::Status CheckEntry(const v1::LedgerEntry& entry) {
+    ++findings_.entries;
+    if (!algorithms_.contains(entry.algorithm())) {
+      ASSIGN_OR_RETURN(algorithms_[entry.algorithm()], registry_.Find(entry.algorithm()));
+    }
+    const std::string version = VersionOf(entry);
+    uint64_t& next = next_leaf_[version];
+    if (entry.leaf() < next) {
+      Report(version, ": leaf ", entry.leaf(), " is repeated or out of order in the export.");
+    } else if (entry.leaf() > next) {
+      Report(version, ": the export lacks leaves ", next, " to ", entry.leaf() - 1, ".");
+    }
+    if (!entry.tag_valid())
+      Report(version, ": the entry of leaf ", entry.leaf(), " has a bad tag.");
+    next = std::max(next, entry.leaf() + entry.span());
+    return absl::OkStatus();
+  }
+
+  absl::Status ReadFolder() {
+    std::set<fs::path> paths;
+    std::error_code error;
+    for (fs::recursive_directory_iterator file(audit_.folder, error), end; !error && file != end;
+         file.increment(error)) {
+      if (std::error_code dangling; file->is_regular_file(dangling)) paths.insert(file->path());
+    }
+    if (error) {
+      return absl::InvalidArgumentError(
+          absl::StrCat("cannot list ", audit_.folder, ": ", error.message(), "."));
+    }
+    for (const fs::path& path : paths) {
+      const bool named_so = path.extension() == ".sig";
+      if (!named_so && paths.contains(path.string() + ".sig")) continue;  // A message.
+      const fs::path message = fs::path(path).replace_extension();
+      bool known = false;
+      if (fs::file_size(path, error) <= kMaxSignatureFileSize) {
+        ASSIGN_OR_RETURN(known,
+                         ReadSignature(path, named_so && paths.contains(message) ? message : ""));
+      }
+      if (named_so && !known) {
+        Report(path.string(), ": not logged. It fits no algorithm of the export.");
+      }
+    }
+    if (released_.empty() && findings_.leafless == 0 && findings_.problems.empty()) {
+      return absl::InvalidArgumentError(
+          absl::StrCat(audit_.folder, " holds no signature that fits a key of the export."));
+    }
+    return absl::OkStatus();
+  }
+
+  // Returns whether the file has the shape of a signature by any key of the export.
+  absl::StatusOr<bool> ReadSignature(const fs::path& path, const fs::path& message) {
+    ASSIGN_OR_RETURN(const Bytes file, ReadFile(path, "a signature"));
+    bool stateful = false, leafless = false;
+    for (const auto& [name, algorithm] : algorithms_) {
+      const auto signature = formats::ReadSignature(*algorithm, file);
+      if (!signature.ok()) continue;
+      const AlgorithmInfo& info = algorithm->info();
+      if (const std::optional<uint64_t> leaf = algorithm->LeafOf(signature->bytes)) {
+        Released& released =
+            released_.try_emplace(Sha256(signature->bytes), Released{.path = path, .leaf = *leaf})
+                .first->second;
+        if (!message.empty()) released.messages.insert(message);
+        by_leaf_[name].emplace(*leaf, &released);
+        stateful = true;
+      } else if (info.family->usage != Usage::kStateful) {
+        leafless |=
+            algorithm->StartVerify(Bytes(info.public_key_size), signature->bytes) != nullptr;
+      }
+    }
+    if (leafless && !stateful) ++findings_.leafless;
+    return stateful || leafless;
+  }
+
+  // Shows an entry to the signatures that name one of its leaves.
+  absl::Status Offer(const v1::LedgerEntry& entry) {
+    const auto& signatures = by_leaf_[entry.algorithm()];
+    for (auto at = signatures.lower_bound({entry.leaf(), nullptr});
+         at != signatures.end() && at->first < entry.leaf() + entry.span(); ++at) {
+      Released& released = *at->second;
+      released.rivals.insert(VersionOf(entry));
+      bool fits = entry.kind() == v1::LEDGER_ENTRY_KIND_PRUNED;
+      if (entry.kind() == v1::LEDGER_ENTRY_KIND_SIGNED) {
+        ASSIGN_OR_RETURN(fits, MessageFits(released, entry.digest()));
+      }
+      if (fits) released.fits.insert(VersionOf(entry));
+    }
+    return absl::OkStatus();
+  }
+
+  // Gives each signature an entry of its own. Those with the fewest choices go first.
+  void Assign() {
+    std::vector<const Released*> order;
+    order.reserve(released_.size());
+    for (const auto& [hash, released] : released_) order.push_back(&released);
+    std::ranges::sort(order, {}, [](const Released* released) {
+      return std::tuple(released->fits.empty(), released->fits.size(), released->path);
+    });
+    findings_.signatures = order.size();
+
+    std::map<std::pair<std::string, uint64_t>, std::string> owners;  // Of each version's leaf.
+    for (const Released* released : order) {
+      const uint64_t leaf = released->leaf;
+      if (released->fits.size() > 1) ++findings_.ambiguous;
+      const auto claim = [&](const std::string& version) {
+        return owners.try_emplace({version, leaf}, released->path).second;
+      };
+      if (std::ranges::any_of(released->fits, claim)) continue;
+
+      std::vector<std::string> others;
+      for (const auto& version : released->fits.empty() ? released->rivals : released->fits) {
+        if (const auto owner = owners.find({version, leaf}); owner != owners.end()) {
+          others.push_back(absl::StrCat(owner->second, " (", version, ")"));
+        }
+      }
+      if (released->fits.empty()) {
+        Report(released->path, ": leaf ", leaf, " is not logged",
+               released->messages.empty() ? "." : " for the file beside it.");
+        if (released->rivals.size() == 1) claim(*released->rivals.begin());
+      }
+      if (!others.empty()) {
+        Report(released->path, ": leaf ", leaf, " is repeated. It also signed ",
+               absl::StrJoin(others, " or "), ".");
+      }
+    }
+  }
+
+  void Report(const auto&... pieces) { findings_.problems.push_back(absl::StrCat(pieces...)); }
+
+  const Registry& registry_;
+  const OfflineAudit& audit_;
+  const InputFile& ledger_;
+  std::map<std::string, const Algorithm*> algorithms_;
+  std::map<std::string, uint64_t> next_leaf_;  // By key version.
+  std::map<std::string, Released> released_;   // By the signature's hash.
+  std::map<std::string, std::set<std::pair<uint64_t, Released*>>> by_leaf_;  // By algorithm.
+  OfflineFindings findings_;
+};
+
+}  // namespace
+
+absl::StatusOr<OfflineFindings> RunOfflineAudit(const Registry& registry,
+                                                const OfflineAudit& audit) {
+  ASSIGN_OR_RETURN(const InputFile ledger, InputFile::Open(audit.export_path));
+  return Auditor(registry, audit, ledger).Run();
+}
+
+}  // namespace leafkeep::cli

@@ -1,0 +1,229 @@
+// leafkeep sign
+
+#include <filesystem>
+#include <set>
+
+#include "cli/commands/cert.h"
+#include "cli/commands/commands.h"
+#include "cli/commands/message_options.h"
+#include "cli/shell/console.h"
+#include "client/remote_key.h"
+
+namespace leafkeep::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+// One file on its way to a signature.
+struct Job {
+  std::string path;
+  OutputFile output;
+  SignOptions options;
+  std::string description;
+  JsonFields fields;
+  // A short file among several is read again later, so that memory does not grow with the list.
+  std::optional<Message> message;
+  std::optional<Bytes> digest;
+};
+
+class SignCommand : public Command {
+ public:
+  void Declare(Parser& parser) override {
+    parser.Add("FILE", &paths_, "What to sign. Each file spends a leaf").Required();
+    parser.Add("--key", &key_name_, "The key to sign with").Shown("NAME").Required();
+    parser.Add("--key-version", &version_, "Default: the primary version");
+    parser.Add("-o,--output", &output_, "Default: FILE.sig, or standard output for - or a pipe")
+        .Shown("SIGNATURE");
+    parser.Add("--request-id", &request_id_, "Makes it free to run the same command again")
+        .Shown("ID");
+    message_options_.DeclareAll(parser);
+    parser.AddFlag("--cms", &cms_, "Make a detached CMS signature, by default FILE.p7s");
+    parser.Add("--signer-cert", &signer_cert_, "For --cms: the key's certificate, then any chain")
+        .Shown("FILE");
+  }
+
+  absl::StatusOr<Exit> Run(Session& session) override {
+    json_ = session.json();
+    if (cms_ || !signer_cert_.empty()) return RunCms(session);
+    RETURN_IF_ERROR(CheckPaths());
+    ASSIGN_OR_RETURN(key_, RemoteKey::Open(session, key_name_, version_));
+    std::vector<Job> jobs;
+    for (size_t i = 0; i < paths_.size(); ++i) {
+      ASSIGN_OR_RETURN(Job job, Plan(i));
+      jobs.push_back(std::move(job));
+    }
+
+    // Leaves are spent from here on.
+    if (several()) return SignSeveral(jobs);
+    ASSIGN_OR_RETURN(const std::string json, Deliver(jobs[0], SignAlone(jobs[0])));
+    if (json_) Print(json);
+    return Exit::kDone;
+  }
+
+ private:
+  bool several() const { return paths_.size() > 1; }
+
+  std::string OutputFor(const std::string& path, const char* suffix) const {
+    if (!output_.empty()) return output_;
+    std::error_code ignored;
+    return path == "-" || path == "/dev/stdin" || fs::is_other(path, ignored) ? "-" : path + suffix;
+  }
+
+  absl::StatusOr<Exit> RunCms(Session& session) const {
+    if (!cms_ || signer_cert_.empty()) {
+      return absl::InvalidArgumentError("--cms and --signer-cert need each other.");
+    }
+    if (several() || message_options_.any()) {
+      return absl::InvalidArgumentError(
+          "--cms takes one file, and no --digest, --prehash or --context.");
+    }
+    ASSIGN_OR_RETURN(const RemoteKey key, RemoteKey::Open(session, key_name_, version_));
+    return SignCms(session, key,
+                   {paths_[0], signer_cert_, OutputFor(paths_[0], ".p7s"), request_id_});
+  }
+
+  absl::Status CheckPaths() {
+    if (!several()) return absl::OkStatus();
+    if (!output_.empty()) {
+      return absl::InvalidArgumentError("-o names one signature. Several files go to FILE.sig.");
+    }
+    for (const std::string& path : paths_) {
+      std::error_code error;
+      if (path == "-" || fs::is_other(path, error)) {
+        return absl::InvalidArgumentError(
+            absl::StrCat("'", path, "' is not a regular file. Sign it by itself."));
+      }
+      const fs::path canonical = fs::canonical(path, error);
+      if (!error && !inputs_.insert(canonical).second) {
+        return absl::InvalidArgumentError(absl::StrCat(path, " is named twice."));
+      }
+    }
+    return absl::OkStatus();
+  }
+
+  absl::StatusOr<OutputFile> PrepareOutput(const std::string& path) const {
+    const std::string name = OutputFor(path, ".sig");
+    ASSIGN_OR_RETURN(OutputFile output,
+                     OutputFile::Prepare(name, key_->algorithm().info().signature_size));
+    if (output.Replaces(path) || inputs_.contains(output.target())) {
+      return absl::InvalidArgumentError(absl::StrCat("the signature of ", path, " would replace ",
+                                                     name, ", which is a file to be signed."));
+    }
+    if (output.is_terminal() && !json_) {
+      return absl::InvalidArgumentError("a signature is binary. Add -o FILE, or --json.");
+    }
+    return output;
+  }
+
+  // Does everything for one file that can fail without the daemon's help.
+  absl::StatusOr<Job> Plan(size_t index) const {
+    const std::string& path = paths_[index];
+    ASSIGN_OR_RETURN(Message message, message_options_.Open(path));
+    ASSIGN_OR_RETURN(OutputFile output, PrepareOutput(path));
+    Job job{path,
+            std::move(output),
+            {request_id_, message.context, message.prehash},
+            message.Describe(),
+            message.ToJson()};
+    if (several() && !request_id_.empty()) absl::StrAppend(&job.options.request_id, "/", index + 1);
+    RETURN_IF_ERROR(key_->Check(message.size(), job.options));
+    job.digest = message.digest;
+    if (!several() || message.size() > kMaxMessageSize) job.message = std::move(message);
+    return job;
+  }
+
+  absl::StatusOr<Signature> SignAlone(const Job& job) const {
+    if (job.digest) return key_->Sign(*job.digest, job.options);
+    return key_->SignFile(job.message->file, job.options);
+  }
+
+  absl::StatusOr<Bytes> ReadAgain(Job& job) const {
+    if (job.digest) return *job.digest;
+    ASSIGN_OR_RETURN(const Message message, message_options_.Open(job.path));
+    job.description = message.Describe();
+    return message.ReadAll();
+  }
+
+  // Signs the jobs at the front, as many as fill a batch.
+  std::vector<absl::StatusOr<Signature>> SignNext(std::span<Job> jobs) const {
+    if (jobs[0].message) return {SignAlone(jobs[0])};
+    std::vector<RemoteKey::Item> items;
+    size_t bytes = 0;
+    for (Job& job : jobs) {
+      if (job.message || items.size() == kMaxBatchItems || bytes >= kMaxMessageSize) break;
+      absl::StatusOr<Bytes> message = ReadAgain(job);
+      if (!message.ok() && items.empty()) return {message.status()};
+      if (!message.ok()) break;
+      bytes += message->size();
+      items.push_back({*std::move(message), job.options});
+    }
+    return key_->SignAll(items);
+  }
+
+  Exit SignSeveral(std::span<Job> jobs) const {
+    JsonList results;
+    size_t failures = 0;
+    while (!jobs.empty()) {
+      for (const absl::StatusOr<Signature>& signature : SignNext(jobs)) {
+        const Job& job = jobs.front();
+        jobs = jobs.subspan(1);
+        absl::StatusOr<std::string> json = Deliver(job, signature);
+        if (!json.ok()) {
+          const std::string error(json.status().message());
+          Note("leafkeep: ", job.path, ": ", error);
+          json = JsonObject({{"file", job.path}, {"error", error}});
+          ++failures;
+        }
+        if (json_) results.elements.push_back(*std::move(json));
+      }
+    }
+    if (json_) Print(JsonObject({{"results", results}}));
+    if (failures == 0) return Exit::kDone;
+    Note("leafkeep: ", failures, " of ", paths_.size(), " files were not signed.");
+    return Exit::kFailed;
+  }
+
+  // Writes the signature and says so. Returns what --json shows for it.
+  absl::StatusOr<std::string> Deliver(const Job& job,
+                                      const absl::StatusOr<Signature>& signature) const {
+    RETURN_IF_ERROR(signature.status());
+    if (!(json_ && job.output.is_stdout())) {  // The JSON carries the signature too.
+      if (const absl::Status status = job.output.Write(signature->bytes); !status.ok()) {
+        return absl::Status(status.code(), absl::StrCat(status.message(), "\n",
+                                                        key_->HowToRepeat(signature->request_id)));
+      }
+    }
+    if (json_) {
+      JsonFields fields = job.fields;
+      fields.emplace_back("output", job.output.name());
+      return JsonObject(fields, key_->ToJson(*signature));
+    }
+    (job.output.is_stdout() ? NoteLine : PrintLine)(absl::StrCat("Signed ", job.description,
+                                                                 " into ", job.output.name(), ": ",
+                                                                 key_->Describe(*signature), "."));
+    return "";
+  }
+
+  std::vector<std::string> paths_;
+  std::string key_name_, output_, request_id_, signer_cert_;
+  bool cms_ = false;
+  uint32_t version_ = 0;
+  MessageOptions message_options_;
+
+  bool json_ = false;
+  std::optional<RemoteKey> key_;
+  std::set<fs::path> inputs_;
+};
+
+}  // namespace
+
+void AddSignCommand(Parser& program) {
+  program.AddCommand("sign", std::make_unique<SignCommand>(), "Sign files of any size",
+                     {"leafkeep sign --key firmware image.bin",
+                      "leafkeep sign --key firmware --digest sha384 image.bin -o image.sig",
+                      "leafkeep sign --key release --request-id v2.1 dist/*.tar.gz",
+                      "leafkeep sign --key firmware --cms --signer-cert firmware.pem image.bin",
+                      "tar c src | leafkeep sign --key release - > src.sig"});
+}
+
+}  // namespace leafkeep::cli

@@ -1,0 +1,238 @@
+// leafkeep verify and leafkeep check-genuine
+
+#include <cstdlib>
+
+#include "cli/commands/commands.h"
+#include "cli/commands/key_text.h"
+#include "cli/commands/message_options.h"
+#include "cli/shell/console.h"
+#include "client/remote_key.h"
+#include "core/framing.h"
+#include "formats/signature.h"
+#include "leafkeep/v1/signing_service.pb.h"
+
+namespace leafkeep::cli {
+namespace {
+
+struct Candidate {
+  uint32_t version;
+  Bytes public_key;
+};
+
+// Tries all the keys in one pass over the message.
+absl::StatusOr<v1::VerifyResponse> VerifyHere(const Algorithm& algorithm,
+                                              const std::vector<Candidate>& candidates,
+                                              const Message& message, View signature) {
+  ASSIGN_OR_RETURN(const Bytes frame,
+                   FrameFor(algorithm.info(), message.context, message.prehash, message.size()));
+  std::vector<std::pair<const Candidate*, std::unique_ptr<Digester>>> running;
+  for (const Candidate& candidate : candidates) {
+    if (auto digester = algorithm.StartVerify(candidate.public_key, signature)) {
+      running.emplace_back(&candidate, std::move(digester));
+    }
+  }
+  v1::VerifyResponse response;
+  if (running.empty()) return response;
+
+  const auto feed = [&](View piece) {
+    for (const auto& [candidate, digester] : running) digester->Update(piece);
+    return absl::OkStatus();
+  };
+  RETURN_IF_ERROR(feed(frame));
+  RETURN_IF_ERROR(message.digest ? feed(*message.digest) : message.file.Read("Verifying", feed));
+  for (const auto& [candidate, digester] : running) {
+    if (!algorithm.VerifyDigest(candidate->public_key, digester->Finish(), signature)) continue;
+    response.set_valid(true);
+    response.set_version(candidate->version);
+    if (const auto leaf = algorithm.LeafOf(signature)) response.set_leaf(*leaf);
+    break;
+  }
+  return response;
+}
+
+// Enough of an overlong signature to be refused, and little enough to fit a call.
+std::string_view Bounded(View signature, const Algorithm& algorithm) {
+  return AsText(signature).substr(0, algorithm.info().signature_size + 1);
+}
+
+// What both commands take: a file, its signature and perhaps a key in the daemon.
+class SignatureCommand : public Command {
+ protected:
+  // Returns the option --key.
+  Option DeclareInputs(Parser& parser) {
+    parser.Add("FILE", &path_, "What was signed").Required();
+    parser.Add("--signature", &signature_path_, "Raw, hex or base64. Default: FILE.sig")
+        .Shown("SIGNATURE");
+    Option key = parser.Add("--key", &key_name_, "A key in the daemon").Shown("NAME");
+    parser.Add("--key-version", &version_, "Default: any version that is not destroyed");
+    return key;
+  }
+
+  absl::StatusOr<Bytes> ReadSignatureFile() const {
+    if (signature_path_.empty() && path_ == "-") {
+      return absl::InvalidArgumentError("name the signature with --signature.");
+    }
+    return ReadFile(signature_path_.empty() ? path_ + ".sig" : signature_path_, "the signature");
+  }
+
+  // `request` is a VerifyRequest or a CheckGenuineRequest.
+  absl::Status FillRequest(const Message& message, std::string_view signature,
+                           auto& request) const {
+    ASSIGN_OR_RETURN(const Bytes bytes, message.ReadAll());
+    request.set_key(key_name_);
+    request.set_version(version_);
+    request.set_message(AsText(bytes));
+    request.set_signature(signature);
+    return absl::OkStatus();
+  }
+
+  std::string path_, signature_path_, key_name_;
+  uint32_t version_ = 0;
+  MessageOptions message_options_;
+};
+
+class VerifyCommand : public SignatureCommand {
+ public:
+  void Declare(Parser& parser) override {
+    DeclareInputs(parser);
+    parser.Add("--public-key", &public_key_path_, "Verify offline with this raw, DER or PEM key")
+        .Shown("FILE");
+    parser.Add("--algorithm", &algorithm_name_, "Needed if the public key does not tell it")
+        .Shown("NAME");
+    message_options_.DeclareAll(parser);
+  }
+
+  absl::StatusOr<Exit> Run(Session& session) override {
+    // NOLINTNEXTLINE(concurrency-mt-unsafe): there is only one thread yet.
+    const char* const usual_key = std::getenv("LEAFKEEP_KEY");
+    const bool offline = !public_key_path_.empty();
+    if (offline && usual_key != nullptr && key_name_ == usual_key) key_name_.clear();
+    if (offline != key_name_.empty()) {
+      return absl::InvalidArgumentError(
+          "give either --key, to ask the daemon, or --public-key, to verify offline.");
+    }
+    ASSIGN_OR_RETURN(const Message message, message_options_.Open(path_));
+    ASSIGN_OR_RETURN(const Bytes signature_file, ReadSignatureFile());
+    ASSIGN_OR_RETURN(const v1::VerifyResponse response,
+                     offline ? VerifyOffline(session, message, signature_file)
+                             : VerifyOnline(session, message, signature_file));
+
+    if (session.json()) {
+      Print(JsonObject(message.ToJson(), ToJson(response)));
+    } else if (response.valid()) {
+      Print("Valid: ", message.Describe(), " was signed by ",
+            offline ? public_key_path_ : absl::StrCat(key_name_, " version ", response.version()),
+            response.has_leaf() ? absl::StrCat(", leaf ", response.leaf()) : "", ".");
+    } else {
+      Print("NOT VALID: this is not a signature of ", message.Describe(), " by ",
+            offline ? public_key_path_ : key_name_, ".");
+    }
+    if (!response.valid() && !note_.empty()) Note(note_);
+    return response.valid() ? Exit::kDone : Exit::kNotValid;
+  }
+
+ private:
+  absl::StatusOr<v1::VerifyResponse> VerifyOffline(Session& session, const Message& message,
+                                                   View signature_file) {
+    ASSIGN_OR_RETURN(const Bytes key_file, ReadFile(public_key_path_, "the public key"));
+    ASSIGN_OR_RETURN(const formats::KeyAndSignature read,
+                     formats::ReadKeyAndSignature(session.registry(), algorithm_name_, key_file,
+                                                  signature_file));
+    note_ = read.signature.note;
+    return VerifyHere(*read.algorithm, {{0, read.public_key}}, message, read.signature.bytes);
+  }
+
+  absl::StatusOr<v1::VerifyResponse> VerifyOnline(Session& session, const Message& message,
+                                                  View signature_file) {
+    ASSIGN_OR_RETURN(const v1::Key key, GetKey(session, key_name_));
+    ASSIGN_OR_RETURN(const Algorithm* algorithm, session.registry().Find(key.algorithm()));
+    ASSIGN_OR_RETURN(const formats::Signature signature,
+                     formats::ReadSignature(*algorithm, signature_file));
+    note_ = signature.note;
+    if (message.size() > kMaxMessageSize) {
+      ASSIGN_OR_RETURN(const auto candidates, FetchPublicKeys(session, key));
+      return VerifyHere(*algorithm, candidates, message, signature.bytes);
+    }
+    v1::VerifyRequest request;
+    RETURN_IF_ERROR(FillRequest(message, Bounded(signature.bytes, *algorithm), request));
+    request.set_context(AsText(message.context));
+    request.set_prehash(message.prehash);
+    return session.Call<v1::VerifyResponse>(request);
+  }
+
+  // The versions that the daemon would try.
+  absl::StatusOr<std::vector<Candidate>> FetchPublicKeys(Session& session,
+                                                         const v1::Key& key) const {
+    std::vector<uint32_t> versions;
+    for (const v1::KeyVersion& version : key.versions()) {
+      if (version.state() == v1::KEY_STATE_ENABLED || version.state() == v1::KEY_STATE_DISABLED) {
+        versions.push_back(version.version());
+      }
+    }
+    if (version_ != 0) versions = {version_};
+    std::vector<Candidate> candidates;
+    for (const uint32_t version : versions) {
+      ASSIGN_OR_RETURN(const RemoteKey remote, RemoteKey::Open(session, key_name_, version));
+      candidates.push_back({version, ToBytes(remote.public_key())});
+    }
+    return candidates;
+  }
+
+  std::string public_key_path_, algorithm_name_;
+  std::string note_;  // What may be wrong with the files.
+};
+
+class CheckGenuineCommand : public SignatureCommand {
+ public:
+  void Declare(Parser& parser) override {
+    DeclareInputs(parser).Required();
+    message_options_.DeclareDigest(parser);
+  }
+
+  absl::StatusOr<Exit> Run(Session& session) override {
+    ASSIGN_OR_RETURN(const Message message, message_options_.Open(path_));
+    if (message.size() > kMaxMessageSize) {
+      return Error(Reason::kBadRequest, "the daemon checks messages of at most 4 MiB, and ",
+                   message.Describe(), " is larger.");
+    }
+    ASSIGN_OR_RETURN(Bytes signature, ReadSignatureFile());
+    // An auditor may lack the right to read the key, and then has to bring a raw signature.
+    if (const absl::StatusOr<v1::Key> key = GetKey(session, key_name_); key.ok()) {
+      ASSIGN_OR_RETURN(const Algorithm* algorithm, session.registry().Find(key->algorithm()));
+      ASSIGN_OR_RETURN(const auto decoded, formats::ReadSignature(*algorithm, signature));
+      signature = ToBytes(AsView(Bounded(decoded.bytes, *algorithm)));
+    } else if (!absl::IsPermissionDenied(key.status())) {
+      return key.status();
+    }
+    v1::CheckGenuineRequest request;
+    RETURN_IF_ERROR(FillRequest(message, AsText(signature), request));
+    ASSIGN_OR_RETURN(const auto response, session.Call<v1::CheckGenuineResponse>(request));
+
+    if (session.json()) {
+      Print(ToJson(response));
+    } else if (!response.valid()) {
+      Print("NOT VALID: this is not a signature of ", message.Describe(), " by ", key_name_, ".");
+    } else if (response.genuine()) {
+      Print("Genuine: ", key_name_, " version ", response.version(), " made this signature.");
+    } else {
+      Print("FORGED: the signature verifies, but ", key_name_, " version ", response.version(),
+            " did not make it. Disable that version and stop trusting its public key.");
+    }
+    return response.valid() && response.genuine() ? Exit::kDone : Exit::kNotValid;
+  }
+};
+
+}  // namespace
+
+void AddVerifyCommands(Parser& program) {
+  program.AddCommand("verify", std::make_unique<VerifyCommand>(),
+                     "Verify a signature, through the daemon or offline",
+                     {"leafkeep verify --key firmware --signature image.bin.sig image.bin",
+                      "leafkeep verify --public-key firmware.pem image.bin",
+                      "leafkeep verify --algorithm K2SN-MSS_10 --public-key key.raw image.bin"});
+  program.AddCommand("check-genuine", std::make_unique<CheckGenuineCommand>(),
+                     "Tell a forged PRUNE-HORST signature from one that the key made",
+                     {"leafkeep check-genuine --key boot --signature found.sig found.bin"});
+}
+
+}  // namespace leafkeep::cli

@@ -1,0 +1,102 @@
+// Files named on the command line. The path "-" is standard input or standard output.
+
+#ifndef LEAFKEEP_CLI_SHELL_FILES_H_
+#define LEAFKEEP_CLI_SHELL_FILES_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "absl/functional/function_ref.h"
+#include "core/bytes.h"
+#include "core/secret.h"
+
+namespace leafkeep::cli {
+
+// Owns a file descriptor.
+class Descriptor {
+ public:
+  explicit Descriptor(int fd = -1) : fd_(fd) {}
+  Descriptor(Descriptor&& other) noexcept : fd_(std::exchange(other.fd_, -1)) {}
+  Descriptor& operator=(Descriptor&& other) noexcept {
+    std::swap(fd_, other.fd_);
+    return *this;
+  }
+  ~Descriptor();
+
+  int get() const { return fd_; }
+  bool valid() const { return fd_ >= 0; }
+
+ private:
+  int fd_;
+};
+
+// Reads a key, a signature or a certificate. `what`, such as "the signature", goes into errors.
+// A file of over 16 MiB fails with OUT_OF_RANGE. Only one input of a program may be "-".
+absl::StatusOr<Bytes> ReadFile(const std::string& path, std::string_view what);
+// The same, leaving no copy of the bytes behind.
+absl::StatusOr<Secret> ReadSecretFile(const std::string& path, std::string_view what);
+
+// A message of any size, which can be read many times in constant memory.
+class InputFile {
+ public:
+  // Copies a pipe first: into memory if it is short, else to a nameless file in $TMPDIR.
+  static absl::StatusOr<InputFile> Open(const std::string& path);
+
+  const std::string& name() const { return name_; }  // For messages.
+  uint64_t size() const { return size_; }
+
+  // Passes on each piece in turn, under a progress bar if that takes a while. Fails if the file's
+  // size has changed.
+  absl::Status Read(std::string_view activity, absl::FunctionRef<absl::Status(View)> consume) const;
+  absl::StatusOr<Bytes> ReadAll() const;
+  // `hash` is a name that FindPrehash knows, such as "sha256".
+  absl::StatusOr<Bytes> Digest(std::string_view hash) const;
+
+ private:
+  InputFile() = default;
+  absl::Status Spool(int fd);
+
+  std::string name_;
+  Descriptor file_;  // Not valid if the message is in `held_`.
+  Bytes held_;
+  uint64_t start_ = 0;
+  uint64_t size_ = 0;
+};
+
+// A result that appears whole or not at all. An older file stays until the new one is on disk.
+class OutputFile {
+ public:
+  // Proves that `size` bytes can be written, and leaves nothing behind. Call it before spending a
+  // leaf.
+  static absl::StatusOr<OutputFile> Prepare(const std::string& path, size_t size = 0);
+
+  const std::string& name() const { return name_; }  // For messages.
+  bool is_stdout() const { return is_stdout_; }
+  bool is_terminal() const;
+  // The file's canonical path; empty for a pipe or a device.
+  const std::string& target() const { return target_; }
+  // Whether writing would destroy the input at `path`.
+  bool Replaces(const std::string& path) const;
+
+  // Writes all of the contents at once.
+  absl::Status Write(View contents) const;
+
+  // The same, for contents that `produce` passes to its argument piece by piece.
+  using Sink = absl::FunctionRef<absl::Status(View)>;
+  absl::Status WritePieces(absl::FunctionRef<absl::Status(Sink)> produce) const;
+
+ private:
+  OutputFile() = default;
+
+  std::string name_;
+  bool is_stdout_ = false;
+  std::string target_;
+  Descriptor stream_;  // Valid for a pipe or a device, which cannot be replaced.
+};
+
+}  // namespace leafkeep::cli
+
+#endif  // LEAFKEEP_CLI_SHELL_FILES_H_

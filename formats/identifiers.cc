@@ -1,0 +1,137 @@
+#include "formats/identifiers.h"
+
+#include <array>
+
+#include "core/schemes/lms/lms_params.h"
+#include "core/schemes/xmss/xmss_sets.h"
+
+namespace leafkeep::formats {
+namespace {
+
+enum class Origin : uint8_t { kStandard, kDraft, kBouncyCastle, kBotan };
+
+struct Row {
+  std::string_view oid;
+  std::string_view family;
+  Origin origin;
+  std::string_view set = "";  // NOLINT(readability-redundant-string-init): may be left out.
+};
+constexpr Row kRows[] = {
+    {"1.2.840.113549.1.9.16.3.17", kHss, Origin::kStandard},
+    {"1.3.6.1.5.5.7.6.34", kXmss, Origin::kStandard},
+    {"1.3.6.1.5.5.7.6.35", kXmssMt, Origin::kStandard},
+    {"2.16.840.1.101.3.4.3.20", kSlhDsa, Origin::kStandard, "SLH-DSA-SHA2-128s"},
+    {"2.16.840.1.101.3.4.3.21", kSlhDsa, Origin::kStandard, "SLH-DSA-SHA2-128f"},
+    {"2.16.840.1.101.3.4.3.22", kSlhDsa, Origin::kStandard, "SLH-DSA-SHA2-192s"},
+    {"2.16.840.1.101.3.4.3.23", kSlhDsa, Origin::kStandard, "SLH-DSA-SHA2-192f"},
+    {"2.16.840.1.101.3.4.3.24", kSlhDsa, Origin::kStandard, "SLH-DSA-SHA2-256s"},
+    {"2.16.840.1.101.3.4.3.25", kSlhDsa, Origin::kStandard, "SLH-DSA-SHA2-256f"},
+    {"2.16.840.1.101.3.4.3.26", kSlhDsa, Origin::kStandard, "SLH-DSA-SHAKE-128s"},
+    {"2.16.840.1.101.3.4.3.27", kSlhDsa, Origin::kStandard, "SLH-DSA-SHAKE-128f"},
+    {"2.16.840.1.101.3.4.3.28", kSlhDsa, Origin::kStandard, "SLH-DSA-SHAKE-192s"},
+    {"2.16.840.1.101.3.4.3.29", kSlhDsa, Origin::kStandard, "SLH-DSA-SHAKE-192f"},
+    {"2.16.840.1.101.3.4.3.30", kSlhDsa, Origin::kStandard, "SLH-DSA-SHAKE-256s"},
+    {"2.16.840.1.101.3.4.3.31", kSlhDsa, Origin::kStandard, "SLH-DSA-SHAKE-256f"},
+    {"0.4.0.127.0.15.1.1.13.0", kXmss, Origin::kDraft},
+    {"0.4.0.127.0.15.1.1.14.0", kXmssMt, Origin::kDraft},
+    {"1.3.6.1.4.1.22554.2.2", kXmss, Origin::kBouncyCastle},
+    {"1.3.6.1.4.1.22554.2.3", kXmssMt, Origin::kBouncyCastle},
+    {"1.3.6.1.4.1.25258.1.13", kHss, Origin::kBotan},
+};
+
+struct TreeHash {
+  std::string_view oid;
+  std::string_view name;
+  int bits;
+};
+constexpr TreeHash kTreeHashes[] = {
+    {"2.16.840.1.101.3.4.2.1", "SHA2", 256},
+    {"2.16.840.1.101.3.4.2.3", "SHA2", 512},
+    {"2.16.840.1.101.3.4.2.11", "SHAKE", 256},
+    {"2.16.840.1.101.3.4.2.12", "SHAKE", 512},
+};
+
+// SEQUENCE { 0, height, layers (XMSS^MT only), AlgorithmIdentifier of the hash }
+std::string SetOfParameters(std::string_view family, DerReader parameters) {
+  parameters.TakeInteger();
+  std::string shape = absl::StrCat(parameters.TakeInteger());
+  if (family == kXmssMt) absl::StrAppend(&shape, "/", parameters.TakeInteger());
+  const std::string oid = parameters.TakeSequence().TakeOid();
+  for (const TreeHash& hash : kTreeHashes) {
+    if (hash.oid == oid) return absl::StrCat(family, "-", hash.name, "_", shape, "_", hash.bits);
+  }
+  return "";
+}
+
+bool IsLms(const Algorithm& algorithm) { return algorithm.info().family->name == kLms; }
+
+std::optional<Bytes> IdentifierFrom(Origin origin, const Algorithm& algorithm) {
+  const std::string_view family = IsLms(algorithm) ? kHss : algorithm.info().family->name;
+  for (const Row& row : kRows) {
+    if (row.origin == origin && row.family == family &&
+        (row.set.empty() || row.set == algorithm.info().name)) {
+      return Der(Tag::kSequence, {DerOid(std::string(row.oid))});
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+Identifier TakeIdentifier(DerReader& reader) {
+  DerReader fields = reader.TakeSequence();
+  Identifier identifier = {.oid = fields.TakeOid()};
+  for (const Row& row : kRows) {
+    if (row.oid != identifier.oid) continue;
+    identifier.family = row.family;
+    identifier.set = row.origin == Origin::kBouncyCastle
+                         ? SetOfParameters(row.family, fields.TakeSequence())
+                         : row.set;
+  }
+  return identifier;
+}
+
+absl::StatusOr<Bytes> StandardIdentifier(const Algorithm& algorithm) {
+  if (std::optional<Bytes> der = IdentifierFrom(Origin::kStandard, algorithm)) {
+    return *std::move(der);
+  }
+  return Error(Reason::kBadRequest, algorithm.info().name, " is a research scheme and has no ",
+               "ASN.1 identifier. DER, X.509 and CMS need LMS, HSS, XMSS, XMSS^MT or SLH-DSA.");
+}
+
+std::optional<Bytes> DraftIdentifier(const Algorithm& algorithm) {
+  return IdentifierFrom(Origin::kDraft, algorithm);
+}
+
+Bytes StandardKey(const Algorithm& algorithm, View public_key) {
+  return Concat({IsLms(algorithm) ? kOneLevelKey : View(), public_key});
+}
+
+Bytes StandardSignature(const Algorithm& algorithm, View signature) {
+  return Concat({IsLms(algorithm) ? kOneLevelSignature : View(), signature});
+}
+
+std::optional<std::string> SetOfKey(std::string_view family, View public_key, View signature) {
+  if (family == kXmss || family == kXmssMt) {
+    return xmss::NameOfOid(family == kXmss ? xmss::Kind::kSingleTree : xmss::Kind::kMultiTree,
+                           Reader(public_key).TakeBe(4));
+  }
+  std::optional<lms::Params> params;
+  if (family == kLms) params = lms::ParamsOfLmsKey(public_key);
+  if (family == kHss) {
+    params = lms::ParamsOfHssKey(public_key, signature);
+    if (!params.has_value()) params = lms::ParamsOfHssKey(public_key, {});
+  }
+  if (!params.has_value()) return std::nullopt;
+  return params->Name();
+}
+
+Bytes XmssPublicKey(std::string_view set, View root, View pub_seed) {
+  const std::optional<uint32_t> oid = xmss::OidOfName(set);
+  if (!oid.has_value()) return {};
+  std::array<uint8_t, 4> first = {};
+  StoreBe(*oid, first);
+  return Concat({first, root, pub_seed});
+}
+
+}  // namespace leafkeep::formats

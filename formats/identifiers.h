@@ -1,0 +1,55 @@
+// The ASN.1 identifiers of the standard sets: RFC 9802, RFC 9909, and those in use before them.
+
+#ifndef LEAFKEEP_FORMATS_IDENTIFIERS_H_
+#define LEAFKEEP_FORMATS_IDENTIFIERS_H_
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "core/algorithm.h"
+#include "formats/der.h"
+
+namespace leafkeep::formats {
+
+// Names of families in the registry.
+inline constexpr std::string_view kLms = "LMS";
+inline constexpr std::string_view kHss = "HSS";
+inline constexpr std::string_view kXmss = "XMSS";
+inline constexpr std::string_view kXmssMt = "XMSSMT";
+inline constexpr std::string_view kSlhDsa = "SLH-DSA";
+
+// HSS with one level is LMS with these words in front.
+inline constexpr uint8_t kOneLevelKey[] = {0, 0, 0, 1};
+inline constexpr uint8_t kOneLevelSignature[] = {0, 0, 0, 0};
+
+// What an AlgorithmIdentifier says.
+struct Identifier {
+  std::string oid;
+  std::string_view family;  // Empty unless it is one of ours.
+  std::string set;          // Empty unless the identifier alone names one.
+};
+
+// Clears reader.ok() on broken DER.
+Identifier TakeIdentifier(DerReader& reader);
+
+// The AlgorithmIdentifier of both keys and signatures. LMS has that of HSS. Fails on a research
+// set.
+absl::StatusOr<Bytes> StandardIdentifier(const Algorithm& algorithm);
+// The one from the drafts of RFC 9802, which only XMSS and XMSS^MT have.
+std::optional<Bytes> DraftIdentifier(const Algorithm& algorithm);
+
+// A raw key or signature as it goes under the standard identifier, where LMS is HSS.
+Bytes StandardKey(const Algorithm& algorithm, View public_key);
+Bytes StandardSignature(const Algorithm& algorithm, View signature);
+
+// The standard set that a raw key of `family` names in its first bytes. An HSS key names only its
+// top level: the lower ones come from `signature`, or are taken to be the same.
+std::optional<std::string> SetOfKey(std::string_view family, View public_key, View signature = {});
+
+// The raw key of the standard XMSS or XMSS^MT set `set`. Empty if there is no such set.
+Bytes XmssPublicKey(std::string_view set, View root, View pub_seed);
+
+}  // namespace leafkeep::formats
+
+#endif  // LEAFKEEP_FORMATS_IDENTIFIERS_H_

@@ -1,0 +1,86 @@
+#include "formats/pki/cms.h"
+
+#include <openssl/pkcs7.h>
+
+#include <memory>
+
+#include "absl/strings/match.h"
+#include "formats/identifiers.h"
+#include "formats/pki/objects.h"
+
+namespace leafkeep::pki {
+namespace {
+
+constexpr std::string_view kCertificate = "the signer's certificate";
+
+struct ContentHash {
+  std::string_view name;
+  int nid;
+};
+
+// Each RFC matches the content's hash to the set's own.
+absl::StatusOr<ContentHash> HashFor(const AlgorithmInfo& info) {
+  const std::string_view family = info.family->name;
+  if (family != formats::kLms && family != formats::kHss && family != formats::kSlhDsa) {
+    return Error(Reason::kBadRequest, "no standard defines CMS for ", info.name,
+                 ". Use an LMS, HSS or SLH-DSA key, or leave out --cms.");
+  }
+  if (absl::StrContains(info.name, "SHAKE-128")) return ContentHash{"SHAKE-128", NID_shake128};
+  if (absl::StrContains(info.name, "SHAKE")) return ContentHash{"SHAKE-256", NID_shake256};
+  if (family == formats::kSlhDsa && !absl::StrContains(info.name, "SHA2-128")) {
+    return ContentHash{"SHA2-512", NID_sha512};
+  }
+  return ContentHash{"SHA2-256", NID_sha256};
+}
+
+// What is signed: the attributes as a SET, not under the tag that they have in the structure.
+int EncodeAttributes(const PKCS7_SIGNER_INFO* signer, uint8_t** out) {
+  return ASN1_item_i2d(reinterpret_cast<const ASN1_VALUE*>(signer->auth_attr), out,
+                       ASN1_ITEM_rptr(PKCS7_ATTR_SIGN));
+}
+
+}  // namespace
+
+// OpenSSL's CMS type insists on holding the private key. Its PKCS #7 type does not, and version 1
+// of SignedData is the same in both.
+absl::StatusOr<Draft> DraftCms(const Signatory& signatory, View certificates,
+                               absl::FunctionRef<absl::StatusOr<Bytes>(std::string_view)> digest) {
+  ASSIGN_OR_RETURN(const ContentHash hash, HashFor(signatory.algorithm.info()));
+  ASSIGN_OR_RETURN(const Bytes identifier, formats::StandardIdentifier(signatory.algorithm));
+  ASSIGN_OR_RETURN(const std::vector<Certificate> chain,
+                   ReadCertificates(certificates, kCertificate));
+  X509* own = chain[0].get();
+  RETURN_IF_ERROR(CheckOwnCertificate(signatory, own, KU_DIGITAL_SIGNATURE, kCertificate));
+  ASSIGN_OR_RETURN(const Bytes content_digest, digest(hash.name));
+
+  const std::shared_ptr<PKCS7> cms(PKCS7_new(), PKCS7_free);
+  PKCS7_SIGNER_INFO* signer = PKCS7_SIGNER_INFO_new();  // PKCS7_add_signer passes it to `cms`.
+  const auto type = FromDer<Owned<X509_ALGOR, X509_ALGOR_free>>(d2i_X509_ALGOR, identifier);
+  LK_CHECK(ASN1_INTEGER_set(signer->version, 1) &&
+           X509_NAME_set(&signer->issuer_and_serial->issuer, X509_get_issuer_name(own)) &&
+           ASN1_STRING_copy(signer->issuer_and_serial->serial, X509_get0_serialNumber(own)) &&
+           X509_ALGOR_set0(signer->digest_alg, OBJ_nid2obj(hash.nid), V_ASN1_UNDEF, nullptr) &&
+           X509_ALGOR_copy(signer->digest_enc_alg, type.get()) &&
+           PKCS7_add_attrib_content_type(signer, nullptr) &&
+           PKCS7_add1_attrib_digest(signer, content_digest.data(),
+                                    static_cast<int>(content_digest.size())));
+  LK_CHECK(PKCS7_set_type(cms.get(), NID_pkcs7_signed) &&
+           PKCS7_content_new(cms.get(), NID_pkcs7_data) && PKCS7_set_detached(cms.get(), 1) &&
+           PKCS7_add_signer(cms.get(), signer));
+  // PKCS7_add_signer lists the hash with NULL parameters, which must be absent.
+  LK_CHECK(X509_ALGOR_copy(sk_X509_ALGOR_value(cms->d.sign->md_algs, 0), signer->digest_alg));
+  for (const Certificate& certificate : chain) {
+    LK_CHECK(PKCS7_add_certificate(cms.get(), certificate.get()));
+  }
+
+  return Draft{"a detached CMS signature by " + TextOf(X509_get_subject_name(own)), "CMS",
+               ToDer(EncodeAttributes, signer),
+               [cms, signer, &algorithm = signatory.algorithm](View raw) {
+                 const Bytes signature = formats::StandardSignature(algorithm, raw);
+                 LK_CHECK(ASN1_OCTET_STRING_set(signer->enc_digest, signature.data(),
+                                                static_cast<int>(signature.size())));
+                 return ToDer(i2d_PKCS7, cms.get());
+               }};
+}
+
+}  // namespace leafkeep::pki

@@ -1,0 +1,21 @@
+// Detached CMS signatures: RFC 9708 for LMS and HSS, RFC 9814 for SLH-DSA.
+
+#ifndef LEAFKEEP_FORMATS_PKI_CMS_H_
+#define LEAFKEEP_FORMATS_PKI_CMS_H_
+
+#include <string_view>
+
+#include "absl/functional/function_ref.h"
+#include "formats/pki/draft.h"
+
+namespace leafkeep::pki {
+
+// `certificates` is a file with the signatory's certificate, then any others to include. `digest`
+// hashes the content with a function that FindPrehash knows; it is called once all else is checked.
+// The signed attributes hold no time, so the same content gives the same message.
+absl::StatusOr<Draft> DraftCms(const Signatory& signatory, View certificates,
+                               absl::FunctionRef<absl::StatusOr<Bytes>(std::string_view)> digest);
+
+}  // namespace leafkeep::pki
+
+#endif  // LEAFKEEP_FORMATS_PKI_CMS_H_

@@ -1,0 +1,70 @@
+// OpenSSL's X.509 objects: owning them, reading them from files, and checking their signatures.
+
+#ifndef LEAFKEEP_FORMATS_PKI_OBJECTS_H_
+#define LEAFKEEP_FORMATS_PKI_OBJECTS_H_
+
+#include <openssl/x509v3.h>
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "formats/der.h"
+#include "formats/pki/draft.h"
+
+namespace leafkeep::pki {
+
+using formats::Owned;
+using Certificate = Owned<X509, X509_free>;
+using Request = Owned<X509_REQ, X509_REQ_free>;
+using Crl = Owned<X509_CRL, X509_CRL_free>;
+using Name = Owned<X509_NAME, X509_NAME_free>;
+using Integer = Owned<ASN1_INTEGER, ASN1_INTEGER_free>;
+using Time = Owned<ASN1_TIME, ASN1_TIME_free>;
+
+template <typename T>
+Bytes ToDer(int (*encode)(const T*, uint8_t**), const T* object) {
+  const int size = encode(object, nullptr);
+  LK_CHECK(size > 0);
+  Bytes der(size);
+  uint8_t* end = der.data();
+  LK_CHECK(encode(object, &end) == size);
+  return der;
+}
+
+// Null unless all of `der` is one such object.
+template <typename Owner>
+Owner FromDer(auto decode, View der) {
+  const uint8_t* end = der.data();
+  Owner object(der.empty() ? nullptr : decode(nullptr, &end, std::ssize(der)));
+  return end == der.data() + der.size() ? std::move(object) : nullptr;
+}
+
+// Files are DER, PEM, hex or base64, and `what` names them in errors.
+
+// One or more.
+absl::StatusOr<std::vector<Certificate>> ReadCertificates(View file, std::string_view what);
+absl::StatusOr<Crl> ReadCrl(View file, std::string_view what);
+// Also checks the request's signature, which may be of any type that we or OpenSSL know.
+absl::StatusOr<Request> ReadRequest(const Registry& registry, View file);
+
+// Fails unless `certificate` is for the signatory's key, is in force and has the key usage `usage`.
+absl::Status CheckOwnCertificate(const Signatory& signatory, X509* certificate, uint32_t usage,
+                                 std::string_view what);
+
+// Whether `der`, a certificate, request or CRL, was signed by the hash-based `key`.
+bool IsSignedBy(const Registry& registry, View der, const X509_PUBKEY* key);
+
+// "CN=Example,O=Example Ltd" or "/CN=Example/O=Example Ltd". A backslash escapes a separator.
+absl::StatusOr<Name> ParseName(std::string_view text);
+
+// For messages.
+std::string TextOf(const X509_NAME* name);
+std::string TextOf(const ASN1_TIME* time);
+std::string LastOpenSslError();
+
+Time ToTime(absl::Time time);
+
+}  // namespace leafkeep::pki
+
+#endif  // LEAFKEEP_FORMATS_PKI_OBJECTS_H_

@@ -1,0 +1,189 @@
+#include "service/access/policy.h"
+
+#include <algorithm>
+#include <array>
+#include <limits>
+#include <set>
+#include <utility>
+
+#include "absl/strings/str_join.h"
+#include "base/armor.h"
+#include "nlohmann/json.hpp"
+#include "storage/types/key_info.h"
+
+namespace leafkeep {
+namespace {
+
+using Json = nlohmann::json;
+using Names = std::vector<std::string>;
+
+constexpr auto kRightNames = std::to_array<std::pair<std::string_view, Rights>>({
+    {"read", kRead},
+    {"sign", kSign},
+    {"sign-reserve", kSignReserve},
+    {"audit", kAudit},
+    {"admin", kAdmin},
+});
+
+template <typename... Pieces>
+absl::Status Invalid(const Pieces&... pieces) {
+  return absl::InvalidArgumentError(absl::StrCat(pieces...));
+}
+
+bool Matches(const Names& patterns, std::string_view name) {
+  return std::ranges::any_of(patterns, [name](std::string_view pattern) {
+    return pattern.ends_with('*') ? name.starts_with(pattern.substr(0, pattern.size() - 1))
+                                  : name == pattern;
+  });
+}
+
+// Parsers keep the last of two fields with one name, but a reviewer may read only the first.
+absl::StatusOr<Json> ParseJson(std::string_view text) {
+  std::vector<std::set<std::string>> open_objects;
+  std::optional<std::string> repeated;
+  const auto watch = [&](int /*depth*/, Json::parse_event_t event, const Json& parsed) {
+    if (event == Json::parse_event_t::object_start) open_objects.emplace_back();
+    if (event == Json::parse_event_t::object_end) open_objects.pop_back();
+    if (event == Json::parse_event_t::key &&
+        !open_objects.back().insert(parsed.get<std::string>()).second) {
+      repeated = parsed.get<std::string>();
+    }
+    return true;
+  };
+  try {
+    Json json = Json::parse(text, watch);
+    if (repeated) return Invalid("the policy gives the field \"", *repeated, "\" twice.");
+    return json;
+  } catch (const Json::exception& error) {  // Only the exception has the line and column.
+    const std::string_view what = error.what();
+    return Invalid("the policy is not JSON:", what.substr(what.find(']') + 1));
+  }
+}
+
+absl::Status CheckFields(const Json& object, const std::set<std::string_view>& known) {
+  const std::string fields = absl::StrJoin(known, "\", \"");
+  if (!object.is_object()) return Invalid("must be an object with \"", fields, "\".");
+  for (const auto& field : object.items()) {
+    if (!known.contains(field.key())) {
+      return Invalid("has the unknown field \"", field.key(), "\". It may have \"", fields, "\".");
+    }
+  }
+  return absl::OkStatus();
+}
+
+absl::StatusOr<Names> ParseNames(const Json& rule, const char* field) {
+  const auto list = rule.find(field);
+  const auto is_name = [](const Json& name) {
+    return name.is_string() && !name.get_ref<const std::string&>().empty();
+  };
+  if (list == rule.end() || !list->is_array() || list->empty() ||
+      !std::all_of(list->begin(), list->end(), is_name)) {
+    return Invalid("needs \"", field, "\": a list of one or more names.");
+  }
+  Names names = list->get<Names>();
+  for (const std::string& name : names) {
+    if (name.find('*') < name.size() - 1) {
+      return Invalid("has \"", name, "\" in \"", field, "\", but * may only end a name.");
+    }
+  }
+  return names;
+}
+
+absl::StatusOr<Rights> ParseRights(const Json& rule) {
+  ASSIGN_OR_RETURN(const Names names, ParseNames(rule, "rights"));
+  Rights rights = 0;
+  for (const std::string& name : names) {
+    const auto* found = std::ranges::find(kRightNames, name, [](auto row) { return row.first; });
+    if (found == kRightNames.end()) {
+      return Invalid("has the unknown right \"", name, "\". Use ", DescribeAnyOf(kEveryRight), ".");
+    }
+    rights |= found->second;
+  }
+  return rights;
+}
+
+absl::StatusOr<Policy::Rule> ParseRule(const Json& json) {
+  RETURN_IF_ERROR(CheckFields(json, {"callers", "keys", "rights", "leaves_per_day"}));
+  Policy::Rule rule;
+  ASSIGN_OR_RETURN(rule.callers, ParseNames(json, "callers"));
+  ASSIGN_OR_RETURN(rule.keys, ParseNames(json, "keys"));
+  ASSIGN_OR_RETURN(rule.grant.rights, ParseRights(json));
+  // A quota on a misspelt name would silently bind nobody.
+  for (const std::string& key : rule.keys) {
+    if (key != "*" && !CheckKeyName(key.substr(0, key.find('*'))).ok()) {
+      return Invalid("has \"", key, R"(" in "keys", which no key can be called. Names have 1 to )",
+                     "63 of a-z, 0-9, '.', '_' and '-'.");
+    }
+  }
+  if (const auto quota = json.find("leaves_per_day"); quota != json.end()) {
+    if (!quota->is_number_unsigned() ||
+        quota->get<uint64_t>() > uint64_t{std::numeric_limits<int64_t>::max()}) {
+      return Invalid("needs a whole number from 0 to 2^63 - 1, without quotes, as its ",
+                     "\"leaves_per_day\".");
+    }
+    if ((rule.grant.rights & kSign) == 0) {
+      return Invalid(R"(has "leaves_per_day" but not the right "sign".)");
+    }
+    rule.grant.leaves_per_day = quota->get<uint64_t>();
+  }
+  return rule;
+}
+
+}  // namespace
+
+std::string DescribeAnyOf(Rights rights) {
+  std::string text;
+  for (const auto& [name, right] : kRightNames) {
+    if ((rights & right) != 0) absl::StrAppend(&text, text.empty() ? "\"" : " or \"", name, "\"");
+  }
+  return text;
+}
+
+absl::StatusOr<Policy> Policy::Parse(View file) {
+  ASSIGN_OR_RETURN(const Secret text, DecodeText(file, "the policy"));
+  ASSIGN_OR_RETURN(const Json json, ParseJson(AsText(text.view())));
+  if (const absl::Status status = CheckFields(json, {"rules"}); !status.ok()) {
+    return Invalid("the policy ", status.message());
+  }
+  const auto rules = json.find("rules");
+  if (rules == json.end() || !rules->is_array()) {
+    return Invalid("the policy needs \"rules\": a list.");
+  }
+  Policy policy;
+  for (const Json& entry : *rules) {
+    absl::StatusOr<Rule> rule = ParseRule(entry);
+    if (!rule.ok()) {
+      return Invalid("rule ", policy.rules_.size() + 1, " of the policy ", rule.status().message());
+    }
+    policy.rules_.push_back(*std::move(rule));
+  }
+  return policy;
+}
+
+Policy Policy::AllowingEverything() {
+  Policy policy;
+  policy.rules_.push_back({.callers = {"*"}, .keys = {"*"}, .grant = {.rights = kEveryRight}});
+  return policy;
+}
+
+Grant Policy::GrantFor(std::string_view caller, std::string_view key) const {
+  Grant grant;
+  for (const Rule& rule : rules_) {
+    if (!Matches(rule.callers, caller) || !Matches(rule.keys, key)) continue;
+    grant.rights |= rule.grant.rights;
+    if (const std::optional<uint64_t> quota = rule.grant.leaves_per_day) {
+      grant.leaves_per_day = std::min(*quota, grant.leaves_per_day.value_or(*quota));
+    }
+  }
+  return grant;
+}
+
+Rights Policy::RightsOnSomeKey(std::string_view caller) const {
+  Rights rights = 0;
+  for (const Rule& rule : rules_) {
+    if (Matches(rule.callers, caller)) rights |= rule.grant.rights;
+  }
+  return rights;
+}
+
+}  // namespace leafkeep

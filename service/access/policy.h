@@ -1,0 +1,57 @@
+// Who may do what with which keys. docs/access.md describes the file.
+
+#ifndef LEAFKEEP_SERVICE_ACCESS_POLICY_H_
+#define LEAFKEEP_SERVICE_ACCESS_POLICY_H_
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/bytes.h"
+
+namespace leafkeep {
+
+// A set of the rights below.
+using Rights = uint32_t;
+inline constexpr Rights kRead = 1 << 0;
+inline constexpr Rights kSign = 1 << 1;
+inline constexpr Rights kSignReserve = 1 << 2;
+inline constexpr Rights kAudit = 1 << 3;
+inline constexpr Rights kAdmin = 1 << 4;
+inline constexpr Rights kEveryRight = kRead | kSign | kSignReserve | kAudit | kAdmin;
+
+// Such as `"read" or "admin"`.
+std::string DescribeAnyOf(Rights rights);
+
+struct Grant {
+  Rights rights = 0;
+  std::optional<uint64_t> leaves_per_day;
+};
+
+// Immutable. What no rule allows is refused.
+class Policy {
+ public:
+  // Takes UTF-8 or UTF-16. An error names the rule, and the field or right, that is wrong.
+  static absl::StatusOr<Policy> Parse(View file);
+  static Policy AllowingEverything();
+
+  // The rights of all the rules that match, and the lowest of their quotas.
+  Grant GrantFor(std::string_view caller, std::string_view key) const;
+  Rights RightsOnSomeKey(std::string_view caller) const;
+
+  struct Rule {
+    // Names, each of which may end in "*".
+    std::vector<std::string> callers;
+    std::vector<std::string> keys;
+    Grant grant;
+  };
+
+ private:
+  std::vector<Rule> rules_;
+};
+
+}  // namespace leafkeep
+
+#endif  // LEAFKEEP_SERVICE_ACCESS_POLICY_H_

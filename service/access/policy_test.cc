@@ -1,0 +1,87 @@
+#include "service/access/policy.h"
+
+#include <string>
+#include <utility>
+
+#include "absl/strings/match.h"
+#include "absl/strings/str_replace.h"
+#include "gtest/gtest.h"
+
+namespace leafkeep {
+namespace {
+
+constexpr std::string_view kFile = R"({"rules": [
+  {"callers": ["spiffe://example.org/release"], "keys": ["firmware-*"],
+   "rights": ["read", "sign"], "leaves_per_day": 100},
+  {"callers": ["spiffe://example.org/*"], "keys": ["firmware-test", "docs"],
+   "rights": ["sign", "audit"], "leaves_per_day": 5},
+  {"callers": ["ops"], "keys": ["*"], "rights": ["admin"]}
+]})";
+constexpr std::string_view kRelease = "spiffe://example.org/release";
+
+Policy Parsed(std::string_view file) { return Policy::Parse(AsView(file)).value(); }
+
+TEST(Policy, WhatNoRuleAllowsIsRefused) {
+  const Policy policy = Parsed(kFile);
+  EXPECT_EQ(policy.GrantFor(kRelease, "firmware-a").rights, kRead | kSign);
+  EXPECT_EQ(policy.GrantFor(kRelease, "firmware").rights, 0);
+  EXPECT_EQ(policy.GrantFor(kRelease, "docs2").rights, 0);
+  EXPECT_EQ(policy.GrantFor("spiffe://example.org/release2", "firmware-a").rights, 0);
+  EXPECT_EQ(policy.GrantFor("op", "docs").rights, 0);
+  EXPECT_EQ(policy.RightsOnSomeKey("ops"), kAdmin);
+  EXPECT_EQ(Parsed(R"({"rules": []})").RightsOnSomeKey("ops"), 0);
+}
+
+TEST(Policy, RightsAddUpAndTheLowestQuotaHolds) {
+  const Policy policy = Parsed(kFile);
+  EXPECT_EQ(policy.GrantFor(kRelease, "firmware-a").leaves_per_day, 100);
+  EXPECT_EQ(policy.GrantFor(kRelease, "firmware-test").rights, kRead | kSign | kAudit);
+  EXPECT_EQ(policy.GrantFor(kRelease, "firmware-test").leaves_per_day, 5);
+  EXPECT_EQ(policy.GrantFor("ops", "docs").leaves_per_day, std::nullopt);
+}
+
+TEST(Policy, EncodingAndLineEndsMakeNoDifference) {
+  const std::string crlf = absl::StrReplaceAll(kFile, {{"\n", "\r\n"}});
+  std::string little = "\xff\xfe";
+  std::string big = "\xfe\xff";
+  for (const char letter : crlf) {
+    little += {letter, '\0'};
+    big += {'\0', letter};
+  }
+  for (const std::string& file : {crlf, "\xef\xbb\xbf" + crlf, little, big}) {
+    EXPECT_EQ(Parsed(file).GrantFor(kRelease, "firmware-a").leaves_per_day, 100);
+  }
+}
+
+TEST(Policy, AnErrorNamesWhatIsWrong) {
+  struct Edit {
+    std::string_view from, to, error;
+  };
+  for (const Edit& edit : std::initializer_list<Edit>{
+           {"\"rules\"", "\"rule\"", "unknown field \"rule\""},
+           {"leaves_per_day\": 5", "per_day\": 5", "rule 2 of the policy has the unknown field"},
+           {"\"audit\"", "\"Audit\"", "unknown right \"Audit\""},
+           {"[\"ops\"]", "\"ops\"", "rule 3 of the policy needs \"callers\""},
+           {"[\"ops\"]", "[\"\"]", "needs \"callers\""},
+           {"[\"admin\"]", "[]", "needs \"rights\""},
+           {R"("keys": ["*"], )", "", "needs \"keys\""},
+           {"\"ops\"", "\"*.example.org\"", "* may only end a name"},
+           {"\"docs\"", "\"Docs\"", R"("Docs" in "keys")"},
+           {": 5", ": -5", "whole number"},
+           {": 5", ": 5.5", "whole number"},
+           {": 5", ": \"5\"", "whole number"},
+           {": 5", ": 9223372036854775808", "whole number"},
+           {": 5", ": 5, \"leaves_per_day\": 9", "\"leaves_per_day\" twice"},
+           {R"("sign", "audit")", "\"audit\"", "not the right \"sign\""},
+           {"\n]}", ",\n]}", "line 7"},
+           {kFile, "[]", "must be an object"},
+           {kFile, "", "not JSON"},
+       }) {
+    const absl::Status status =
+        Policy::Parse(AsView(absl::StrReplaceAll(kFile, {{edit.from, edit.to}}))).status();
+    EXPECT_TRUE(absl::StrContains(status.message(), edit.error)) << edit.to << ": " << status;
+  }
+}
+
+}  // namespace
+}  // namespace leafkeep

@@ -1,0 +1,46 @@
+// Plain HTTP for probes and scrapes. It takes GET and HEAD, and reads no request body.
+
+#ifndef LEAFKEEP_SERVICE_HTTP_HTTP_SERVER_H_
+#define LEAFKEEP_SERVICE_HTTP_HTTP_SERVER_H_
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <thread>
+
+#include "base/address.h"
+
+namespace httplib {
+class Server;
+}  // namespace httplib
+
+namespace leafkeep {
+
+struct Page {
+  int status;
+  std::string body;
+  const char* content_type = "text/plain; charset=utf-8";
+};
+
+class HttpServer {
+ public:
+  // Called on the server's threads, several at once.
+  using Handler = std::function<Page(std::string_view path)>;
+
+  static absl::StatusOr<std::unique_ptr<HttpServer>> Start(const Address& address, Handler handler);
+  ~HttpServer();  // Waits for the requests under way.
+
+  const Address& address() const { return address_; }  // With the port that was picked.
+
+ private:
+  HttpServer(std::unique_ptr<httplib::Server> server, Address address);
+
+  const std::unique_ptr<httplib::Server> server_;
+  const Address address_;
+  std::jthread listener_;
+};
+
+}  // namespace leafkeep
+
+#endif  // LEAFKEEP_SERVICE_HTTP_HTTP_SERVER_H_

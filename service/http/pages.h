@@ -1,0 +1,43 @@
+// What the metrics port shows. It sees only the catalog, so it can neither sign nor wait for a
+// store.
+
+#ifndef LEAFKEEP_SERVICE_HTTP_PAGES_H_
+#define LEAFKEEP_SERVICE_HTTP_PAGES_H_
+
+#include <atomic>
+#include <mutex>
+#include <string_view>
+
+#include "service/http/forecast.h"
+#include "service/http/http_server.h"
+#include "service/telemetry/metrics.h"
+#include "storage/types/catalog.h"
+
+namespace leafkeep {
+
+// Get and Readiness may be called on any thread, and the rest on one.
+class Monitor {
+ public:
+  explicit Monitor(const Metrics& metrics) : metrics_(metrics) {}
+
+  // Ends the start-up, during which only /healthz succeeds. `catalog` must outlive later calls.
+  void Serve(const Catalog& catalog);
+  void Drain() { draining_ = true; }
+  void Tick(absl::Time now);
+
+  // Why new calls should go to another replica, if they should.
+  absl::Status Readiness() const;
+  Page Get(std::string_view path) const;
+
+ private:
+  const Metrics& metrics_;
+  std::atomic<const Catalog*> catalog_ = nullptr;
+  std::atomic<bool> draining_ = false;
+  Forecast forecast_;
+  absl::Time next_note_ = absl::InfinitePast();
+  mutable std::mutex rendering_;  // A flood of scrapes gets one core and one copy of the catalog.
+};
+
+}  // namespace leafkeep
+
+#endif  // LEAFKEEP_SERVICE_HTTP_PAGES_H_

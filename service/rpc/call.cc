@@ -1,0 +1,173 @@
+#include "service/rpc/call.h"
+
+#include <utility>
+
+#include "google/rpc/error_details.pb.h"
+#include "google/rpc/status.pb.h"
+#include "grpcpp/server_context.h"
+#include "service/access/tls.h"
+#include "service/rpc/caller_text.h"
+
+namespace leafkeep {
+namespace {
+
+// The message may quote the caller's text, and has to be UTF-8 and fit in a trailer.
+grpc::Status ToGrpc(const absl::Status& error) {
+  google::rpc::ErrorInfo info;
+  info.set_reason(ReasonName(error));
+  info.set_domain("leafkeep");
+  google::rpc::Status details;
+  details.set_code(error.raw_code());
+  details.set_message(absl::StrCat(ReasonOf(error) ? "" : info.reason() + ": ", CallerText(error)));
+  LK_CHECK(details.add_details()->PackFrom(info));
+  return {static_cast<grpc::StatusCode>(error.code()), details.message(),
+          details.SerializeAsString()};
+}
+
+absl::Time DeadlineOf(const grpc::CallbackServerContext& context) {
+  return absl::FromChrono(context.deadline());
+}
+
+}  // namespace
+
+absl::Status CheckSize(std::string_view what, size_t size, std::string_view advice) {
+  if (size <= kMaxMessageSize) return absl::OkStatus();
+  return Error(Reason::kBadRequest, what, " has ", size, " bytes, but the limit is ",
+               kMaxMessageSize, " (4 MiB). ", advice);
+}
+
+std::string ReasonName(const absl::Status& error) {
+  const std::optional<Reason> reason = ReasonOf(error);
+  return reason ? std::string(NameOf(*reason)) : absl::StatusCodeToString(error.code());
+}
+
+Call::Call(Runtime& runtime, MethodId method, grpc::CallbackServerContext& context)
+    : runtime_(runtime), method_(method), context_(context), policy_(runtime.policy.load()) {}
+
+absl::Status Call::Admit(std::string_view key, Load load) {
+  RETURN_IF_ERROR(Identify());
+  RETURN_IF_ERROR(Authorize(key));
+  return Enter(load);
+}
+
+absl::Status Call::AdmitWithoutKey(Rights rights, Load load) {
+  RETURN_IF_ERROR(Identify());
+  if ((policy_->RightsOnSomeKey(caller_) & rights) == 0) {
+    return Error(Reason::kNotAllowed, "the policy gives \"", caller_, "\" the right ",
+                 DescribeAnyOf(rights), " on no key. Ask the operator for a rule.");
+  }
+  return Enter(load);
+}
+
+absl::Status Call::AuthorizeLate(std::string_view key) {
+  policy_ = runtime_.policy.load();
+  RETURN_IF_ERROR(Identify());
+  return Authorize(key);
+}
+
+// It asks no store, so the answer cannot tell whether the key exists.
+absl::Status Call::Authorize(std::string_view key) {
+  key_ = key;
+  grant_ = policy_->GrantFor(caller_, key);
+  if ((grant_.rights & method_->rights) == 0) {
+    return Error(Reason::kNotAllowed, "\"", caller_, "\" needs the right ",
+                 DescribeAnyOf(method_->rights), " on this key. Ask the operator for a rule.");
+  }
+  return CheckKeyName(key);
+}
+
+bool Call::MaySee(std::string_view key) const {
+  return (policy_->GrantFor(caller_, key).rights & method_->rights) != 0;
+}
+
+absl::Status Call::Identify() {
+  if (runtime_.plaintext) {
+    caller_ = "plaintext";
+    return absl::OkStatus();
+  }
+  const std::shared_ptr<const grpc::AuthContext> peer = context_.auth_context();
+  ASSIGN_OR_RETURN(caller_, CallerOf(*peer));
+  return CheckNotExpired(*peer, absl::Now());
+}
+
+absl::Status Call::Enter(Load load) {
+  RETURN_IF_ERROR(runtime_.admission.Enter(method_->lane, caller_, load));
+  held_ = load;
+  return absl::OkStatus();
+}
+
+absl::Status Call::CheckWanted() const {
+  if (!context_.IsCancelled()) return absl::OkStatus();
+  return DeadlineOf(context_) <= absl::Now()
+             ? absl::DeadlineExceededError("the deadline passed while the call waited.")
+             : absl::CancelledError("the caller went away.");
+}
+
+SpendRequest Call::NewSpendRequest(uint32_t version, const std::string& request_id) const {
+  return {.ref = {std::string(key_), version},
+          .caller = caller_,
+          .request_id = request_id,
+          .may_use_reserve = (grant_.rights & kSignReserve) != 0,
+          .leaves_per_day = grant_.leaves_per_day,
+          .deadline = DeadlineOf(context_),
+          .cancelled = [context = &context_] { return context->IsCancelled(); }};
+}
+
+void Call::Refuse(const absl::Status& error) const {
+  if (const std::optional<Reason> reason = ReasonOf(error)) runtime_.metrics.CountRefusal(*reason);
+  const std::string reason = ReasonName(error);
+  const bool our_fault = absl::IsDataLoss(error) || absl::IsInternal(error);
+  runtime_.log.WriteLimited(reason, our_fault ? Level::kError : Level::kWarning, "refused",
+                            {{"method", method_->name},
+                             {"caller", caller_},
+                             {"key", key_},
+                             {"reason", reason},
+                             {"error", error.message()}});
+}
+
+grpc::Status Call::Conclude(const absl::Status& status) {
+  if (!status.ok()) {
+    Refuse(status);
+  } else if (method_->lane == Lane::kManaging) {
+    runtime_.log.Write(Level::kInfo, "admin",
+                       {{"method", method_->name},
+                        {"caller", caller_},
+                        {"key", key_},
+                        Log::UnlessZero("version", version_),
+                        {"detail", detail_}});
+  }
+  runtime_.metrics.CountCall(method_, status.code(),
+                             absl::FromChrono(std::chrono::steady_clock::now() - start_));
+  if (held_) runtime_.admission.Leave(method_->lane, caller_, *std::exchange(held_, std::nullopt));
+  return status.ok() ? grpc::Status::OK : ToGrpc(status);
+}
+
+UnaryCall::UnaryCall(Runtime& runtime, MethodId method, grpc::CallbackServerContext& context)
+    : Call(runtime, method, context), reactor_(context.DefaultReactor()) {}
+
+grpc::ServerUnaryReactor* UnaryCall::Finish(const absl::Status& status) {
+  reactor_->Finish(Conclude(status));
+  return reactor_;
+}
+
+grpc::ServerUnaryReactor* RunBlocking(Runtime& runtime, MethodId method,
+                                      grpc::CallbackServerContext& context,
+                                      std::optional<std::string_view> key, size_t request_size,
+                                      absl::AnyInvocable<absl::Status(Call&)> work) {
+  auto call = std::make_unique<UnaryCall>(runtime, method, context);
+  const Load load{.bytes = request_size};
+  const absl::Status admitted =
+      key ? call->Admit(*key, load) : call->AdmitWithoutKey(method->rights, load);
+  if (!admitted.ok()) return call->Finish(admitted);
+
+  grpc::ServerUnaryReactor* reactor = call->reactor();
+  WorkerPool& pool =
+      method->lane == Lane::kManaging ? runtime.pools.managing : runtime.pools.reading;
+  pool.Submit([call = std::move(call), work = std::move(work)]() mutable {
+    const absl::Status wanted = call->CheckWanted();
+    call->Finish(wanted.ok() ? work(*call) : wanted);
+  });
+  return reactor;
+}
+
+}  // namespace leafkeep

@@ -1,0 +1,107 @@
+// What every RPC goes through: identity, rights and admission first; metrics and the log last.
+
+#ifndef LEAFKEEP_SERVICE_RPC_CALL_H_
+#define LEAFKEEP_SERVICE_RPC_CALL_H_
+
+#include <chrono>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "absl/functional/any_invocable.h"
+#include "service/access/methods.h"
+#include "service/rpc/runtime.h"
+
+namespace grpc {
+class CallbackServerContext;
+class ServerUnaryReactor;
+class Status;
+}  // namespace grpc
+
+namespace leafkeep {
+
+inline constexpr size_t kMaxMessageSize = size_t{4} << 20;
+
+// BAD_REQUEST if `what`, such as "the message", has more than kMaxMessageSize bytes.
+absl::Status CheckSize(std::string_view what, size_t size, std::string_view advice);
+
+// The reason that an error reports: its own, or else the name of its code.
+std::string ReasonName(const absl::Status& error);
+
+// One RPC. It may pass from thread to thread, and must end with Conclude.
+class Call {
+ public:
+  Call(Runtime& runtime, MethodId method, grpc::CallbackServerContext& context);
+
+  // Checks that the caller has one of the method's rights on `key`, and takes a slot. `key` must
+  // live as long as the call.
+  absl::Status Admit(std::string_view key, Load load);
+  // The same for a call that names no key, or none yet: one of `rights` on some key will do.
+  absl::Status AdmitWithoutKey(Rights rights, Load load = {});
+  // For a key that the call names later, by the certificate and the policy as they are by then.
+  absl::Status AuthorizeLate(std::string_view key);
+  bool MaySee(std::string_view key) const;
+
+  Runtime& runtime() const { return runtime_; }
+  const std::string& caller() const { return caller_; }
+  const Grant& grant() const { return grant_; }
+
+  // Fails once nobody waits for the reply, so that work can be dropped.
+  absl::Status CheckWanted() const;
+  // A request for a leaf, filled in with all but the message and `done`.
+  SpendRequest NewSpendRequest(uint32_t version, const std::string& request_id) const;
+
+  // For the log line of an administrative act.
+  void NoteVersion(uint32_t version) { version_ = version; }
+  void NoteDetail(std::string detail) { detail_ = std::move(detail); }
+
+  // Counts and logs a refusal. Conclude does so for the call as a whole.
+  void Refuse(const absl::Status& error) const;
+  // Frees the slot, and returns what to send.
+  grpc::Status Conclude(const absl::Status& status);
+
+ private:
+  absl::Status Identify();
+  absl::Status Authorize(std::string_view key);
+  absl::Status Enter(Load load);
+
+  Runtime& runtime_;
+  const MethodId method_;
+  grpc::CallbackServerContext& context_;
+  const std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+  std::shared_ptr<const Policy> policy_;
+  std::string caller_;
+  std::string_view key_;
+  Grant grant_;
+  std::optional<Load> held_;
+  uint32_t version_ = 0;
+  std::string detail_;
+};
+
+// It uses gRPC's default reactor, which saves each call an allocation and a change of thread.
+class UnaryCall : public Call {
+ public:
+  UnaryCall(Runtime& runtime, MethodId method, grpc::CallbackServerContext& context);
+
+  // For the handler to return. Get it before another thread can finish the call.
+  grpc::ServerUnaryReactor* reactor() const { return reactor_; }
+
+  // Replies. After it, the context, the request and the response are gone.
+  grpc::ServerUnaryReactor* Finish(const absl::Status& status);
+
+ private:
+  grpc::ServerUnaryReactor* const reactor_;
+};
+
+// Admits a call, and replies with the outcome of `work`, which may block on the stores.
+grpc::ServerUnaryReactor* RunBlocking(Runtime& runtime, MethodId method,
+                                      grpc::CallbackServerContext& context,
+                                      std::optional<std::string_view> key, size_t request_size,
+                                      absl::AnyInvocable<absl::Status(Call&)> work);
+
+}  // namespace leafkeep
+
+#endif  // LEAFKEEP_SERVICE_RPC_CALL_H_

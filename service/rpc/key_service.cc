@@ -1,0 +1,281 @@
+#include <utility>
+
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_split.h"
+#include "leafkeep/v1/key_service.grpc.pb.h"
+#include "service/rpc/call.h"
+#include "service/rpc/messages.h"
+#include "service/rpc/services.h"
+
+namespace leafkeep {
+namespace {
+
+using Context = grpc::CallbackServerContext;
+using Reactor = grpc::ServerUnaryReactor;
+
+constexpr size_t kMaxPageSize = 1000;
+constexpr size_t kDefaultKeysPageSize = 100;
+constexpr size_t kMaxSecretSize = 4096;  // Beyond any scheme's. Locked memory is scarce.
+
+absl::StatusOr<size_t> PageSize(uint32_t asked, size_t by_default) {
+  if (asked > kMaxPageSize) {
+    return Error(Reason::kBadRequest, "page_size is ", asked, ". Ask for at most ", kMaxPageSize,
+                 ".");
+  }
+  return asked == 0 ? by_default : asked;
+}
+
+absl::Status BadPageToken() {
+  return Error(Reason::kBadRequest,
+               "page_token must be empty, or the next_page_token of the same request's last page.");
+}
+
+// A ledger's page token is "version:leaf", so that a promotion does not change what is being read.
+struct LedgerPosition {
+  VersionRef ref;
+  uint64_t leaf = 0;
+};
+
+std::string PageToken(uint32_t version, std::optional<uint64_t> next) {
+  return next ? absl::StrCat(version, ":", *next) : "";
+}
+
+absl::StatusOr<LedgerPosition> PositionOf(const auto& request) {
+  LedgerPosition position{{request.key(), request.version()}};
+  if (request.page_token().empty()) return position;
+  const std::pair<std::string_view, std::string_view> parts =
+      absl::StrSplit(request.page_token(), absl::MaxSplits(':', 1));
+  if (!absl::SimpleAtoi(parts.first, &position.ref.version) ||
+      !absl::SimpleAtoi(parts.second, &position.leaf) || position.leaf > kMaxCapacity ||
+      (request.version() != 0 && request.version() != position.ref.version)) {
+    return BadPageToken();
+  }
+  return position;
+}
+
+NewKey NewKeyOf(const auto& request) {
+  return {request.key(), request.algorithm(), FromMessage(request.settings())};
+}
+
+// The key's settings after an act, for the log.
+std::string Describe(const KeyInfo& key) {
+  const KeySettings& settings = key.settings;
+  return absl::StrCat("algorithm=", key.versions.front().algorithm->info().name, " max_signatures=",
+                      settings.max_signatures ? absl::StrCat(*settings.max_signatures) : "none",
+                      " reserve=", settings.reserve.value_or(0),
+                      " successor_at=", settings.successor_at.value_or(0),
+                      " auto_promote=", settings.auto_promote.value_or(false) ? "true" : "false");
+}
+
+// The request belongs to this call alone; gRPC only hands it over as const.
+Secret TakeSecret(const v1::ImportKeyRequest& request) {
+  std::string& field = *const_cast<v1::ImportKeyRequest&>(request).mutable_secret();
+  Secret secret = field.size() <= kMaxSecretSize ? Secret(AsView(field)) : Secret();
+  Wipe({reinterpret_cast<uint8_t*>(field.data()), field.size()});
+  return secret;
+}
+
+// A token is the name of a key that the caller has seen, so it tells of no other.
+absl::Status ListVisibleKeys(Call& call, const v1::ListKeysRequest& request,
+                             v1::ListKeysResponse& response) {
+  ASSIGN_OR_RETURN(const size_t page_size, PageSize(request.page_size(), kDefaultKeysPageSize));
+  std::string after = request.page_token();
+  if (!after.empty() && !CheckKeyName(after).ok()) return BadPageToken();
+  for (size_t count = page_size + 1;; count = kMaxPageSize) {
+    ASSIGN_OR_RETURN(const std::vector<KeyInfo> keys,
+                     call.runtime().store.keys().List(after, count));
+    for (const KeyInfo& key : keys) {
+      if (!call.MaySee(key.name)) continue;
+      if (std::cmp_equal(response.keys_size(), page_size)) {
+        response.set_next_page_token(response.keys().rbegin()->name());
+        return absl::OkStatus();
+      }
+      Fill(key, *response.add_keys());
+    }
+    if (keys.size() < count) return absl::OkStatus();
+    after = keys.back().name;
+  }
+}
+
+absl::Status ReportLostVersions(Call& call, v1::CheckLedgerResponse& response) {
+  ASSIGN_OR_RETURN(const auto losses, call.runtime().store.audit().LostVersions());
+  for (const auto& [ref, problem] : losses) {
+    if (ref.key.empty()) {
+      response.add_problems("a key of unknown name: " + problem);
+    } else if (call.MaySee(ref.key)) {
+      response.add_problems(absl::StrCat(ref.key, " version ", ref.version, ": ", problem));
+    }
+  }
+  return absl::OkStatus();
+}
+
+class KeyService final : public v1::KeyService::CallbackService {
+ public:
+  explicit KeyService(Runtime& runtime)
+      : runtime_(runtime), keys_(runtime.store.keys()), audit_(runtime.store.audit()) {}
+
+  Reactor* CreateKey(Context* context, const v1::CreateKeyRequest* request,
+                     v1::CreateKeyResponse* response) override {
+    return Run("CreateKey", context, request, [=, this](Call& call) -> absl::Status {
+      if (!request->validate_only()) {
+        return Reply(call, keys_.Create(NewKeyOf(*request)), response);
+      }
+      ASSIGN_OR_RETURN(const absl::Duration estimate, keys_.EstimateCreate(NewKeyOf(*request)));
+      call.NoteDetail("validate_only: nothing was created");
+      response->set_estimated_seconds(absl::ToDoubleSeconds(estimate));
+      return absl::OkStatus();
+    });
+  }
+
+  Reactor* ImportKey(Context* context, const v1::ImportKeyRequest* request,
+                     v1::ImportKeyResponse* response) override {
+    auto work = [=, this, secret = TakeSecret(*request)](Call& call) mutable -> absl::Status {
+      if (secret.size() != request->secret().size()) {
+        return Error(Reason::kBadRequest, "the secret is too long to be a scheme's raw secret.");
+      }
+      if (!request->has_next_leaf()) {
+        return Error(Reason::kBadRequest, "next_leaf is required: the first leaf that the old ",
+                     "signer has not used, or 0 if it never signed.");
+      }
+      ImportedSecret imported{std::move(secret), request->next_leaf(),
+                              ToBytes(AsView(request->public_key())),
+                              ToBytes(AsView(request->last_signature()))};
+      imported.levels_known = request->levels_known();
+      if (request->has_leaf_limit()) imported.leaf_limit = request->leaf_limit();
+      return Reply(call, keys_.Import(NewKeyOf(*request), std::move(imported), call.caller()),
+                   response, absl::StrCat(" next_leaf=", request->next_leaf()));
+    };
+    return Run("ImportKey", context, request, std::move(work));
+  }
+
+  Reactor* GetKey(Context* context, const v1::GetKeyRequest* request,
+                  v1::GetKeyResponse* response) override {
+    return Run("GetKey", context, request,
+               [=, this](Call& call) { return Reply(call, keys_.Get(request->key()), response); });
+  }
+
+  Reactor* ListKeys(Context* context, const v1::ListKeysRequest* request,
+                    v1::ListKeysResponse* response) override {
+    return RunBlocking(runtime_, "ListKeys", *context, std::nullopt, request->ByteSizeLong(),
+                       [=](Call& call) { return ListVisibleKeys(call, *request, *response); });
+  }
+
+  Reactor* UpdateKey(Context* context, const v1::UpdateKeyRequest* request,
+                     v1::UpdateKeyResponse* response) override {
+    return Run("UpdateKey", context, request, [=, this](Call& call) {
+      return Reply(call, keys_.Update(request->key(), FromMessage(request->settings())), response);
+    });
+  }
+
+  Reactor* CreateKeyVersion(Context* context, const v1::CreateKeyVersionRequest* request,
+                            v1::CreateKeyVersionResponse* response) override {
+    return Run("CreateKeyVersion", context, request, [=, this](Call& call) {
+      return Reply(call, keys_.Rotate(request->key()), response);
+    });
+  }
+
+  Reactor* PromoteKeyVersion(Context* context, const v1::PromoteKeyVersionRequest* request,
+                             v1::PromoteKeyVersionResponse* response) override {
+    return Change("PromoteKeyVersion", &KeyStore::Promote, context, request, response);
+  }
+
+  Reactor* DisableKeyVersion(Context* context, const v1::DisableKeyVersionRequest* request,
+                             v1::DisableKeyVersionResponse* response) override {
+    return Change("DisableKeyVersion", &KeyStore::Disable, context, request, response);
+  }
+
+  Reactor* EnableKeyVersion(Context* context, const v1::EnableKeyVersionRequest* request,
+                            v1::EnableKeyVersionResponse* response) override {
+    return Change("EnableKeyVersion", &KeyStore::Enable, context, request, response);
+  }
+
+  Reactor* DestroyKeyVersion(Context* context, const v1::DestroyKeyVersionRequest* request,
+                             v1::DestroyKeyVersionResponse* response) override {
+    return Change("DestroyKeyVersion", &KeyStore::Destroy, context, request, response);
+  }
+
+  Reactor* AdvanceKeyVersion(Context* context, const v1::AdvanceKeyVersionRequest* request,
+                             v1::AdvanceKeyVersionResponse* response) override {
+    return Run("AdvanceKeyVersion", context, request, [=, this](Call& call) {
+      const VersionRef ref{request->key(), request->version()};
+      return Reply(call, keys_.Advance(ref, request->next_leaf(), call.caller()), response);
+    });
+  }
+
+  Reactor* ListLedgerEntries(Context* context, const v1::ListLedgerEntriesRequest* request,
+                             v1::ListLedgerEntriesResponse* response) override {
+    return Run("ListLedgerEntries", context, request, [=, this](Call&) -> absl::Status {
+      ASSIGN_OR_RETURN(const size_t page_size, PageSize(request->page_size(), kMaxPageSize));
+      ASSIGN_OR_RETURN(const LedgerPosition from, PositionOf(*request));
+      ASSIGN_OR_RETURN(const LedgerPage page, audit_.List(from.ref, from.leaf, page_size));
+      for (const LedgerEntry& entry : page.entries) {
+        Fill(request->key(), page, entry, *response->add_entries());
+      }
+      response->set_next_page_token(PageToken(page.version, page.next));
+      return absl::OkStatus();
+    });
+  }
+
+  Reactor* CheckLedger(Context* context, const v1::CheckLedgerRequest* request,
+                       v1::CheckLedgerResponse* response) override {
+    if (request->key().empty() && request->version() == 0) {
+      return RunBlocking(runtime_, "CheckLedger", *context, std::nullopt, request->ByteSizeLong(),
+                         [=](Call& call) { return ReportLostVersions(call, *response); });
+    }
+    return Run("CheckLedger", context, request, [=, this](Call&) -> absl::Status {
+      ASSIGN_OR_RETURN(const LedgerPosition from, PositionOf(*request));
+      ASSIGN_OR_RETURN(const LedgerCheck check, audit_.Check(from.ref, from.leaf));
+      response->set_version(check.version);
+      response->set_entries(check.entries);
+      response->set_signed_leaves(check.signed_leaves);
+      response->set_skipped_leaves(check.skipped_leaves);
+      response->set_pruned_leaves(check.pruned_leaves);
+      for (const std::string& problem : check.problems) response->add_problems(Printable(problem));
+      response->set_next_page_token(PageToken(check.version, check.next));
+      return absl::OkStatus();
+    });
+  }
+
+ private:
+  Reactor* Run(MethodId method, Context* context, const auto* request,
+               absl::AnyInvocable<absl::Status(Call&)> work) {
+    return RunBlocking(runtime_, method, *context, request->key(), request->ByteSizeLong(),
+                       std::move(work));
+  }
+
+  Reactor* Change(MethodId method, absl::StatusOr<VersionInfo> (KeyStore::*act)(const VersionRef&),
+                  Context* context, const auto* request, auto* response) {
+    return Run(method, context, request, [=, this](Call& call) {
+      return Reply(call, (keys_.*act)({request->key(), request->version()}), response);
+    });
+  }
+
+  static absl::Status Reply(Call& call, const absl::StatusOr<KeyInfo>& key, auto* response,
+                            std::string_view more_detail = "") {
+    RETURN_IF_ERROR(key.status());
+    call.NoteDetail(absl::StrCat(Describe(*key), more_detail));
+    Fill(*key, *response->mutable_key());
+    return absl::OkStatus();
+  }
+
+  static absl::Status Reply(Call& call, const absl::StatusOr<VersionInfo>& version,
+                            auto* response) {
+    RETURN_IF_ERROR(version.status());
+    call.NoteVersion(version->version);
+    call.NoteDetail(absl::StrCat("next_leaf=", version->next_leaf));
+    Fill(*version, *response->mutable_key_version());
+    return absl::OkStatus();
+  }
+
+  Runtime& runtime_;
+  KeyStore& keys_;
+  Audit& audit_;
+};
+
+}  // namespace
+
+std::unique_ptr<grpc::Service> NewKeyService(Runtime& runtime) {
+  return std::make_unique<KeyService>(runtime);
+}
+
+}  // namespace leafkeep

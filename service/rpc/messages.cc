@@ -1,0 +1,104 @@
+#include "service/rpc/messages.h"
+
+#include "service/rpc/caller_text.h"
+#include "service/telemetry/log.h"
+#include "service/telemetry/metrics.h"
+
+namespace leafkeep {
+namespace {
+
+v1::KeyState StateOf(const VersionInfo& version) {
+  switch (version.state) {
+    case KeyState::kPending:
+      return version.failure.ok() ? v1::KEY_STATE_PENDING_GENERATION
+                                  : v1::KEY_STATE_GENERATION_FAILED;
+    case KeyState::kEnabled:
+      return v1::KEY_STATE_ENABLED;
+    case KeyState::kDisabled:
+      return v1::KEY_STATE_DISABLED;
+    case KeyState::kDestroyed:
+      return v1::KEY_STATE_DESTROYED;
+  }
+  return v1::KEY_STATE_UNSPECIFIED;
+}
+
+v1::LedgerEntryKind ToMessage(EntryKind kind) {
+  switch (kind) {
+    case EntryKind::kSigned:
+      return v1::LEDGER_ENTRY_KIND_SIGNED;
+    case EntryKind::kSkipped:
+    case EntryKind::kLost:
+      return v1::LEDGER_ENTRY_KIND_SKIPPED;
+    case EntryKind::kPruned:
+      return v1::LEDGER_ENTRY_KIND_PRUNED;
+  }
+  return v1::LEDGER_ENTRY_KIND_UNSPECIFIED;
+}
+
+void Fill(absl::Time time, google::protobuf::Timestamp& message) {
+  const timespec parts = absl::ToTimespec(time);
+  message.set_seconds(parts.tv_sec);
+  message.set_nanos(static_cast<int32_t>(parts.tv_nsec));
+}
+
+void Fill(const KeySettings& settings, v1::KeySettings& message) {
+  if (settings.max_signatures) message.set_max_signatures(*settings.max_signatures);
+  if (settings.reserve) message.set_reserve(*settings.reserve);
+  if (settings.successor_at) message.set_successor_at(*settings.successor_at);
+  if (settings.auto_promote) message.set_auto_promote(*settings.auto_promote);
+}
+
+}  // namespace
+
+KeySettings FromMessage(const v1::KeySettings& message) {
+  KeySettings settings;
+  if (message.has_max_signatures()) settings.max_signatures = message.max_signatures();
+  if (message.has_reserve()) settings.reserve = message.reserve();
+  if (message.has_successor_at()) settings.successor_at = message.successor_at();
+  if (message.has_auto_promote()) settings.auto_promote = message.auto_promote();
+  return settings;
+}
+
+void Fill(const KeyInfo& key, v1::Key& message) {
+  message.set_name(key.name);
+  message.set_algorithm(key.versions.front().algorithm->info().name);
+  message.set_primary_version(key.primary_version);
+  Fill(key.settings, *message.mutable_settings());
+  for (const VersionInfo& version : key.versions) Fill(version, *message.add_versions());
+}
+
+void Fill(const VersionInfo& version, v1::KeyVersion& message) {
+  message.set_key(version.key);
+  message.set_version(version.version);
+  message.set_algorithm(version.algorithm->info().name);
+  message.set_state(StateOf(version));
+  message.set_primary(version.primary);
+  message.set_next_leaf(version.next_leaf);
+  message.set_skipped(version.skipped);
+  if (version.bounded()) {
+    message.set_capacity(version.leaf_limit);
+    message.set_remaining(version.remaining());
+  }
+  if (const std::optional<double> bits = SecurityBitsOf(version)) message.set_security_bits(*bits);
+  message.set_generation_progress(version.progress);
+  message.set_failure(CallerText(version.failure));
+  message.set_advance_step(version.advance_step);
+  Fill(version.created, *message.mutable_create_time());
+}
+
+void Fill(const std::string& key, const LedgerPage& page, const LedgerEntry& entry,
+          v1::LedgerEntry& message) {
+  message.set_key(key);
+  message.set_version(page.version);
+  message.set_algorithm(page.algorithm->info().name);
+  message.set_leaf(entry.leaf);
+  message.set_span(entry.span);
+  message.set_kind(ToMessage(entry.kind));
+  message.set_digest(AsText(entry.digest));
+  message.set_caller(Printable(entry.caller));  // An edited row may hold anything.
+  Fill(entry.at, *message.mutable_time());
+  message.set_tag_valid(entry.tag_valid);
+  message.set_lost(entry.kind == EntryKind::kLost);
+}
+
+}  // namespace leafkeep

@@ -1,0 +1,108 @@
+#include "service/rpc/rpc_server.h"
+
+#include <chrono>
+#include <cstdlib>
+#include <future>
+
+#include "grpc/grpc.h"
+#include "grpcpp/health_check_service_interface.h"
+#include "grpcpp/impl/service_type.h"
+#include "grpcpp/resource_quota.h"
+#include "grpcpp/security/server_credentials.h"
+#include "grpcpp/server.h"
+#include "grpcpp/server_builder.h"
+#include "service/rpc/call.h"
+#include "service/rpc/services.h"
+
+namespace leafkeep {
+namespace {
+
+// Past its own limit gRPC answers RESOURCE_EXHAUSTED, which clients retry. Up to there, we explain.
+constexpr int kMaxFrameSize = 4 * kMaxMessageSize;
+// gRPC buffers a request before Admission sees it. Near this soft bound, it resets streams.
+constexpr size_t kTransportMemory = size_t{256} << 20;
+// What a stream may send ahead of our reading. Left to itself, gRPC widens that to tens of MiB.
+constexpr int kStreamWindow = 2 << 20;
+// Well above the default lanes, so that overload is refused and does not queue in the client.
+constexpr int kMaxStreamsPerConnection = 8192;
+constexpr int kMaxReflectionThreads = 8;
+constexpr int kMinuteInMs = 60'000;
+
+// For the last replies to reach their sockets, and for cancelled calls to stop.
+constexpr std::chrono::seconds kFlushTime(1);
+constexpr std::chrono::seconds kCancelTime(3);
+
+void SetLimits(grpc::ServerBuilder& builder) {
+  builder.SetMaxReceiveMessageSize(kMaxFrameSize);
+  grpc::ResourceQuota quota;
+  builder.SetResourceQuota(quota.Resize(kTransportMemory).SetMaxThreads(kMaxReflectionThreads));
+  builder.AddChannelArgument(GRPC_ARG_MAX_CONCURRENT_STREAMS, kMaxStreamsPerConnection);
+  builder.AddChannelArgument(GRPC_ARG_HTTP2_BDP_PROBE, 0);
+  builder.AddChannelArgument(GRPC_ARG_HTTP2_STREAM_LOOKAHEAD_BYTES, kStreamWindow);
+  // A small compressed request could fill memory when it is unpacked.
+  builder.SetCompressionAlgorithmSupportStatus(GRPC_COMPRESS_DEFLATE, false);
+  builder.SetCompressionAlgorithmSupportStatus(GRPC_COMPRESS_GZIP, false);
+  builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
+  builder.AddChannelArgument(GRPC_ARG_SERVER_HANDSHAKE_TIMEOUT_MS, kMinuteInMs / 6);
+  builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIME_MS, kMinuteInMs);
+  // By default, gRPC would drop a client that checks the connection more than every five minutes.
+  builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_PERMIT_WITHOUT_CALLS, 1);
+  builder.AddChannelArgument(GRPC_ARG_HTTP2_MIN_RECV_PING_INTERVAL_WITHOUT_DATA_MS,
+                             kMinuteInMs / 12);
+  // A certificate is checked only in the handshake. This bounds how long one that has expired, or
+  // whose CA was removed, can start calls. Calls under way may finish.
+  builder.AddChannelArgument(GRPC_ARG_MAX_CONNECTION_AGE_MS, 10 * kMinuteInMs);
+  // Channelz would keep a record of each call and connection that nobody reads.
+  builder.AddChannelArgument(GRPC_ARG_ENABLE_CHANNELZ, 0);
+}
+
+}  // namespace
+
+RpcServer::RpcServer(Runtime& runtime, absl::Duration stream_idle_timeout)
+    : runtime_(runtime),
+      streams_(runtime, stream_idle_timeout),
+      signing_service_(NewSigningService(runtime, streams_)),
+      key_service_(NewKeyService(runtime)) {}
+
+RpcServer::~RpcServer() = default;
+
+absl::StatusOr<Address> RpcServer::Start(const Address& address, const TlsCredentials* tls) {
+  grpc::EnableDefaultHealthCheckService(true);
+  grpc::ServerBuilder builder;
+  SetLimits(builder);
+  Address bound = address;
+  builder.AddListeningPort(address.ToString(),
+                           tls != nullptr ? tls->ForServer() : grpc::InsecureServerCredentials(),
+                           &bound.port);
+  builder.RegisterService(signing_service_.get());
+  builder.RegisterService(key_service_.get());
+  server_ = builder.BuildAndStart();
+  if (server_ == nullptr) return CannotListen(address, "--listen");
+  for (const char* name : {"leafkeep.v1.SigningService", "leafkeep.v1.KeyService"}) {
+    server_->GetHealthCheckService()->SetServingStatus(name, true);
+  }
+  return bound;
+}
+
+void RpcServer::Tick(absl::Time now, bool ready) {
+  streams_.Tick(now);
+  if (std::exchange(ready_, ready) != ready) {
+    server_->GetHealthCheckService()->SetServingStatus(ready);
+  }
+}
+
+// Shutdown alone would also wait for health watches and reflection streams, which never end.
+void RpcServer::Drain(absl::Duration timeout) {
+  runtime_.admission.Close();
+  const std::future<void> stopped = std::async(std::launch::async, [this] { server_->Shutdown(); });
+  if (!runtime_.admission.WaitUntilEmpty(timeout)) {
+    runtime_.log.Write(Level::kWarning, "drain_timed_out");
+  }
+  if (stopped.wait_for(kFlushTime) == std::future_status::ready) return;
+  grpc_server_cancel_all_calls(server_->c_server());
+  if (stopped.wait_for(kCancelTime) == std::future_status::ready) return;
+  runtime_.log.Write(Level::kError, "stopped", {{"error", "some calls were still at work"}});
+  std::_Exit(EXIT_FAILURE);
+}
+
+}  // namespace leafkeep

@@ -1,0 +1,48 @@
+// The gRPC port.
+
+#ifndef LEAFKEEP_SERVICE_RPC_RPC_SERVER_H_
+#define LEAFKEEP_SERVICE_RPC_RPC_SERVER_H_
+
+#include <memory>
+
+#include "absl/time/time.h"
+#include "base/address.h"
+#include "service/access/tls.h"
+#include "service/rpc/runtime.h"
+#include "service/rpc/sign_stream.h"
+
+namespace grpc {
+class Server;
+class Service;
+}  // namespace grpc
+
+namespace leafkeep {
+
+// Its methods are for one thread. Drain it before it is destroyed.
+class RpcServer {
+ public:
+  RpcServer(Runtime& runtime, absl::Duration stream_idle_timeout);
+  ~RpcServer();
+
+  // Returns the address with the port that was picked. Without `tls`, serves plaintext.
+  absl::StatusOr<Address> Start(const Address& address, const TlsCredentials* tls);
+
+  // Ends idle streams, and tells gRPC's health service whether the daemon is `ready`.
+  void Tick(absl::Time now, bool ready);
+
+  // Takes no more calls, gives those under way `timeout` to finish, and cancels the rest. Ends the
+  // process if some do not even stop then, which is as safe as a crash.
+  void Drain(absl::Duration timeout);
+
+ private:
+  Runtime& runtime_;
+  Streams streams_;
+  const std::unique_ptr<grpc::Service> signing_service_;
+  const std::unique_ptr<grpc::Service> key_service_;
+  std::unique_ptr<grpc::Server> server_;
+  bool ready_ = true;
+};
+
+}  // namespace leafkeep
+
+#endif  // LEAFKEEP_SERVICE_RPC_RPC_SERVER_H_

@@ -1,0 +1,45 @@
+// What the handlers of all RPCs share.
+
+#ifndef LEAFKEEP_SERVICE_RPC_RUNTIME_H_
+#define LEAFKEEP_SERVICE_RPC_RUNTIME_H_
+
+#include <atomic>
+#include <memory>
+
+#include "base/worker_pool.h"
+#include "core/schemes/registry.h"
+#include "service/access/admission.h"
+#include "service/access/policy.h"
+#include "service/telemetry/log.h"
+#include "service/telemetry/metrics.h"
+#include "storage/store.h"
+
+namespace leafkeep {
+
+// gRPC's threads neither block nor sign. Each task here belongs to a call that holds a slot of
+// Admission, which so bounds the queues.
+struct Pools {
+  WorkerPool signing{CoreCount()};
+  // A stateless signature can take a thousand times as long, and must not queue ahead of the rest.
+  WorkerPool stateless_signing{CoreCount()};
+  WorkerPool hashing{CoreCount(), /*niceness=*/5};  // Verify, and the chunks of streams.
+  // These two wait for the stores.
+  WorkerPool reading{2};
+  WorkerPool managing{2};
+};
+
+struct Runtime {
+  // Not the store's: Verify lets any caller fill this one's bounded memory of mixed HSS sets.
+  const Registry registry;
+  Store& store;
+  Log& log;
+  Metrics& metrics;
+  const std::atomic<std::shared_ptr<const Policy>>& policy;
+  bool plaintext;  // Then every caller is "plaintext".
+  Admission admission;
+  Pools pools;
+};
+
+}  // namespace leafkeep
+
+#endif  // LEAFKEEP_SERVICE_RPC_RUNTIME_H_

@@ -1,0 +1,195 @@
+#include "service/rpc/sign.h"
+
+#include <algorithm>
+#include <atomic>
+#include <memory>
+#include <utility>
+#include <vector>
+
+#include "absl/crc/crc32c.h"
+#include "service/rpc/caller_text.h"
+
+namespace leafkeep {
+namespace {
+
+constexpr int kMaxBatchItems = 256;
+// More than a result takes beside its signature: two names, six numbers and their tags.
+constexpr size_t kResultOverhead = 320;
+
+uint32_t Crc32c(std::string_view bytes) { return uint32_t{absl::ComputeCrc32c(bytes)}; }
+
+// `Item` is a SignRequest or an item of a batch. The ledger checks the fields that this does not.
+template <typename Item>
+absl::StatusOr<SpendRequest> ToSpendRequest(const Call& call, uint32_t version, const Item& item) {
+  if (item.has_message_crc32c() && item.message_crc32c() != Crc32c(item.message())) {
+    return Error(Reason::kChecksumMismatch,
+                 "the message does not match message_crc32c. Nothing was spent; send it again.");
+  }
+  SpendRequest request = call.NewSpendRequest(version, item.request_id());
+  request.message = ToBytes(AsView(item.message()));
+  request.context = ToBytes(AsView(item.context()));
+  request.prehash = item.prehash();
+  return request;
+}
+
+// What the ledger is to do with the leaf: have it signed, and give the outcome to `task.Done`.
+// `Task` has a `call`, a `key` and a `response`.
+template <typename Task>
+auto SignLater(std::unique_ptr<Task> task) {
+  return [task = std::move(task)](absl::StatusOr<SpentLeaf> leaf) mutable {
+    if (!leaf.ok()) return task->Done(leaf.status());
+    Pools& pools = task->call.runtime().pools;
+    const bool stateless = leaf->receipt().algorithm->info().family->usage == Usage::kStateless;
+    (stateless ? pools.stateless_signing : pools.signing)
+        .Submit([task = std::move(task), leaf = *std::move(leaf)]() mutable {
+          // A statement of its own, so that the leaf is gone before the call ends.
+          const absl::Status status =
+              Release(task->call, task->key, std::move(leaf), task->response);
+          task->Done(status);
+        });
+  };
+}
+
+struct Single {
+  Single(Runtime& runtime, grpc::CallbackServerContext& context, const std::string& key,
+         v1::SignResponse& response)
+      : call(runtime, "Sign", context), key(key), response(response) {}
+
+  void Done(const absl::Status& status) { call.Finish(status); }
+
+  UnaryCall call;
+  const std::string& key;
+  v1::SignResponse& response;
+};
+
+absl::StatusOr<SpendRequest> Accept(Call& call, const v1::SignRequest& request) {
+  RETURN_IF_ERROR(call.Admit(request.key(), {.bytes = request.ByteSizeLong()}));
+  RETURN_IF_ERROR(CheckSize("the message", request.message().size(),
+                            "Use SignStream or a pre-hash, or sign a digest."));
+  return ToSpendRequest(call, request.version(), request);
+}
+
+absl::Status Accept(Call& call, const v1::BatchSignRequest& request) {
+  const int count = request.items_size();
+  const size_t size = request.ByteSizeLong();
+  const size_t slots = std::clamp(count, 1, kMaxBatchItems);
+  RETURN_IF_ERROR(call.Admit(request.key(), {slots, size}));
+  if (count < 1 || count > kMaxBatchItems) {
+    return Error(Reason::kBadRequest, "the batch has ", count, " items. Send 1 to ", kMaxBatchItems,
+                 ".");
+  }
+  return CheckSize("the batch", size, "Split it.");
+}
+
+// Whether every item failed alike, for a cause that is none of theirs: the key, a store, or the
+// size of the reply. Then the call fails, where a client's retry policy can see it.
+bool FailedAsWhole(const std::vector<absl::Status>& outcomes) {
+  const absl::Status& first = outcomes.front();
+  if (first.ok() || std::ranges::count(outcomes, first) != std::ssize(outcomes)) return false;
+  const std::optional<Reason> reason = ReasonOf(first);
+  if (reason == Reason::kBadRequest) return outcomes.size() > 1;
+  return reason != Reason::kChecksumMismatch && reason != Reason::kRequestIdReused &&
+         reason != Reason::kKeyExhausted && reason != Reason::kQuotaExceeded;
+}
+
+// Items finish on any thread, each in its own result. The last one replies.
+struct Batch {
+  Batch(Runtime& runtime, grpc::CallbackServerContext& context, v1::BatchSignResponse& response)
+      : call(runtime, "BatchSign", context), response(response) {}
+
+  void Done(int index, const absl::Status& status) {
+    outcomes[index] = status;
+    if (--unfinished > 0) return;
+    if (FailedAsWhole(outcomes)) {
+      call.Finish(outcomes.front());
+      return;
+    }
+    for (int i = 0; i < response.results_size(); ++i) {
+      if (outcomes[i].ok()) continue;
+      call.Refuse(outcomes[i]);
+      v1::BatchSignResponse::Error& error = *response.mutable_results(i)->mutable_error();
+      error.set_code(outcomes[i].raw_code());
+      error.set_reason(ReasonName(outcomes[i]));
+      error.set_message(CallerText(outcomes[i]));
+    }
+    call.Finish(absl::OkStatus());
+  }
+
+  UnaryCall call;
+  v1::BatchSignResponse& response;
+  std::vector<absl::Status> outcomes;
+  std::atomic<int> unfinished;
+};
+
+struct BatchItem {
+  void Done(const absl::Status& status) const { batch->Done(index, status); }
+
+  std::shared_ptr<Batch> batch;
+  int index;
+  const Call& call;
+  const std::string& key;
+  v1::SignResponse& response;
+};
+
+}  // namespace
+
+absl::Status Release(const Call& call, const std::string& key, SpentLeaf leaf,
+                     v1::SignResponse& response) {
+  RETURN_IF_ERROR(call.CheckWanted());
+  const SpentLeaf::Receipt receipt = leaf.receipt();
+  ASSIGN_OR_RETURN(const Bytes signature, std::move(leaf).Sign());
+  const AlgorithmInfo& algorithm = receipt.algorithm->info();
+  response.set_signature(AsText(signature));
+  response.set_signature_crc32c(Crc32c(AsText(signature)));
+  response.set_key(key);
+  response.set_version(receipt.version);
+  response.set_algorithm(algorithm.name);
+  if (algorithm.family->usage == Usage::kStateful) response.set_leaf(receipt.leaf);
+  if (receipt.remaining) response.set_remaining(*receipt.remaining);
+  response.set_replayed(receipt.replayed);
+  call.runtime().metrics.CountSignature(receipt.replayed);
+  return absl::OkStatus();
+}
+
+grpc::ServerUnaryReactor* StartSign(Runtime& runtime, grpc::CallbackServerContext& context,
+                                    const v1::SignRequest& request, v1::SignResponse& response) {
+  auto task = std::make_unique<Single>(runtime, context, request.key(), response);
+  absl::StatusOr<SpendRequest> spend = Accept(task->call, request);
+  if (!spend.ok()) return task->call.Finish(spend.status());
+  grpc::ServerUnaryReactor* reactor = task->call.reactor();
+  spend->done = SignLater(std::move(task));
+  runtime.store.ledger().Spend(*std::move(spend));
+  return reactor;
+}
+
+grpc::ServerUnaryReactor* StartBatchSign(Runtime& runtime, grpc::CallbackServerContext& context,
+                                         const v1::BatchSignRequest& request,
+                                         v1::BatchSignResponse& response) {
+  const auto batch = std::make_shared<Batch>(runtime, context, response);
+  if (const absl::Status status = Accept(batch->call, request); !status.ok()) {
+    return batch->call.Finish(status);
+  }
+  const int count = request.items_size();
+  batch->outcomes.resize(count);
+  batch->unfinished = count;
+
+  std::vector<SpendRequest> spends;
+  spends.reserve(count);
+  for (int i = 0; i < count; ++i) {
+    v1::SignResponse& result = *response.add_results()->mutable_response();
+    absl::StatusOr<SpendRequest> spend =
+        ToSpendRequest(batch->call, request.version(), request.items(i));
+    if (!spend.ok()) {
+      batch->Done(i, spend.status());
+      continue;
+    }
+    spend->max_signature_size = kMaxMessageSize / count - kResultOverhead;
+    spend->done =
+        SignLater(std::make_unique<BatchItem>(batch, i, batch->call, request.key(), result));
+    spends.push_back(*std::move(spend));
+  }
+  if (!spends.empty()) runtime.store.ledger().Spend(std::move(spends));
+  return batch->call.reactor();
+}
+
+}  // namespace leafkeep

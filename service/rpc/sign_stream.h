@@ -1,0 +1,48 @@
+// SignStream: the header spends a leaf, and then one chunk at a time is read and hashed.
+
+#ifndef LEAFKEEP_SERVICE_RPC_SIGN_STREAM_H_
+#define LEAFKEEP_SERVICE_RPC_SIGN_STREAM_H_
+
+#include <map>
+#include <mutex>
+
+#include "absl/time/time.h"
+#include "service/rpc/runtime.h"
+
+namespace grpc {
+class CallbackServerContext;
+template <class Request>
+class ServerReadReactor;
+}  // namespace grpc
+
+namespace leafkeep {
+namespace v1 {
+class SignStreamRequest;
+class SignStreamResponse;
+}  // namespace v1
+
+// Thread-safe. Must outlive the streams that it starts.
+class Streams {
+ public:
+  Streams(Runtime& runtime, absl::Duration idle_timeout)
+      : runtime_(runtime), idle_timeout_(idle_timeout) {}
+
+  grpc::ServerReadReactor<v1::SignStreamRequest>* Start(grpc::CallbackServerContext& context,
+                                                        v1::SignStreamResponse& response);
+
+  // Ends the streams that have sent nothing for the idle timeout.
+  void Tick(absl::Time now);
+
+ private:
+  class Stream;
+
+  Runtime& runtime_;
+  const absl::Duration idle_timeout_;
+  // The streams that wait for a frame, and until when. Whoever takes one out goes on with it.
+  std::mutex mutex_;
+  std::map<Stream*, absl::Time> waiting_;
+};
+
+}  // namespace leafkeep
+
+#endif  // LEAFKEEP_SERVICE_RPC_SIGN_STREAM_H_

@@ -1,0 +1,103 @@
+#include "service/rpc/verify.h"
+
+#include <memory>
+#include <utility>
+#include <vector>
+
+#include "core/framing.h"
+
+namespace leafkeep {
+namespace {
+
+struct Task {
+  Task(Runtime& runtime, grpc::CallbackServerContext& context, const v1::VerifyRequest& request,
+       v1::VerifyResponse& response)
+      : call(runtime, "Verify", context), request(request), response(response) {}
+
+  UnaryCall call;
+  const v1::VerifyRequest& request;
+  v1::VerifyResponse& response;
+  std::vector<PublicKey> keys;                // All of one algorithm.
+  std::shared_ptr<const Algorithm> borrowed;  // That algorithm, if the request names it.
+};
+
+absl::Status Accept(Task& task) {
+  const v1::VerifyRequest& request = task.request;
+  const bool named = !request.key().empty();
+  const Load load{.bytes = request.ByteSizeLong()};
+  RETURN_IF_ERROR(named ? task.call.Admit(request.key(), load)
+                        : task.call.AdmitWithoutKey(kEveryRight, load));
+  if (named ? !request.algorithm().empty() || !request.public_key().empty()
+            : request.algorithm().empty() || request.version() != 0) {
+    return Error(Reason::kBadRequest,
+                 "give either key, with or without version, or algorithm and public_key.");
+  }
+  return CheckSize("the message", request.message().size(),
+                   "Verify offline, with `leafkeep verify --algorithm`.");
+}
+
+// Blocks only if the request names a key.
+absl::Status FindKeys(Task& task) {
+  RETURN_IF_ERROR(task.call.CheckWanted());
+  const v1::VerifyRequest& request = task.request;
+  Runtime& runtime = task.call.runtime();
+  if (request.key().empty()) {
+    ASSIGN_OR_RETURN(task.borrowed, runtime.registry.Borrow(request.algorithm()));
+    task.keys = {{0, task.borrowed.get(), ToBytes(AsView(request.public_key()))}};
+  } else {
+    ASSIGN_OR_RETURN(task.keys,
+                     runtime.store.keys().VerifyingKeys({request.key(), request.version()}));
+  }
+  return absl::OkStatus();
+}
+
+absl::Status Judge(Task& task) {
+  if (task.request.key().empty()) RETURN_IF_ERROR(FindKeys(task));
+  if (task.keys.empty()) return absl::OkStatus();
+  const v1::VerifyRequest& request = task.request;
+  const Algorithm& algorithm = *task.keys.front().algorithm;
+  const View signature = AsView(request.signature());
+  View message = AsView(request.message());
+  ASSIGN_OR_RETURN(Bytes framed, FrameFor(algorithm.info(), AsView(request.context()),
+                                          request.prehash(), message.size()));
+  if (!framed.empty()) message = framed = Concat({framed, message});
+
+  for (const PublicKey& key : task.keys) {
+    RETURN_IF_ERROR(task.call.CheckWanted());
+    if (!algorithm.Verify(key.bytes, message, signature)) continue;
+    task.response.set_valid(true);
+    task.response.set_version(key.version);
+    if (const auto leaf = algorithm.LeafOf(signature)) task.response.set_leaf(*leaf);
+    break;
+  }
+  return absl::OkStatus();
+}
+
+void JudgeLater(std::unique_ptr<Task> task) {
+  WorkerPool& pool = task->call.runtime().pools.hashing;
+  pool.Submit([task = std::move(task)] { task->call.Finish(Judge(*task)); });
+}
+
+}  // namespace
+
+grpc::ServerUnaryReactor* StartVerify(Runtime& runtime, grpc::CallbackServerContext& context,
+                                      const v1::VerifyRequest& request,
+                                      v1::VerifyResponse& response) {
+  auto task = std::make_unique<Task>(runtime, context, request, response);
+  if (const absl::Status status = Accept(*task); !status.ok()) return task->call.Finish(status);
+  grpc::ServerUnaryReactor* reactor = task->call.reactor();
+  if (request.key().empty()) {
+    JudgeLater(std::move(task));
+    return reactor;
+  }
+  runtime.pools.reading.Submit([task = std::move(task)]() mutable {
+    if (const absl::Status found = FindKeys(*task); found.ok()) {
+      JudgeLater(std::move(task));
+    } else {
+      task->call.Finish(found);
+    }
+  });
+  return reactor;
+}
+
+}  // namespace leafkeep

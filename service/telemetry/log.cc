@@ -1,0 +1,89 @@
+#include "service/telemetry/log.h"
+
+#include <algorithm>
+#include <array>
+#include <cstdio>
+#include <utility>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
+#include "absl/strings/str_replace.h"
+#include "absl/time/clock.h"
+
+namespace leafkeep {
+namespace {
+
+constexpr size_t kMaxTextSize = 1500;
+constexpr auto kLevelNames = std::to_array<std::string_view>({"info", "warning", "error"});
+
+void WriteToStandardError(std::string_view line) {
+  static_cast<void>(std::fwrite(line.data(), 1, line.size(), stderr));
+}
+
+void Append(const Log::Field& field, std::string& line) {
+  if (const auto* number = std::get_if<uint64_t>(&field.value)) {
+    absl::StrAppend(&line, ",\"", field.name, "\":", *number);
+  } else if (const auto text = std::get<std::string_view>(field.value); !text.empty()) {
+    absl::StrAppend(&line, ",\"", field.name, "\":\"",
+                    absl::StrReplaceAll(Printable(text), {{"\\", "\\\\"}, {"\"", "\\\""}}), "\"");
+  }
+}
+
+}  // namespace
+
+Log::Log() : Log(WriteToStandardError, absl::Now) {}
+
+Log::Log(Sink sink, std::function<absl::Time()> clock)
+    : sink_(std::move(sink)), clock_(std::move(clock)) {}
+
+void Log::Write(Level level, std::string_view event, Fields fields) {
+  Emit(level, event, fields, 0);
+}
+
+void Log::WriteLimited(std::string_view topic, Level level, std::string_view event, Fields fields) {
+  const absl::Time now = clock_();
+  uint64_t suppressed = 0;
+  {
+    const std::scoped_lock lock(allowance_mutex_);
+    auto found = allowances_.find(topic);
+    if (found == allowances_.end()) found = allowances_.emplace(topic, Allowance{}).first;
+    Allowance& allowance = found->second;
+    const absl::Time full_at = std::max(allowance.full_at, now) + kInterval;
+    if (full_at - now > kBurst * kInterval) {
+      ++allowance.suppressed;
+      return;
+    }
+    allowance.full_at = full_at;
+    suppressed = std::exchange(allowance.suppressed, 0);
+  }
+  Emit(level, event, fields, suppressed);
+}
+
+void Log::Emit(Level level, std::string_view event, Fields fields, uint64_t suppressed) {
+  std::string line =
+      absl::StrCat(R"({"time":")",
+                   absl::FormatTime("%Y-%m-%dT%H:%M:%E3SZ", clock_(), absl::UTCTimeZone()), "\"");
+  Append({"level", kLevelNames[static_cast<size_t>(level)]}, line);
+  Append({"event", event}, line);
+  for (const Field& field : fields) Append(field, line);
+  Append(UnlessZero("suppressed", suppressed), line);
+  line += "}\n";
+  const std::scoped_lock lock(sink_mutex_);
+  sink_(line);
+}
+
+std::string Printable(std::string_view text) {
+  std::string printable;
+  for (const unsigned char byte : text) {
+    if (printable.size() >= kMaxTextSize) return printable + "...";
+    if (absl::ascii_isprint(byte)) {
+      printable.push_back(static_cast<char>(byte));
+    } else {
+      absl::StrAppendFormat(&printable, "\\x%02x", byte);
+    }
+  }
+  return printable;
+}
+
+}  // namespace leafkeep

@@ -1,0 +1,261 @@
+#include "service/telemetry/metrics.h"
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <map>
+#include <optional>
+#include <sstream>
+#include <utility>
+
+#include "base/version.h"
+#include "prometheus/counter.h"
+#include "prometheus/gauge.h"
+#include "prometheus/histogram.h"
+#include "prometheus/registry.h"
+#include "prometheus/text_serializer.h"
+
+namespace leafkeep {
+namespace {
+
+using prometheus::Counter;
+using prometheus::Gauge;
+using prometheus::Histogram;
+using prometheus::MetricFamily;
+using Value = std::optional<double>;
+
+constexpr size_t kCodeCount = static_cast<size_t>(absl::StatusCode::kUnauthenticated) + 1;
+constexpr double kGenerationFailed = 4;  // Follows the numbers of KeyState.
+
+Histogram::BucketBoundaries SecondsBuckets() {
+  return {0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10};
+}
+
+struct VersionGauge {
+  const char* name;
+  const char* help;
+  Value (*read)(const VersionInfo&, const KeyInfo&);  // Nothing: this version has no such series.
+};
+
+Value If(bool present, auto number) { return present ? Value(number) : std::nullopt; }
+
+constexpr auto kVersionGauges = std::to_array<VersionGauge>({
+    {"leafkeep_signatures_remaining", "Signatures that the version can still make.",
+     [](auto& v, auto&) { return If(v.bounded(), v.remaining()); }},
+    {"leafkeep_signatures_capacity", "Signatures that the version can make in all.",
+     [](auto& v, auto&) { return If(v.bounded(), v.leaf_limit); }},
+    {"leafkeep_leaves_used", "Leaves spent, the skipped ones included.",
+     [](auto& v, auto&) { return Value(v.next_leaf); }},
+    {"leafkeep_leaves_skipped", "Leaves lost, advanced over or used before import.",
+     [](auto& v, auto&) { return Value(v.skipped); }},
+    {"leafkeep_key_state", "0 pending, 1 enabled, 2 disabled, 3 destroyed, 4 generation failed.",
+     [](auto& v, auto&) {
+       return Value(v.state == KeyState::kPending && !v.failure.ok()
+                        ? kGenerationFailed
+                        : static_cast<double>(v.state));
+     }},
+    {"leafkeep_key_primary", "1 for the version that signs when a request names none.",
+     [](auto& v, auto&) { return Value(v.primary); }},
+    {"leafkeep_key_successor", "1 for a version after the primary that is enabled or being made.",
+     [](auto& v, auto& key) {
+       return Value(
+           v.version > key.primary_version &&
+           (v.state == KeyState::kEnabled || (v.state == KeyState::kPending && v.failure.ok())));
+     }},
+    {"leafkeep_key_reserve", "Last leaves that need the right sign-reserve.",
+     [](auto&, auto& key) { return Value(key.settings.reserve.value_or(0)); }},
+    {"leafkeep_key_witness_behind", "1 if the witness's mark is behind, missing or damaged.",
+     [](auto& v, auto&) { return Value(ReasonOf(v.failure) == Reason::kWitnessBehind); }},
+    {"leafkeep_key_generation_progress", "The share of key generation that is done, 0 to 1.",
+     [](auto& v, auto&) { return Value(v.state == KeyState::kPending ? v.progress : 1); }},
+    {"leafkeep_key_security_bits", "Quantum security left in a few-time key that has signed.",
+     [](auto& v, auto&) { return SecurityBitsOf(v); }},
+});
+
+void AddSample(MetricFamily& family, std::vector<prometheus::ClientMetric::Label> labels,
+               double value) {
+  prometheus::ClientMetric& sample = family.metric.emplace_back();
+  sample.label = std::move(labels);
+  sample.gauge.value = value;
+}
+
+MetricFamily Collect(const VersionGauge& gauge, const std::vector<KeyInfo>& keys) {
+  MetricFamily family{gauge.name, gauge.help, prometheus::MetricType::Gauge};
+  for (const KeyInfo& key : keys) {
+    for (const VersionInfo& version : key.versions) {
+      const Value value = gauge.read(version, key);
+      if (!value) continue;
+      AddSample(family,
+                {{"key", key.name},
+                 {"version", absl::StrCat(version.version)},
+                 {"algorithm", version.algorithm->info().name}},
+                *value);
+    }
+  }
+  return family;
+}
+
+std::vector<MetricFamily> Collect(const StoreHealth& health, absl::Time now) {
+  MetricFamily up{"leafkeep_store_up", "1 if the latest sweep reached the store.",
+                  prometheus::MetricType::Gauge};
+  AddSample(up, {{"store", "database"}}, health.database.ok() ? 1 : 0);
+  AddSample(up, {{"store", "witness"}}, health.witness.ok() ? 1 : 0);
+  MetricFamily age{"leafkeep_last_sweep_age_seconds",
+                   "Time since a sweep last brought every row up to its mark.",
+                   prometheus::MetricType::Gauge};
+  AddSample(age, {}, std::max(0.0, absl::ToDoubleSeconds(now - health.last_sweep)));
+  MetricFamily lost{"leafkeep_versions_lost",
+                    "Key versions that the witness knows and the database lacks.",
+                    prometheus::MetricType::Gauge};
+  AddSample(lost, {}, static_cast<double>(health.lost_versions));
+  return {std::move(up), std::move(age), std::move(lost)};
+}
+
+}  // namespace
+
+std::string_view NameOf(Reloaded files) { return files == Reloaded::kTls ? "tls" : "policy"; }
+
+std::optional<double> SecurityBitsOf(const VersionInfo& version) {
+  if (version.next_leaf == 0) return std::nullopt;
+  const auto bits = version.algorithm->SecurityAfter(version.next_leaf);
+  return bits ? Value(bits->quantum) : std::nullopt;
+}
+
+struct Metrics::Series {
+  template <typename Kind>
+  prometheus::Family<Kind>& Declare(prometheus::detail::Builder<Kind> builder, const char* name,
+                                    const char* help) {
+    return builder.Name(name).Help(help).Register(registry);
+  }
+
+  // Few codes ever occur, so each series is made on first use. Threads that race get the same one.
+  Histogram& CallDuration(size_t method, absl::StatusCode code) {
+    std::atomic<Histogram*>& known = call_durations[method][static_cast<size_t>(code)];
+    if (known == nullptr) {
+      known = &calls->Add({{"method", std::string(kMethods[method].name)},
+                           {"code", absl::StatusCodeToString(code)}},
+                          SecondsBuckets());
+    }
+    return *known;
+  }
+
+  prometheus::Registry registry;
+  prometheus::Family<Histogram>* calls;
+  std::array<std::array<std::atomic<Histogram*>, kCodeCount>, kMethods.size()> call_durations;
+  std::array<Counter*, 2> signatures;  // New, replayed.
+  std::array<Counter*, kReasonCount> refusals;
+  std::map<Event, Counter*> events;
+  Counter* wasted;
+  Histogram* batch_size;
+  Histogram* commit_duration;
+  Histogram* witness_duration;
+  std::map<Reloaded, std::pair<Gauge*, Counter*>> reloads;
+};
+
+Metrics::Metrics(std::string_view kernels) : series_(std::make_unique<Series>()) {
+  Series& s = *series_;
+  const auto counters = [&s](const char* name, const char* help) -> auto& {
+    return s.Declare(prometheus::BuildCounter(), name, help);
+  };
+  const auto gauges = [&s](const char* name, const char* help) -> auto& {
+    return s.Declare(prometheus::BuildGauge(), name, help);
+  };
+  const auto histograms = [&s](const char* name, const char* help) -> auto& {
+    return s.Declare(prometheus::BuildHistogram(), name, help);
+  };
+
+  gauges("leafkeep_build_info", "The release and the kernels in use.")
+      .Add({{"version", std::string(kVersion)}, {"kernels", std::string(kernels)}})
+      .Set(1);
+
+  auto& signatures = counters("leafkeep_signatures_total", "Signatures released.");
+  s.signatures = {&signatures.Add({{"replayed", "false"}}),
+                  &signatures.Add({{"replayed", "true"}})};
+  auto& refusals = counters("leafkeep_refusals_total", "Calls and batch items that were refused.");
+  for (int i = 0; i < kReasonCount; ++i) {
+    s.refusals[i] = &refusals.Add({{"reason", std::string(NameOf(static_cast<Reason>(i)))}});
+  }
+  s.calls = &histograms("leafkeep_rpc_duration_seconds", "Time from a request to its reply.");
+  for (size_t i = 0; i < kMethods.size(); ++i) s.CallDuration(i, absl::StatusCode::kOk);
+
+  s.batch_size = &histograms("leafkeep_batch_size", "Leaves spent in one transaction.")
+                      .Add({}, Histogram::BucketBoundaries{1, 2, 4, 8, 16, 32, 64, 128, 256});
+  s.commit_duration =
+      &histograms("leafkeep_commit_duration_seconds", "Time for the database to commit a batch.")
+           .Add({}, SecondsBuckets());
+  s.witness_duration =
+      &histograms("leafkeep_witness_duration_seconds", "Time for the witness to grant a batch.")
+           .Add({}, SecondsBuckets());
+
+  s.wasted = &counters("leafkeep_leaves_wasted_total",
+                       "Leaves that were granted to a batch which never committed.")
+                  .Add({});
+  const auto count = [&](Event event, const char* name, const char* help) {
+    s.events[event] = &counters(name, help).Add({});
+  };
+  count(Event::kRollbackSeen, "leafkeep_rollbacks_seen_total",
+        "Times that the database was found to have gone back.");
+  count(Event::kSelfCheckFailed, "leafkeep_self_check_failures_total",
+        "Faulty computations, of which nothing was released.");
+  count(Event::kStateCorrupt, "leafkeep_state_corruptions_total",
+        "Bad tags, and secrets that did not unwrap.");
+  count(Event::kTreeRebuilt, "leafkeep_tree_rebuilds_total",
+        "Stored trees that were lost or damaged.");
+
+  auto& failed = gauges("leafkeep_reload_failed", "1 while broken files leave old ones in force.");
+  auto& failures = counters("leafkeep_reload_failures_total", "Changed files that were broken.");
+  for (const Reloaded files : {Reloaded::kTls, Reloaded::kPolicy}) {
+    const prometheus::Labels labels = {{"file", std::string(NameOf(files))}};
+    s.reloads[files] = {&failed.Add(labels), &failures.Add(labels)};
+  }
+}
+
+Metrics::~Metrics() = default;
+
+void Metrics::CountCall(MethodId method, absl::StatusCode code, absl::Duration duration) {
+  series_->CallDuration(method.index(), code).Observe(absl::ToDoubleSeconds(duration));
+}
+
+void Metrics::CountSignature(bool replayed) { series_->signatures[replayed ? 1 : 0]->Increment(); }
+
+void Metrics::CountRefusal(Reason reason) {
+  series_->refusals[static_cast<size_t>(reason)]->Increment();
+}
+
+void Metrics::CountEvent(Event event) {
+  const auto found = series_->events.find(event);
+  if (found != series_->events.end()) found->second->Increment();
+}
+
+void Metrics::CountBatch(size_t leaves, absl::Duration witness, absl::Duration commit) {
+  series_->batch_size->Observe(static_cast<double>(leaves));
+  series_->witness_duration->Observe(absl::ToDoubleSeconds(witness));
+  series_->commit_duration->Observe(absl::ToDoubleSeconds(commit));
+}
+
+void Metrics::CountWasted(uint64_t leaves) {
+  series_->wasted->Increment(static_cast<double>(leaves));
+}
+
+void Metrics::CountReload(Reloaded files, bool succeeded) {
+  const auto [failed, failures] = series_->reloads.at(files);
+  if (!succeeded) failures->Increment();
+  failed->Set(succeeded ? 0 : 1);
+}
+
+std::string Metrics::Render(const std::vector<KeyInfo>& keys, const StoreHealth& health,
+                            absl::Time now) const {
+  const prometheus::TextSerializer serializer;
+  std::ostringstream text;
+  // One family at a time: a sample takes several times the memory of its line.
+  std::vector<MetricFamily> one(1);
+  for (const VersionGauge& gauge : kVersionGauges) {
+    one[0] = Collect(gauge, keys);
+    serializer.Serialize(text, one);
+  }
+  serializer.Serialize(text, Collect(health, now));
+  serializer.Serialize(text, series_->registry.Collect());
+  return std::move(text).str();
+}
+
+}  // namespace leafkeep

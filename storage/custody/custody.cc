@@ -1,0 +1,103 @@
+#include "storage/custody/custody.h"
+
+#include "storage/custody/installation.h"
+#include "storage/postgres/migrations.h"
+
+namespace leafkeep {
+namespace {
+
+absl::Status CheckSeparate(sql::Pool& database, Witness& witness) {
+  ASSIGN_OR_RETURN(const std::optional<uint64_t> witness_id, witness.ClusterId());
+  if (!witness_id.has_value()) return absl::OkStatus();
+  ASSIGN_OR_RETURN(const uint64_t database_id, database.ClusterId());
+  if (database_id != *witness_id) return absl::OkStatus();
+  return Error(
+      Reason::kBadRequest,
+      "the witness and the database have the same system_identifier, so one restore or "
+      "failover could take both back. Give --witness a cluster from an initdb of its own.");
+}
+
+absl::StatusOr<bool> IsInitialised(sql::Pool& database) {
+  ASSIGN_OR_RETURN(const bool exists, database.HasTable("installation"));
+  if (!exists) return false;
+  ASSIGN_OR_RETURN(const sql::Result installed, database.Run({"SELECT FROM installation"}));
+  return !installed.empty();
+}
+
+// An empty database beside a witness that has keys is a wrong address, or a restore to come.
+absl::Status CheckWitnessFits(Witness& witness, bool initialised) {
+  ASSIGN_OR_RETURN(const bool in_use, witness.InUse());
+  if (initialised || !in_use) return absl::OkStatus();
+  return Error(Reason::kBadRequest,
+               "the witness is in use, but `leafkeepd init` has never seen this database. Check "
+               "--database, or restore its backup. To start afresh without those keys, run "
+               "`leafkeepd init`.");
+}
+
+absl::Status CheckKeks(sql::Pool& database, const Keyring& keyring) {
+  ASSIGN_OR_RETURN(
+      const sql::Result ids,
+      database.Run({"SELECT kek_id FROM installation UNION SELECT kek_id FROM key_version"}));
+  for (int i = 0; i < ids.size(); ++i) RETURN_IF_ERROR(keyring.CheckHeld(ids[i].NextBytes()));
+  return absl::OkStatus();
+}
+
+absl::Status Install(sql::Pool& database, const Keyring& keyring) {
+  RETURN_IF_ERROR(
+      sql::Transaction(database)
+          .Commit({{"INSERT INTO installation (kek_id) VALUES ($1) ON CONFLICT DO NOTHING",
+                    {keyring.wrapping_id()}}})
+          .status());
+  return CheckKeks(database, keyring);  // Another process may have been first.
+}
+
+}  // namespace
+
+absl::StatusOr<std::unique_ptr<Backend>> Backend::Open(StoreOptions options, Observer& observer,
+                                                       Purpose purpose) {
+  ASSIGN_OR_RETURN(std::unique_ptr<Witness> witness,
+                   NewWitness(options.witness, options.stall_timeout));
+  sql::Pool database(
+      {options.database, "database", Reason::kDatabaseUnavailable, options.stall_timeout});
+  RETURN_IF_ERROR(CheckSeparate(database, *witness));
+  RETURN_IF_ERROR(CheckDatabaseSchema(database));
+  ASSIGN_OR_RETURN(const bool initialised, IsInitialised(database));
+  if (purpose == Purpose::kReseed && !initialised) return NotInitialised();
+  // A new KEK beside a database that has one would only hide that the real one is missing.
+  if (purpose == Purpose::kInitialize && !initialised && !options.keks.empty() &&
+      !IsTokenUri(options.keks.front())) {
+    RETURN_IF_ERROR(CreateFileKek(options.keks.front()));
+  }
+  ASSIGN_OR_RETURN(Keyring keyring, Keyring::Load(options.keks));
+  if (purpose == Purpose::kUse) RETURN_IF_ERROR(CheckWitnessFits(*witness, initialised));
+  if (initialised) RETURN_IF_ERROR(CheckKeks(database, keyring));
+
+  // The database first: that waits for an older daemon's batches, and lets it start no more.
+  RETURN_IF_ERROR(MigrateDatabase(database));
+  if (!initialised) RETURN_IF_ERROR(Install(database, keyring));
+  if (purpose != Purpose::kReseed) RETURN_IF_ERROR(witness->Prepare());
+  return std::make_unique<Backend>(std::move(options), observer, std::move(keyring),
+                                   std::move(witness));
+}
+
+absl::StatusOr<std::shared_ptr<const Key>> Backend::MakeKey(const StoredKey& stored) {
+  ASSIGN_OR_RETURN(const Algorithm* algorithm, options.find_algorithm(stored.algorithm));
+  absl::StatusOr<std::shared_ptr<const Key>> key = Key::Make(stored, *algorithm);
+  RETURN_IF_ERROR(Noted({stored.name, stored.version}, key.status()));
+  return key;
+}
+
+absl::Status Backend::Noted(const VersionRef& ref, absl::Status status) {
+  if (absl::IsDataLoss(status)) {
+    const bool fault = ReasonOf(status) == Reason::kSelfCheckFailed;
+    observer.Report(fault ? Event::kSelfCheckFailed : Event::kStateCorrupt, ref, status.message());
+  }
+  return status;
+}
+
+absl::Status Backend::CheckRunning() const {
+  if (!stop.stop_requested()) return absl::OkStatus();
+  return Error(Reason::kShuttingDown, "this daemon is stopping. Retry with the same request id.");
+}
+
+}  // namespace leafkeep

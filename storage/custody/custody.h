@@ -1,0 +1,60 @@
+// What the parts of storage share: the two stores, the KEKs and the caches.
+
+#ifndef LEAFKEEP_STORAGE_CUSTODY_CUSTODY_H_
+#define LEAFKEEP_STORAGE_CUSTODY_CUSTODY_H_
+
+#include <memory>
+#include <stop_token>
+
+#include "base/wakeup.h"
+#include "storage/custody/leaf_memory.h"
+#include "storage/custody/version_cache.h"
+#include "storage/kek/kek_ring.h"
+#include "storage/postgres/pool.h"
+#include "storage/trees/tree_cache.h"
+#include "storage/types/catalog.h"
+#include "storage/types/observer.h"
+#include "storage/types/options.h"
+#include "storage/witness/witness.h"
+
+namespace leafkeep {
+
+enum class Purpose : uint8_t {
+  kUse,         // Both stores must exist.
+  kReseed,      // The witness need not, and is left for the caller to prepare.
+  kInitialize,  // Makes whichever of the stores and the KEK file is missing.
+};
+
+// Rows are locked in this order: installation, signing_key, key_version, quota.
+struct Backend {
+  // Checks that the stores are safe to use together, and that the KEKs open everything. Only then
+  // does it migrate them, which stops the daemons of an older release.
+  static absl::StatusOr<std::unique_ptr<Backend>> Open(StoreOptions options, Observer& observer,
+                                                       Purpose purpose = Purpose::kUse);
+
+  absl::StatusOr<std::shared_ptr<const Key>> MakeKey(const StoredKey& stored);
+
+  // Raises the alarm if `status` is STATE_CORRUPT or SELF_CHECK_FAILED, and returns it.
+  absl::Status Noted(const VersionRef& ref, absl::Status status);
+  // The error that ends background work once a stop is requested.
+  absl::Status CheckRunning() const;
+
+  const StoreOptions options;
+  Observer& observer;
+  const Keyring keyring;
+  const std::unique_ptr<Witness> witness;
+  sql::Pool database{
+      {options.database, "database", Reason::kDatabaseUnavailable, options.stall_timeout}};
+
+  std::stop_source stop;
+  Wakeup sweep_now;
+  Wakeup generate_now;
+  Catalog catalog;
+  LeafMemory memory;
+  KeyCache keys{*this};
+  TreeCache trees{*this};  // Last, since its threads use the rest.
+};
+
+}  // namespace leafkeep
+
+#endif  // LEAFKEEP_STORAGE_CUSTODY_CUSTODY_H_

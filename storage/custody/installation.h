@@ -1,0 +1,34 @@
+// The database's one row about itself, and keeping it paired with the witness.
+
+#ifndef LEAFKEEP_STORAGE_CUSTODY_INSTALLATION_H_
+#define LEAFKEEP_STORAGE_CUSTODY_INSTALLATION_H_
+
+#include "storage/postgres/pool.h"
+#include "storage/rules/pairing.h"
+#include "storage/witness/witness.h"
+
+namespace leafkeep {
+
+absl::Status NotInitialised();
+
+// Under a version's lock, run it after the statement that takes the lock: a reseed changes the
+// pairing first, and then waits for each lock.
+sql::Statement SelectPairing();
+absl::StatusOr<Pairing> ParsePairing(const absl::StatusOr<sql::Result>& selected);
+
+// moves::CheckPairing on the real witness, which retires if it was replaced. Returns its id.
+absl::StatusOr<WitnessId> CheckWitness(const Pairing& pairing, Witness& witness);
+
+// The same, and it has a database that was restored or upgraded name this witness.
+absl::Status KeepPaired(sql::Pool& database, Witness& witness);
+
+// moves::ChooseWitness and moves::RenewWitness on the real stores.
+absl::Status ChooseWitness(sql::Pool& database, Witness& witness);
+absl::Status RenewWitness(sql::Pool& database, Witness& witness);
+
+// How often a daemon reads the pairing, whatever its sweep interval.
+inline constexpr absl::Duration kPairingPoll = absl::Milliseconds(500);
+
+}  // namespace leafkeep
+
+#endif  // LEAFKEEP_STORAGE_CUSTODY_INSTALLATION_H_

@@ -1,0 +1,96 @@
+#include "storage/custody/key_report.h"
+
+#include "storage/custody/installation.h"
+#include "storage/rules/mark_moves.h"
+
+namespace leafkeep {
+namespace {
+
+VersionInfo InfoOf(const VersionRow& row, const Algorithm* algorithm) {
+  return {.id = row.id,
+          .key = row.ref.key,
+          .version = row.ref.version,
+          .algorithm = algorithm,
+          .state = row.state,
+          .primary = row.primary(),
+          .next_leaf = row.next_leaf,
+          .leaf_limit = row.leaf_limit,
+          .skipped = row.skipped,
+          .progress = row.generated() ? 1 : row.progress,
+          .failure = row.failure.empty() ? absl::OkStatus() : absl::AbortedError(row.failure),
+          .created = row.created,
+          .advance_step = row.advance_step};
+}
+
+// Shows what a sweep would make of the two. Only where they disagree is the row's tag worth a look.
+void ApplyMark(Backend& backend, const VersionRow& row, const Mark& mark, VersionInfo& info) {
+  VersionState version{row.standing(), mark, mark.binding};
+  const bool agree = row.state == mark.state && row.leaf_limit == mark.leaf_limit &&
+                     row.next_leaf <= mark.next_leaf;
+  if (mark.generated() && !agree) {
+    const auto key = backend.keys.OpenAndCheck(row);
+    absl::Status tag = key.ok() ? CheckCounterTag(**key, row, mark) : key.status();
+    if (absl::IsDataLoss(tag)) {
+      info.state = mark.state;
+      info.next_leaf = mark.next_leaf;
+      info.leaf_limit = mark.leaf_limit;
+      info.failure = std::move(tag);
+      return;
+    }
+  }
+  if (!row.generated() || row.state == KeyState::kDestroyed) return;
+  moves::Reconcile(version);
+  info.state = version.row.state;
+  info.next_leaf = version.row.next_leaf;
+  info.leaf_limit = version.row.leaf_limit;
+  info.failure = moves::CheckMark(version);
+}
+
+}  // namespace
+
+Marks ReadMarks(Backend& backend, std::span<const VersionRow> rows) {
+  ASSIGN_OR_RETURN(const Pairing pairing, ParsePairing(backend.database.Run(SelectPairing())));
+  RETURN_IF_ERROR(CheckWitness(pairing, *backend.witness).status());
+  std::vector<Digest> fingerprints;
+  fingerprints.reserve(rows.size());
+  for (const VersionRow& row : rows) fingerprints.push_back(row.fingerprint);
+  return backend.witness->ReadAll(fingerprints);
+}
+
+std::vector<KeyInfo> Report(Backend& backend, std::span<const VersionRow> rows,
+                            const Marks& marks) {
+  std::vector<KeyInfo> keys;
+  for (size_t i = 0; i < rows.size(); ++i) {
+    const VersionRow& row = rows[i];
+    const absl::StatusOr<const Algorithm*> algorithm =
+        backend.options.find_algorithm(row.algorithm);
+    if (!algorithm.ok()) continue;
+    if (keys.empty() || keys.back().name != row.ref.key) {
+      keys.push_back({row.ref.key, row.primary_version, row.settings});
+    }
+    VersionInfo& info = keys.back().versions.emplace_back(InfoOf(row, *algorithm));
+    if (marks.ok()) {
+      ApplyMark(backend, row, (*marks)[i], info);
+    } else if (row.generated() && row.state != KeyState::kDestroyed) {
+      info.failure = marks.status();
+    }
+  }
+  return keys;
+}
+
+absl::StatusOr<KeyInfo> RefreshKey(Backend& backend, const std::string& name) {
+  ASSIGN_OR_RETURN(const std::vector<VersionRow> rows, ReadVersionsOf(backend.database, name));
+  RETURN_IF_ERROR(backend.options.find_algorithm(rows.front().algorithm).status());
+  KeyInfo key = Report(backend, rows, ReadMarks(backend, rows)).front();
+  backend.catalog.Replace(key);
+  return key;
+}
+
+absl::StatusOr<VersionInfo> RefreshVersion(Backend& backend, const VersionRef& ref) {
+  ASSIGN_OR_RETURN(const KeyInfo key, RefreshKey(backend, ref.key));
+  const auto found = std::ranges::find(key.versions, ref.version, &VersionInfo::version);
+  if (found != key.versions.end()) return *found;
+  return Error(Reason::kKeyNotFound, Describe(ref), " is gone. Look the key up again.");
+}
+
+}  // namespace leafkeep

@@ -1,0 +1,169 @@
+#include "storage/custody/locked_version.h"
+
+#include "absl/time/clock.h"
+#include "storage/custody/installation.h"
+#include "storage/tables/ledger_rows.h"
+
+namespace leafkeep {
+namespace {
+
+// Schema 1 did not say whether an import was rounded up to a whole top leaf. Its first ledger entry
+// tells, unless that was pruned. In doubt it was.
+absl::StatusOr<uint64_t> GuessAdvanceStep(sql::Transaction& transaction, const Key& key,
+                                          const VersionRow& row) {
+  const uint64_t step = key.signer == nullptr ? 1 : LeavesPerTopLeaf(*key.signer);
+  if (step == 1 || row.skipped < step) return 1;
+  ASSIGN_OR_RETURN(const sql::Result selected, transaction.Run(SelectEntries(key, 0, 1)));
+  for (const LedgerEntry& first : ParseEntries(key, selected)) {
+    if (first.kind == EntryKind::kSigned) return 1;
+    if (first.kind == EntryKind::kSkipped && first.span < step) return 1;
+  }
+  return step;
+}
+
+}  // namespace
+
+absl::Status BlameSlowWitness(const Backend& backend, absl::Duration waited, absl::Status commit) {
+  // The database starts counting a little earlier.
+  if (!absl::IsUnavailable(commit) || waited < backend.options.stall_timeout * 0.9) return commit;
+  return Error(Reason::kWitnessUnavailable, "the witness took ",
+               absl::FormatDuration(absl::Trunc(waited, absl::Milliseconds(1))),
+               " to answer, and the database does not wait that long. Check the witness's disk and "
+               "network, or raise --stall-timeout.");
+}
+
+LockedVersion::LockedVersion(Backend& backend, sql::Transaction& transaction,
+                             std::shared_ptr<const Key> key, const VersionRow& row)
+    : backend_(backend),
+      transaction_(transaction),
+      key_(std::move(key)),
+      stored_(row),
+      row_(row),
+      state_{.row = row.standing(),
+             .binding = key_->Binding(),
+             .remembered = backend.memory.Of(key_->fingerprint)},
+      locked_at_(absl::Now()) {}
+
+absl::StatusOr<LockedVersion> LockedVersion::Lock(Backend& backend, sql::Transaction& transaction,
+                                                  const VersionRef& ref) {
+  ASSIGN_OR_RETURN(const VersionRow row, LockVersion(transaction, ref));
+  return Of(backend, transaction, row);
+}
+
+absl::StatusOr<LockedVersion> LockedVersion::Of(Backend& backend, sql::Transaction& transaction,
+                                                const VersionRow& row,
+                                                std::shared_ptr<const Key> key, Untagged untagged) {
+  if (key == nullptr) {
+    ASSIGN_OR_RETURN(key, backend.keys.OpenAny(row, &transaction));
+  }
+  RETURN_IF_ERROR(backend.Noted(row.ref, CheckStateTag(*key, row)));
+  ASSIGN_OR_RETURN(const Pairing pairing, ParsePairing(transaction.Run(SelectPairing())));
+  LockedVersion locked(backend, transaction, std::move(key), row);
+  RETURN_IF_ERROR(CheckWitness(pairing, *backend.witness).status());
+  if (!row.tagged()) RETURN_IF_ERROR(backend.Noted(row.ref, locked.Adopt(untagged)));
+  return locked;
+}
+
+absl::Status LockedVersion::Adopt(Untagged untagged) {
+  ASSIGN_OR_RETURN(state_.row.advance_step, GuessAdvanceStep(transaction_, *key_, row_));
+  return Apply([&](VersionState& version) {
+    const absl::Status adopted = moves::Adopt(version);
+    return untagged == Untagged::kTrust ? absl::OkStatus() : adopted;
+  });
+}
+
+bool LockedVersion::changed() const { return !row_.tagged() || state_.row != stored_.standing(); }
+
+absl::Status LockedVersion::Apply(absl::FunctionRef<absl::Status(VersionState&)> move) {
+  VersionState next = state_;
+  RETURN_IF_ERROR(backend_.witness->Update(key_->fingerprint, [&](Mark& mark) {
+    RETURN_IF_ERROR(CheckCounter(mark));
+    next.mark = mark;
+    RETURN_IF_ERROR(move(next));
+    mark_changed_ |= next.mark != mark;
+    mark = next.mark;
+    return absl::OkStatus();
+  }));
+  Keep(std::move(next));
+  return absl::OkStatus();
+}
+
+absl::Status LockedVersion::Reconcile() {
+  VersionState next = state_;
+  ASSIGN_OR_RETURN(const Mark seen, backend_.witness->Read(key_->fingerprint));
+  RETURN_IF_ERROR(CheckCounter(seen));
+  next.mark = seen;
+  moves::Reconcile(next);
+  if (next.mark == seen) {
+    Keep(std::move(next));
+    return absl::OkStatus();
+  }
+  return Apply([](VersionState& version) {
+    moves::Reconcile(version);
+    return absl::OkStatus();
+  });
+}
+
+absl::Status LockedVersion::CatchUp() {
+  RETURN_IF_ERROR(Reconcile());
+  return changed() ? Commit() : absl::OkStatus();
+}
+
+absl::Status LockedVersion::CheckCounter(const Mark& mark) const {
+  return backend_.Noted(row_.ref, CheckCounterTag(*key_, stored_, mark));
+}
+
+void LockedVersion::Keep(VersionState state) {
+  row_.skipped += state.row.next_leaf - row_.next_leaf;
+  static_cast<Standing&>(row_) = state.row;
+  state_ = std::move(state);
+}
+
+std::vector<sql::Statement> LockedVersion::Writes(std::string_view caller) const {
+  std::vector<LedgerEntry> entries;
+  entries.reserve(state_.gaps.size());
+  for (const Gap& gap : state_.gaps) entries.push_back(EntryFor(gap, caller));
+  std::vector<sql::Statement> writes;
+  if (!entries.empty()) writes.push_back(InsertEntries(*key_, entries));
+  writes.push_back(UpdateStanding(*key_, row_));
+  if (row_.state == KeyState::kDestroyed || row_.failed()) {
+    writes.push_back({"UPDATE key_version SET wrapped_secret = '' WHERE id = $1", {row_.id}});
+    writes.push_back({"DELETE FROM tree WHERE key = $1", {row_.id}});
+  }
+  return writes;
+}
+
+absl::Status LockedVersion::Write() {
+  const absl::Duration waited = absl::Now() - locked_at_;
+  return BlameSlowWitness(backend_, waited, transaction_.RunAll(Writes("")).status());
+}
+
+absl::Status LockedVersion::Commit(std::string_view caller) {
+  const absl::Duration waited = absl::Now() - locked_at_;
+  const absl::Status committed = transaction_.Commit(Writes(caller)).status();
+  RETURN_IF_ERROR(BlameSlowWitness(backend_, waited, backend_.Noted(row_.ref, committed)));
+  Announce();
+  return absl::OkStatus();
+}
+
+void LockedVersion::Announce() {
+  Observer& observer = backend_.observer;
+  backend_.catalog.NoteCounters(row_.ref.key, row_.id, row_.next_leaf, row_.skipped);
+  for (const Gap& gap : state_.gaps) {
+    if (gap.cause == Gap::kGivenUp) continue;
+    if (gap.cause == Gap::kWasted) observer.LeavesWasted(gap.count);
+    observer.Report(
+        gap.cause == Gap::kLost ? Event::kRollbackSeen : Event::kLeavesSkipped, row_.ref,
+        absl::StrCat("skipped ", gap.count, " leaves that the witness had granted, from ",
+                     gap.first, " to ", gap.first + gap.count - 1));
+  }
+  if (row_.failed() && !stored_.failed()) {
+    observer.Report(Event::kGenerationFailed, row_.ref, row_.failure);
+  }
+  if (row_.state == KeyState::kDestroyed || row_.failed()) {
+    backend_.trees.Evict(row_.id);
+    backend_.keys.EvictIf([&](const Key& key) { return key.id == row_.id; });
+  }
+}
+
+}  // namespace leafkeep

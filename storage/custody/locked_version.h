@@ -1,0 +1,79 @@
+// Runs the moves of mark_moves.h on the real stores: the witness first, then the database.
+
+#ifndef LEAFKEEP_STORAGE_CUSTODY_LOCKED_VERSION_H_
+#define LEAFKEEP_STORAGE_CUSTODY_LOCKED_VERSION_H_
+
+#include <cstdint>
+#include <memory>
+#include <string_view>
+#include <vector>
+
+#include "absl/functional/function_ref.h"
+#include "storage/custody/custody.h"
+#include "storage/rules/mark_moves.h"
+#include "storage/tables/version_row.h"
+
+namespace leafkeep {
+
+// The error for a commit that failed after the witness had kept it waiting this long. The database
+// ends a transaction that idles, which is then not the database's fault.
+absl::Status BlameSlowWitness(const Backend& backend, absl::Duration waited, absl::Status commit);
+
+// A version whose row is locked in a transaction, has a good tag, and belongs with the witness.
+class LockedVersion {
+ public:
+  // Whether a row of schema 1, which has no tag, must be borne out by its mark.
+  enum class Untagged : uint8_t { kCompare, kTrust };
+
+  static absl::StatusOr<LockedVersion> Lock(Backend& backend, sql::Transaction& transaction,
+                                            const VersionRef& ref);
+  // For a row that `transaction` has locked. Generation brings a key of its own.
+  static absl::StatusOr<LockedVersion> Of(Backend& backend, sql::Transaction& transaction,
+                                          const VersionRow& row,
+                                          std::shared_ptr<const Key> key = nullptr,
+                                          Untagged untagged = Untagged::kCompare);
+
+  const Key& key() const { return *key_; }
+  // As the moves so far have left them.
+  const VersionRow& row() const { return row_; }
+  const VersionState& state() const { return state_; }
+  // Whether the row differs from the stored one, and whether a move has changed the mark.
+  bool changed() const;
+  bool mark_changed() const { return mark_changed_; }
+
+  // Makes the move under the mark's lock, and stores the mark. The row follows with Commit.
+  absl::Status Apply(absl::FunctionRef<absl::Status(VersionState&)> move);
+  // moves::Reconcile, which writes to the witness only if the mark must change.
+  absl::Status Reconcile();
+  // Reconciles, and commits if the row changed. Otherwise the transaction stays open.
+  absl::Status CatchUp();
+
+  // Writes the row and a ledger entry for each gap, and erases the secret of a version that is
+  // destroyed or has failed. `caller` goes into the entries for leaves that were given up.
+  absl::Status Commit(std::string_view caller = "");
+  // The same in two halves, for a transaction that goes on: before its commit, and after.
+  absl::Status Write();
+  void Announce();
+
+ private:
+  LockedVersion(Backend& backend, sql::Transaction& transaction, std::shared_ptr<const Key> key,
+                const VersionRow& row);
+
+  absl::Status Adopt(Untagged untagged);
+  std::vector<sql::Statement> Writes(std::string_view caller) const;
+  absl::Status CheckCounter(const Mark& mark) const;
+  void Keep(VersionState state);
+
+  Backend& backend_;
+  sql::Transaction& transaction_;
+  std::shared_ptr<const Key> key_;
+  VersionRow stored_;
+  VersionRow row_;
+  VersionState state_;
+  bool mark_changed_ = false;
+  absl::Time locked_at_;
+};
+
+}  // namespace leafkeep
+
+#endif  // LEAFKEEP_STORAGE_CUSTODY_LOCKED_VERSION_H_

@@ -1,0 +1,89 @@
+// Keys and their lifecycle.
+
+#ifndef LEAFKEEP_STORAGE_KEYS_KEY_MANAGER_H_
+#define LEAFKEEP_STORAGE_KEYS_KEY_MANAGER_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/time/time.h"
+#include "core/secret.h"
+#include "storage/types/key_info.h"
+
+namespace leafkeep {
+
+struct Backend;
+
+inline constexpr int64_t kMaxKeyVersions = 10'000;
+
+struct NewKey {
+  std::string name;
+  std::string algorithm;
+  KeySettings settings;
+};
+
+// ImportKeyRequest in key_service.proto explains each field.
+struct ImportedSecret {
+  Secret secret;
+  uint64_t next_leaf = 0;
+  Bytes public_key;
+  Bytes last_signature;
+  std::optional<uint64_t> leaf_limit;
+  bool levels_known = false;
+};
+
+// A public key that the KEK vouches for: an edited database cannot swap it.
+struct PublicKey {
+  uint32_t version;
+  const Algorithm* algorithm;
+  Bytes bytes;
+};
+
+struct Genuineness {
+  bool valid = false;
+  bool genuine = false;
+  uint32_t version = 0;
+};
+
+// Every call checks its arguments and blocks on the database. `caller` goes into the ledger.
+class KeyStore {
+ public:
+  explicit KeyStore(Backend& backend) : backend_(backend) {}
+
+  // These return a pending version, which any replica then generates in the background.
+  absl::StatusOr<KeyInfo> Create(const NewKey& key);
+  absl::StatusOr<KeyInfo> Import(const NewKey& key, ImportedSecret imported,
+                                 std::string_view caller);
+  absl::StatusOr<VersionInfo> Rotate(const std::string& name);
+
+  // Checks what Create would check, and times a sample of the work on a throw-away secret.
+  absl::StatusOr<absl::Duration> EstimateCreate(const NewKey& key);
+
+  absl::StatusOr<KeyInfo> Get(const std::string& name);
+  // Up to `count` keys whose names follow `after`.
+  absl::StatusOr<std::vector<KeyInfo>> List(const std::string& after, size_t count);
+
+  absl::StatusOr<PublicKey> GetPublicKey(const VersionRef& ref);
+  // For these two, version 0 means each generated version that is not destroyed, newest first.
+  absl::StatusOr<std::vector<PublicKey>> VerifyingKeys(const VersionRef& ref);
+  absl::StatusOr<Genuineness> CheckGenuine(const VersionRef& ref, View message, View signature);
+
+  absl::StatusOr<KeyInfo> Update(const std::string& name, const KeySettings& settings);
+  absl::StatusOr<VersionInfo> Promote(const VersionRef& ref);  // Version 0: the newest.
+  absl::StatusOr<VersionInfo> Disable(const VersionRef& ref);
+  absl::StatusOr<VersionInfo> Enable(const VersionRef& ref);
+  absl::StatusOr<VersionInfo> Destroy(const VersionRef& ref);
+  absl::StatusOr<VersionInfo> Advance(const VersionRef& ref, uint64_t next_leaf,
+                                      std::string_view caller);
+
+ private:
+  Backend& backend_;
+};
+
+}  // namespace leafkeep
+
+#endif  // LEAFKEEP_STORAGE_KEYS_KEY_MANAGER_H_

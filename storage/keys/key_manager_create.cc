@@ -1,0 +1,121 @@
+// KeyStore: creating and importing.
+
+#include <ctime>
+
+#include "storage/custody/key_report.h"
+#include "storage/keys/key_manager.h"
+#include "storage/keys/new_version.h"
+#include "storage/keys/succession.h"
+#include "storage/tables/settings_row.h"
+
+namespace leafkeep {
+namespace {
+
+struct Plan {
+  const Algorithm* algorithm;
+  KeySettings settings;
+};
+
+absl::StatusOr<Plan> PlanFor(Backend& backend, const NewKey& key) {
+  RETURN_IF_ERROR(CheckKeyName(key.name));
+  ASSIGN_OR_RETURN(const Algorithm* algorithm, backend.options.find_algorithm(key.algorithm));
+  ASSIGN_OR_RETURN(const KeySettings settings, ChangeSettings({}, key.settings, algorithm->info()));
+  return Plan{algorithm, settings};
+}
+
+sql::Statement SelectTaken(const std::string& name) {
+  return {"SELECT FROM key_version WHERE name = $1 AND generation_failure = '' LIMIT 1", {name}};
+}
+
+absl::Status CheckFree(const std::string& name, const absl::StatusOr<sql::Result>& taken) {
+  RETURN_IF_ERROR(taken.status());
+  if (taken->empty()) return absl::OkStatus();
+  return Error(Reason::kKeyExists, "there is already a key ", name,
+               ". Choose another name, or add a version with `leafkeep key rotate`.");
+}
+
+absl::Status CheckImport(const Algorithm& algorithm, const ImportedSecret& imported) {
+  const AlgorithmInfo& info = algorithm.info();
+  RETURN_IF_ERROR(algorithm.NewSigner(Secret(imported.secret.view())).status());
+  if (imported.next_leaf > info.capacity) {
+    return Error(Reason::kBadRequest, info.name, " has ", info.capacity,
+                 " leaves, so the next one cannot be ", imported.next_leaf, ". Check next_leaf.");
+  }
+  if (!imported.public_key.empty() && imported.public_key.size() != info.public_key_size) {
+    return Error(Reason::kBadRequest, "a raw public key of ", info.name, " has ",
+                 info.public_key_size, " bytes, not ", imported.public_key.size(),
+                 ". Check the algorithm.");
+  }
+  if (imported.last_signature.empty()) return absl::OkStatus();
+  const std::optional<uint64_t> last = algorithm.LeafOf(imported.last_signature);
+  if (!last.has_value() || imported.last_signature.size() != info.signature_size) {
+    return Error(Reason::kBadRequest, "the last signature is not a stateful signature of ",
+                 info.name, ". Check the algorithm, or leave the signature out.");
+  }
+  if (*last < imported.next_leaf) return absl::OkStatus();
+  return Error(Reason::kBadRequest, "the last signature used leaf ", *last,
+               ", so next_leaf must be above that.");
+}
+
+absl::Duration ThreadTime() {
+  timespec now{};
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+  return absl::DurationFromTimespec(now);
+}
+
+// Times one of a tree's jobs, which are all alike, and gives up on the rest.
+absl::Duration EstimateTree(const Signer& signer, int layer) {
+  absl::Duration estimate;
+  const auto sample = [&](size_t count, absl::FunctionRef<void(size_t)> job) {
+    const absl::Duration start = ThreadTime();
+    job(0);
+    estimate = (ThreadTime() - start) * count / std::min<size_t>(count, CoreCount());
+    return absl::CancelledError();
+  };
+  signer.BuildTree({layer, 0}, sample).IgnoreError();
+  return estimate;
+}
+
+}  // namespace
+
+absl::StatusOr<KeyInfo> KeyStore::Create(const NewKey& key) {
+  ASSIGN_OR_RETURN(const Plan plan, PlanFor(backend_, key));
+  return Import(key, FreshSecret(*plan.algorithm), "");
+}
+
+absl::StatusOr<KeyInfo> KeyStore::Import(const NewKey& key, ImportedSecret imported,
+                                         std::string_view caller) {
+  ASSIGN_OR_RETURN(const Plan plan, PlanFor(backend_, key));
+  RETURN_IF_ERROR(CheckImport(*plan.algorithm, imported));
+  {
+    sql::Transaction transaction(backend_.database);
+    RETURN_IF_ERROR(LockCreation(backend_, transaction));
+    RETURN_IF_ERROR(CheckFree(key.name, transaction.Run(SelectTaken(key.name))));
+    RETURN_IF_ERROR(DeleteFailed(transaction, key.name,
+                                 FingerprintOf(*plan.algorithm, imported.secret.view())));
+    RETURN_IF_ERROR(transaction.Run(SaveSettings(key.name, plan.settings)).status());
+    RETURN_IF_ERROR(AddVersion(backend_, transaction, key.name, *plan.algorithm, plan.settings,
+                               std::move(imported), caller)
+                        .status());
+  }
+  return RefreshKey(backend_, key.name);
+}
+
+absl::StatusOr<VersionInfo> KeyStore::Rotate(const std::string& name) {
+  ASSIGN_OR_RETURN(const std::optional<uint32_t> version,
+                   AddSuccessor(backend_, name, /*only_if_due=*/false));
+  return RefreshVersion(backend_, {name, *version});
+}
+
+absl::StatusOr<absl::Duration> KeyStore::EstimateCreate(const NewKey& key) {
+  ASSIGN_OR_RETURN(const Plan plan, PlanFor(backend_, key));
+  RETURN_IF_ERROR(CheckFree(key.name, backend_.database.Run(SelectTaken(key.name))));
+  ASSIGN_OR_RETURN(const auto signer,
+                   plan.algorithm->NewSigner(FreshSecret(*plan.algorithm).secret));
+  const int top = signer->layers() - 1;
+  absl::Duration total = EstimateTree(*signer, top);
+  for (int layer = 0; layer < top; ++layer) total += 2 * EstimateTree(*signer, layer);
+  return total;
+}
+
+}  // namespace leafkeep

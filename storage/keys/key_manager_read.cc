@@ -1,0 +1,90 @@
+// KeyStore: the calls that change nothing.
+
+#include <ranges>
+
+#include "storage/custody/key_report.h"
+#include "storage/keys/key_manager.h"
+
+namespace leafkeep {
+namespace {
+
+using Keys = std::vector<std::shared_ptr<const Key>>;
+
+PublicKey PublicPartOf(const Key& key) { return {key.ref.version, &key.algorithm, key.public_key}; }
+
+// Nobody can tell what a destroyed version may have signed, so it verifies nothing here. Its public
+// key stays available.
+absl::StatusOr<Keys> OpenVerifying(Backend& backend, const VersionRef& ref) {
+  std::vector<VersionRow> rows;
+  if (ref.version == 0) {
+    ASSIGN_OR_RETURN(rows, ReadVersionsOf(backend.database, ref.key));
+  } else {
+    ASSIGN_OR_RETURN(rows.emplace_back(), ReadVersion(backend.database, ref));
+  }
+  Keys keys;
+  for (const VersionRow& row : std::views::reverse(rows)) {
+    if (!row.generated() || row.state == KeyState::kDestroyed) continue;
+    ASSIGN_OR_RETURN(keys.emplace_back(), backend.keys.Open(row));
+  }
+  if (keys.empty()) return rows.back().CheckEnabled();
+  return keys;
+}
+
+}  // namespace
+
+absl::StatusOr<KeyInfo> KeyStore::Get(const std::string& name) {
+  return RefreshKey(backend_, name);
+}
+
+absl::StatusOr<std::vector<KeyInfo>> KeyStore::List(const std::string& after, size_t count) {
+  if (!after.empty() && !CheckKeyName(after).ok()) {
+    return Error(Reason::kBadRequest, "the page token is not from this service. Start again.");
+  }
+  ASSIGN_OR_RETURN(
+      const sql::Result selected,
+      backend_.database.Run(SelectVersions(
+          "WHERE k.name IN (SELECT name FROM signing_key WHERE name > $1 ORDER BY name LIMIT $2)"
+          " ORDER BY v.name, v.version",
+          {after, count})));
+  const std::vector<VersionRow> rows = ParseVersions(selected);
+  return Report(backend_, rows, ReadMarks(backend_, rows));
+}
+
+absl::StatusOr<PublicKey> KeyStore::GetPublicKey(const VersionRef& ref) {
+  ASSIGN_OR_RETURN(const VersionRow row, ReadVersion(backend_.database, ref));
+  ASSIGN_OR_RETURN(const auto key, backend_.keys.Open(row));
+  return PublicPartOf(*key);
+}
+
+absl::StatusOr<std::vector<PublicKey>> KeyStore::VerifyingKeys(const VersionRef& ref) {
+  ASSIGN_OR_RETURN(const Keys keys, OpenVerifying(backend_, ref));
+  std::vector<PublicKey> public_keys;
+  for (const auto& key : keys) public_keys.push_back(PublicPartOf(*key));
+  return public_keys;
+}
+
+absl::StatusOr<Genuineness> KeyStore::CheckGenuine(const VersionRef& ref, View message,
+                                                   View signature) {
+  ASSIGN_OR_RETURN(const Keys keys, OpenVerifying(backend_, ref));
+  for (const auto& key : keys) {
+    if (key->usage() != Usage::kFewTime) {
+      return Error(Reason::kBadRequest, "only PRUNE-HORST keys can detect forgeries. For ",
+                   key->algorithm.info().name,
+                   ", verify the signature and look its leaf up in "
+                   "`leafkeep audit export`.");
+    }
+    RETURN_IF_ERROR(key->CheckUsable());
+    const std::unique_ptr<Digester> digester =
+        key->algorithm.StartVerify(key->public_key, signature);
+    if (digester == nullptr) continue;
+    digester->Update(message);
+    const Bytes digest = digester->Finish();
+    // Only a valid signature gets a verdict, or callers could search for a message's secret seed.
+    if (key->algorithm.VerifyDigest(key->public_key, digest, signature)) {
+      return Genuineness{true, key->signer->IsGenuine(0, digest, signature), key->ref.version};
+    }
+  }
+  return Genuineness{};
+}
+
+}  // namespace leafkeep

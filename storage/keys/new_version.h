@@ -1,0 +1,38 @@
+// Puts a new secret into custody, as a pending version.
+
+#ifndef LEAFKEEP_STORAGE_KEYS_NEW_VERSION_H_
+#define LEAFKEEP_STORAGE_KEYS_NEW_VERSION_H_
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "storage/custody/custody.h"
+#include "storage/keys/key_manager.h"
+
+namespace leafkeep {
+
+// A random secret that has signed nothing.
+ImportedSecret FreshSecret(const Algorithm& algorithm);
+
+// Locks out every other creation until the transaction ends. Call it before any other lock.
+absl::Status LockCreation(Backend& backend, sql::Transaction& transaction);
+
+// Deletes versions whose generation failed, if they have this name or fingerprint, so that a second
+// attempt can take their place. Their secrets are erased already, and their marks stay.
+absl::Status DeleteFailed(sql::Transaction& transaction, const std::string& name, View fingerprint);
+
+// moves::NumberFor, from every number that either store knows to be given out. The key is locked.
+absl::StatusOr<uint32_t> ChooseNumber(Backend& backend, sql::Transaction& transaction,
+                                      const std::string& name, const Digest& fingerprint);
+
+// Inserts the row, writes the mark, commits, and returns the version's number. The key's own row
+// must exist. Its first version becomes the primary one.
+absl::StatusOr<uint32_t> AddVersion(Backend& backend, sql::Transaction& transaction,
+                                    const std::string& name, const Algorithm& algorithm,
+                                    const KeySettings& settings, ImportedSecret source,
+                                    std::string_view caller);
+
+}  // namespace leafkeep
+
+#endif  // LEAFKEEP_STORAGE_KEYS_NEW_VERSION_H_

@@ -1,0 +1,160 @@
+#include "storage/ledger/audit.h"
+
+#include "storage/custody/custody.h"
+#include "storage/custody/locked_version.h"
+#include "storage/custody/lost_versions.h"
+#include "storage/tables/ledger_rows.h"
+
+namespace leafkeep {
+namespace {
+
+constexpr size_t kCheckedPerPage = 10'000;
+
+struct Opened {
+  VersionRow row;
+  std::shared_ptr<const Key> key;
+};
+
+absl::Status NoLedger(const VersionRef& ref) {
+  return Error(Reason::kKeyNotReady, Describe(ref),
+               " has no ledger here, but a later version has.");
+}
+
+absl::StatusOr<Opened> Open(Backend& backend, const VersionRef& ref) {
+  absl::StatusOr<VersionRow> row = ReadVersion(backend.database, ref);
+  if (absl::IsNotFound(row.status()) && ref.version != 0) {
+    ASSIGN_OR_RETURN(const std::vector<VersionRow> rows, ReadVersionsOf(backend.database, ref.key));
+    if (rows.back().ref.version > ref.version) return NoLedger(ref);
+  }
+  RETURN_IF_ERROR(row.status());
+  ASSIGN_OR_RETURN(std::shared_ptr<const Key> key, backend.keys.Open(*row));
+  return Opened{*std::move(row), std::move(key)};
+}
+
+// For a version without a ledger, which `absence` explains: the witness may know that it had one.
+absl::StatusOr<LedgerCheck> CheckAbsent(Backend& backend, const VersionRef& ref,
+                                        absl::Status absence) {
+  const absl::StatusOr<std::vector<LostVersion>> lost = FindLostVersions(backend);
+  if (ReasonOf(lost.status()) == Reason::kWitnessBehind) return absence;  // Each ledger says so.
+  RETURN_IF_ERROR(lost.status());
+  for (const LostVersion& version : *lost) {
+    if (version.ref.key != ref.key || version.ref.version < ref.version) continue;
+    if (version.ref != ref && ref.version != 0) return NoLedger(ref);
+    if (version.ref != ref && !absl::IsNotFound(absence)) break;
+    return LedgerCheck{.version = version.ref.version, .problems = {version.Problem()}};
+  }
+  return absence;
+}
+
+absl::StatusOr<std::vector<LedgerEntry>> Read(Backend& backend, const Key& key, uint64_t from,
+                                              size_t count) {
+  ASSIGN_OR_RETURN(const sql::Result selected,
+                   backend.database.Run(SelectEntries(key, from, count)));
+  return ParseEntries(key, selected);
+}
+
+std::string Hole(uint64_t first, uint64_t end) {
+  return absl::StrCat("no entry covers leaves ", first, " to ", end - 1);
+}
+
+void Count(const LedgerEntry& entry, LedgerCheck& check) {
+  ++check.entries;
+  if (!entry.tag_valid) {
+    check.problems.push_back(absl::StrCat("the entry for leaf ", entry.leaf, " has a bad tag"));
+  } else if (entry.kind == EntryKind::kSigned) {
+    check.signed_leaves += entry.span;
+  } else if (entry.kind == EntryKind::kPruned) {
+    check.pruned_leaves += entry.span;
+  } else {
+    check.skipped_leaves += entry.span;
+  }
+  if (!entry.IsOpenLoss()) return;
+  check.problems.push_back(absl::StrCat("leaves ", entry.leaf, " to ", entry.leaf + entry.span - 1,
+                                        " have no record, and may have signed: the database went "
+                                        "back, as in a restore"));
+}
+
+// Where the entries before `from` end. Asking again at each page allows for a prune in between.
+absl::StatusOr<uint64_t> EndBefore(Backend& backend, const Key& key, uint64_t from) {
+  ASSIGN_OR_RETURN(
+      const sql::Result last,
+      backend.database.Run(
+          {"SELECT leaf, span FROM ledger WHERE key = $1 AND leaf < $2 ORDER BY leaf DESC LIMIT 1",
+           {key.id, std::min(from, kMaxCapacity)}}));
+  if (last.empty()) return 0;
+  sql::Row row = last[0];
+  return row.Next() + row.Next();
+}
+
+// Under the row's lock no batch is half done, so ledger, row and mark must end together.
+absl::Status CheckEnd(Backend& backend, const Key& key, LedgerCheck& check) {
+  sql::Transaction transaction(backend.database);
+  ASSIGN_OR_RETURN(const VersionRow row, LockVersion(transaction, key.ref));
+  ASSIGN_OR_RETURN(const sql::Result last,
+                   transaction.Run({"SELECT leaf + span FROM ledger WHERE key = $1"
+                                    " ORDER BY leaf DESC LIMIT 1",
+                                    {key.id}}));
+  const uint64_t end = last.empty() ? 0 : last[0].Next();
+  if (end < row.next_leaf) check.problems.push_back(Hole(end, row.next_leaf));
+  if (end > row.next_leaf) {
+    check.problems.push_back(absl::StrCat("entries go on to leaf ", end - 1,
+                                          ", but the key's row says that the next is ",
+                                          row.next_leaf));
+    return absl::OkStatus();
+  }
+
+  absl::StatusOr<LockedVersion> locked = LockedVersion::Of(backend, transaction, row);
+  absl::Status status = locked.ok() ? locked->CatchUp() : locked.status();
+  if (status.ok()) {
+    for (const Gap& gap : locked->state().gaps) Count(EntryFor(gap, ""), check);
+    status = moves::CheckMark(locked->state());
+  }
+  if (ReasonOf(status) != Reason::kWitnessBehind && !absl::IsDataLoss(status)) return status;
+  check.problems.emplace_back(status.message());
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+absl::StatusOr<LedgerPage> Audit::List(const VersionRef& ref, uint64_t from, size_t count) {
+  ASSIGN_OR_RETURN(const Opened opened, Open(backend_, ref));
+  LedgerPage page{opened.row.ref.version, &opened.key->algorithm};
+  ASSIGN_OR_RETURN(page.entries, Read(backend_, *opened.key, from, count + 1));
+  if (page.entries.size() > count) {
+    page.next = page.entries.back().leaf;
+    page.entries.pop_back();
+  }
+  return page;
+}
+
+absl::StatusOr<LedgerCheck> Audit::Check(const VersionRef& ref, uint64_t from) {
+  absl::StatusOr<LedgerPage> listed = List(ref, from, kCheckedPerPage);
+  if (absl::IsNotFound(listed.status()) || ReasonOf(listed.status()) == Reason::kKeyNotReady) {
+    return CheckAbsent(backend_, ref, listed.status());
+  }
+  ASSIGN_OR_RETURN(const LedgerPage page, std::move(listed));
+  ASSIGN_OR_RETURN(const Opened opened, Open(backend_, {ref.key, page.version}));
+  ASSIGN_OR_RETURN(uint64_t end, EndBefore(backend_, *opened.key, from));
+
+  LedgerCheck check{.version = page.version, .next = page.next};
+  for (const LedgerEntry& entry : page.entries) {
+    if (entry.leaf > end) check.problems.push_back(Hole(end, entry.leaf));
+    if (entry.leaf < end) {
+      check.problems.push_back(absl::StrCat("two entries cover leaf ", entry.leaf));
+    }
+    Count(entry, check);
+    end = entry.leaf + entry.span;
+  }
+  if (!page.next.has_value()) RETURN_IF_ERROR(CheckEnd(backend_, *opened.key, check));
+  return check;
+}
+
+absl::StatusOr<std::vector<Audit::Loss>> Audit::LostVersions() {
+  ASSIGN_OR_RETURN(const std::vector<LostVersion> lost, FindLostVersions(backend_));
+  std::vector<Loss> losses;
+  losses.reserve(lost.size());
+  for (const LostVersion& version : lost) losses.push_back({version.ref, version.Problem()});
+  return losses;
+}
+
+}  // namespace leafkeep

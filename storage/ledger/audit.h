@@ -1,0 +1,88 @@
+// Reads the ledger back.
+
+#ifndef LEAFKEEP_STORAGE_LEDGER_AUDIT_H_
+#define LEAFKEEP_STORAGE_LEDGER_AUDIT_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/time/time.h"
+#include "storage/types/key_info.h"
+
+namespace leafkeep {
+
+struct Backend;
+
+// The numbers are stored.
+enum class EntryKind : uint8_t {
+  kSigned = 1,
+  kSkipped = 2,
+  kPruned = 3,
+  kLost = 4,  // Skipped because the database went back: they may have signed.
+};
+
+// The caller of a lost entry that an operator has accepted. Until then it has none.
+inline constexpr std::string_view kWrittenOff = "written off";
+
+// A row of the ledger: what became of the leaves from `leaf` to `leaf + span - 1`.
+struct LedgerEntry {
+  uint64_t leaf;
+  uint64_t span;
+  EntryKind kind;
+  Bytes digest;
+  Bytes retry_key;
+  std::string caller;  // Printable ASCII.
+  absl::Time at;
+  bool tag_valid = false;
+
+  bool IsOpenLoss() const { return tag_valid && kind == EntryKind::kLost && caller.empty(); }
+};
+
+struct LedgerPage {
+  uint32_t version;
+  const Algorithm* algorithm;
+  std::vector<LedgerEntry> entries;
+  std::optional<uint64_t> next;  // Where the next page starts, if there is one.
+};
+
+struct LedgerCheck {
+  uint32_t version;
+  uint64_t entries = 0;
+  uint64_t signed_leaves = 0;
+  uint64_t skipped_leaves = 0;
+  uint64_t pruned_leaves = 0;
+  std::vector<std::string> problems;
+  std::optional<uint64_t> next;
+};
+
+// Both calls block on the database and read one page. Start with `from` = 0, and name the first
+// page's version on the later ones. A number that has no ledger, below one that has, is
+// KEY_NOT_READY, so that a caller can count up until KEY_NOT_FOUND.
+class Audit {
+ public:
+  explicit Audit(Backend& backend) : backend_(backend) {}
+
+  absl::StatusOr<LedgerPage> List(const VersionRef& ref, uint64_t from, size_t count);
+
+  // Checks that tags are good, that entries tile the leaves up to the witness's mark, and that the
+  // database has lost none, nor the version itself.
+  absl::StatusOr<LedgerCheck> Check(const VersionRef& ref, uint64_t from);
+
+  // A problem for each version, of any key, that the database has lost.
+  struct Loss {
+    VersionRef ref;  // No name if it was lost before the witness kept them.
+    std::string problem;
+  };
+  absl::StatusOr<std::vector<Loss>> LostVersions();
+
+ private:
+  Backend& backend_;
+};
+
+}  // namespace leafkeep
+
+#endif  // LEAFKEEP_STORAGE_LEDGER_AUDIT_H_

@@ -1,0 +1,63 @@
+#include "core/framing.h"
+#include "storage/ledger/batch.h"
+#include "storage/tables/ledger_rows.h"
+
+namespace leafkeep {
+namespace {
+
+constexpr size_t kMaxCallerSize = 2048;  // An index entry must fit a third of a page.
+
+absl::Status CheckStream(const Key& key, const SpendRequest& request) {
+  if (key.usage() == Usage::kStateless) {
+    return Error(Reason::kBadRequest, key.algorithm.info().name,
+                 " reads a message twice, so it cannot sign a stream. Sign a digest: use the "
+                 "pre-hash option (--prehash) with SLH-DSA, or else --digest.");
+  }
+  if (request.stream_digest->size() == sizeof(Digest)) return absl::OkStatus();
+  return Error(Reason::kBadRequest, "a stream must declare the 32-byte SHA-256 of its message.");
+}
+
+// A few-time key counts distinct messages, so the message is its own request id. The whole digest
+// is used: a stream declares its own, and one that is wrong must not stand in the true one's way.
+Bytes RetryKeyOf(const Key& key, const SpendRequest& request, const Digest& digest) {
+  if (key.usage() == Usage::kFewTime) return ToBytes(digest);
+  if (request.request_id.empty()) return {};
+  const Digest hashed =
+      Sha256Of({Fields("leafkeep retry").Add(request.caller).Add(request.request_id).bytes()});
+  return ToBytes(View(hashed).first(kRetryKeySize));
+}
+
+}  // namespace
+
+absl::StatusOr<Claim> Claim::For(const Key& key, const SpendRequest& request) {
+  const AlgorithmInfo& algorithm = key.algorithm.info();
+  if (request.request_id.size() > kMaxRequestIdSize) {
+    return Error(Reason::kBadRequest, "the request id has ", request.request_id.size(),
+                 " bytes. Use at most ", kMaxRequestIdSize, ".");
+  }
+  if (algorithm.signature_size > request.max_signature_size) {
+    return Error(Reason::kBadRequest, "signatures of ", algorithm.name, " have ",
+                 algorithm.signature_size,
+                 " bytes, so this many would not fit one reply. Send fewer items.");
+  }
+
+  Claim claim{.caller = RecordedCaller(request.caller),
+              .may_use_reserve = request.may_use_reserve,
+              .leaves_per_day = request.leaves_per_day};
+  if (claim.caller.size() > kMaxCallerSize) {
+    return Error(Reason::kBadRequest,
+                 "the caller's name is too long. Use a shorter certificate name.");
+  }
+  if (request.stream_digest.has_value()) {
+    RETURN_IF_ERROR(CheckStream(key, request));
+    Copy(*request.stream_digest, claim.digest);
+  } else {
+    ASSIGN_OR_RETURN(claim.frame,
+                     FrameFor(algorithm, request.context, request.prehash, request.message.size()));
+    claim.digest = Sha256Of({claim.frame, request.message});
+  }
+  claim.retry_key = RetryKeyOf(key, request, claim.digest);
+  return claim;
+}
+
+}  // namespace leafkeep

@@ -1,0 +1,73 @@
+// A pool of connections to one PostgreSQL server, and transactions on it.
+
+#ifndef LEAFKEEP_STORAGE_POSTGRES_POOL_H_
+#define LEAFKEEP_STORAGE_POSTGRES_POOL_H_
+
+#include <cstdint>
+#include <memory>
+#include <mutex>
+#include <utility>
+#include <vector>
+
+#include "storage/postgres/connection.h"
+#include "storage/postgres/sql.h"
+
+namespace leafkeep::sql {
+
+// Connects on demand, so it follows a restart or failover. It holds as many connections as threads
+// have used at once. Thread-safe.
+class Pool {
+ public:
+  explicit Pool(Server server) : server_(std::move(server)) {}
+
+  // One statement by itself, under the server's own settings: for reads, and for writes that may
+  // be lost.
+  absl::StatusOr<Result> Run(const Statement& statement);
+
+  // The same for each member of a replicated cluster, and for no other.
+  absl::StatusOr<uint64_t> ClusterId();
+  absl::StatusOr<bool> HasTable(std::string_view name);
+
+ private:
+  friend class Transaction;
+  absl::StatusOr<std::unique_ptr<Connection>> Borrow();
+  void Return(std::unique_ptr<Connection> connection);
+
+  const Server server_;
+  std::mutex mutex_;
+  std::vector<std::unique_ptr<Connection>> idle_;
+};
+
+// A long transaction must hold no lock that signing needs.
+enum class Length : uint8_t { kBrief, kLong };
+
+// READ COMMITTED, with a synchronous commit and limits on how long it waits for a lock and idles,
+// whatever the server's defaults. It begins with its first statements, and rolls back unless
+// committed. After an error it refuses everything.
+class Transaction {
+ public:
+  explicit Transaction(Pool& pool, Length length = Length::kBrief) : pool_(pool), length_(length) {}
+  ~Transaction();
+
+  // Takes a connection now, which may be slow, and sends nothing. The first statements would too.
+  absl::Status Connect();
+
+  // Each call is one round trip. Each statement sees what was committed before it started.
+  absl::StatusOr<std::vector<Result>> RunAll(std::vector<Statement> statements);
+  absl::StatusOr<Result> Run(Statement statement);
+
+  // Runs `last` and commits, in one round trip. After an error, the commit may have happened.
+  absl::StatusOr<std::vector<Result>> Commit(std::vector<Statement> last = {});
+
+ private:
+  Pool& pool_;
+  const Length length_;
+  std::unique_ptr<Connection> connection_;
+  bool usable_ = true;
+  bool begun_ = false;
+  bool committed_ = false;
+};
+
+}  // namespace leafkeep::sql
+
+#endif  // LEAFKEEP_STORAGE_POSTGRES_POOL_H_

@@ -1,0 +1,321 @@
+#include "storage/rules/mark_moves.h"
+
+#include <algorithm>
+
+namespace leafkeep::moves {
+namespace {
+
+using enum KeyState;
+
+absl::Status Behind(const Standing& row, std::string_view finding) {
+  return Error(Reason::kWitnessBehind, "the witness's mark for ", Describe(row.ref), " ", finding,
+               ", so it will not sign. Check --witness, then follow \"Lost witness\" in the "
+               "runbook before you run `leafkeepd reseed`.");
+}
+
+absl::Status AlreadyHeld(std::string_view how) {
+  return Error(Reason::kSecretAlreadyHeld, "this secret ", how,
+               ". A second copy would reuse its leaves: make a new key instead.");
+}
+
+bool HasAnotherKey(const VersionState& version) {
+  return version.mark.bound() && version.mark.binding != version.binding;
+}
+
+bool IsAttemptOf(const Mark& mark, const Standing& row) {
+  return mark.intact() && (mark.attempt == row.id || mark.attempt == Mark::kAnyAttempt);
+}
+
+// Whether this pending row is an older copy of one that became a key.
+bool WasFinished(const VersionState& version) {
+  return IsAttemptOf(version.mark, version.row) && version.mark.finished;
+}
+
+// All of CheckMark but the floor.
+absl::Status CheckCounter(const VersionState& version) {
+  const Standing& row = version.row;
+  const Mark& mark = version.mark;
+  if (mark.condition == Mark::kMissing) return Behind(row, "is missing");
+  if (mark.condition == Mark::kDamaged) return Behind(row, "is damaged");
+  if (!mark.generated()) return Behind(row, "is from before the key was generated");
+  if (HasAnotherKey(version)) return Behind(row, "belongs to another public key");
+  if (mark.next_leaf >= row.next_leaf) return absl::OkStatus();
+  return Behind(
+      row, absl::StrCat("is at leaf ", mark.next_leaf, ", behind the database's ", row.next_leaf));
+}
+
+absl::Status CheckInUse(const Standing& row) {
+  return row.state == kDestroyed ? row.CheckEnabled() : row.CheckGenerated();
+}
+
+void SkipTo(VersionState& version, uint64_t next_leaf, Gap::Cause cause) {
+  Standing& row = version.row;
+  if (next_leaf <= row.next_leaf) return;
+  version.gaps.push_back({row.next_leaf, next_leaf - row.next_leaf, cause});
+  row.next_leaf = next_leaf;
+}
+
+// Gives the mark all that a generated row says, whatever it held before.
+void RaiseMark(VersionState& version) {
+  const Standing& row = version.row;
+  Mark& mark = version.mark;
+  if (!mark.intact()) mark = {.condition = Mark::kIntact, .attempt = row.id};
+  if (mark.next_leaf < row.next_leaf) mark.last_grant = 0;
+  mark.binding = version.binding;
+  mark.next_leaf = std::max(mark.next_leaf, row.next_leaf);
+  mark.leaf_limit = std::min(mark.leaf_limit, row.leaf_limit);
+  mark.state = std::max(mark.state, row.state);
+  mark.finished |= IsAttemptOf(mark, row);
+}
+
+void ReconcilePending(VersionState& version) {
+  Standing& row = version.row;
+  Mark& mark = version.mark;
+  if (!mark.intact()) return;
+  if (!row.failed() && (!IsAttemptOf(mark, row) || mark.state == kDestroyed)) {
+    row.failure =
+        "after this backup was made, it was abandoned or destroyed, or its secret imported again.";
+  }
+  if (row.failed()) {
+    if (IsAttemptOf(mark, row)) mark.attempt = Mark::kNoAttempt;
+    return;
+  }
+  if (WasFinished(version)) mark.leaf_limit = std::min(mark.leaf_limit, row.leaf_limit);
+  if (!mark.generated()) return;
+  // The secret has been a key, in a database that is gone.
+  row.leaf_limit = std::min(row.leaf_limit, mark.leaf_limit);
+  SkipTo(version, mark.next_leaf, Gap::kLost);
+}
+
+// Fails the row unless generation may go on.
+bool MayGenerate(VersionState& version) {
+  Reconcile(version);
+  const Standing& row = version.row;
+  if (row.generated() || row.failed()) return false;
+  // Without its mark, nothing tells this row from an old copy of a key that has signed since.
+  if (!version.mark.intact() || (WasFinished(version) && version.mark.next_leaf < row.next_leaf)) {
+    Fail(version, Error(Reason::kWitnessBehind,
+                        "the witness lost this version's mark. Check --witness, and start again.")
+                      .message());
+  } else if (HasAnotherKey(version)) {
+    Fail(version, AlreadyHeld("was held under another algorithm or public key").message());
+  }
+  return !row.failed();
+}
+
+// A pending row may be an old copy of a key that has signed since. So it gets no mark, and one that
+// is behind it must not let a still older copy generate.
+absl::Status ReseedPending(VersionState& version) {
+  if (version.mark.intact() && version.mark.next_leaf < version.row.next_leaf) {
+    Fail(version, "the witness was reseeded before it was ready. Make or import it again.");
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+absl::Status CheckMark(const VersionState& version) {
+  RETURN_IF_ERROR(CheckCounter(version));
+  const Mark& mark = version.mark;
+  if (mark.next_leaf >= mark.floor) return absl::OkStatus();
+  return Error(Reason::kWitnessBehind, Describe(version.row.ref), " had reached leaf ", mark.floor,
+               ", but the database and the witness have both gone back, to leaf ", mark.next_leaf,
+               ", so it will not sign. Follow \"Both stores went back\" in the runbook.");
+}
+
+bool InStep(const VersionState& version) {
+  VersionState reconciled = version;
+  Reconcile(reconciled);
+  return reconciled.row == version.row && reconciled.mark == version.mark;
+}
+
+bool RestsOnCounter(const Standing& row, const Mark& mark) {
+  return !row.generated() || !mark.generated() || row.next_leaf > mark.next_leaf;
+}
+
+bool MayAskForGrant(const Standing& row, uint64_t remembered) {
+  return row.state == kEnabled && row.next_leaf >= remembered;
+}
+
+bool MayTakeOver(const VersionState& version, uint64_t reserve_start) {
+  return version.row.state == kEnabled && version.row.next_leaf < reserve_start &&
+         CheckMark(version).ok();
+}
+
+bool Grant(Mark& mark, const Digest& binding, uint64_t first, uint64_t count) {
+  if (!mark.intact() || mark.state != kEnabled || mark.binding != binding ||
+      mark.next_leaf != first || mark.floor > first || first + count > mark.leaf_limit) {
+    return false;
+  }
+  mark.next_leaf = first + count;
+  mark.last_grant = count;
+  return true;
+}
+
+void Confirm(Mark& mark, uint64_t next_leaf) {
+  if (mark.next_leaf == next_leaf) mark.last_grant = 0;
+}
+
+void Reconcile(VersionState& version) {
+  Standing& row = version.row;
+  Mark& mark = version.mark;
+  if (!row.generated()) return ReconcilePending(version);
+  if (!mark.intact()) {
+    // A destroyed mark grants nothing, so it is the one kind that is safe to make.
+    if (row.state == kDestroyed) RaiseMark(version);
+    return;
+  }
+  if (HasAnotherKey(version)) return;
+
+  mark.finished |= IsAttemptOf(mark, row);
+  if (row.state != kEnabled) mark.state = std::max(mark.state, row.state);
+  row.state = std::max(row.state, mark.state);
+  row.leaf_limit = mark.leaf_limit = std::min(mark.leaf_limit, row.leaf_limit);
+  // Others may have got further still, so this stops the key and does not repair it.
+  const uint64_t reached = std::max(row.next_leaf, version.remembered);
+  if (reached > mark.next_leaf) mark.floor = std::max(mark.floor, reached);
+
+  const bool one_batch =
+      row.next_leaf + mark.last_grant >= mark.next_leaf && row.next_leaf >= version.remembered;
+  SkipTo(version, mark.next_leaf, one_batch ? Gap::kWasted : Gap::kLost);
+}
+
+absl::Status Admit(VersionState& version, uint64_t first_leaf) {
+  Mark& mark = version.mark;
+  if (mark.condition == Mark::kDamaged) {
+    return Error(Reason::kWitnessBehind,
+                 "the witness has a damaged mark for this secret, so nothing tells which leaves "
+                 "are spent. Make a new key instead.");
+  }
+  if (!mark.intact()) mark = {.condition = Mark::kIntact};
+  if (mark.state == kDestroyed) return AlreadyHeld("belongs to a destroyed key");
+  if (version.binding != Digest{} && HasAnotherKey(version)) {
+    return AlreadyHeld("was held under another algorithm or public key");
+  }
+  mark.attempt = version.row.id;
+  mark.finished = false;
+  SkipTo(version, first_leaf, Gap::kGivenUp);
+  Reconcile(version);
+  return absl::OkStatus();
+}
+
+void Bind(VersionState& version) {
+  if (MayGenerate(version)) version.mark.binding = version.binding;
+}
+
+void Finish(VersionState& version) {
+  if (!MayGenerate(version)) return;
+  version.row.state = kEnabled;
+  version.mark.written_off = false;
+  RaiseMark(version);
+  Reconcile(version);
+}
+
+void Fail(VersionState& version, std::string_view why) {
+  if (!version.row.generated() && !version.row.failed()) version.row.failure = why;
+  Reconcile(version);
+}
+
+absl::Status Disable(VersionState& version) {
+  Reconcile(version);
+  RETURN_IF_ERROR(CheckInUse(version.row));
+  version.row.state = kDisabled;
+  Reconcile(version);
+  return absl::OkStatus();
+}
+
+absl::Status Enable(VersionState& version) {
+  Reconcile(version);
+  RETURN_IF_ERROR(CheckInUse(version.row));
+  RETURN_IF_ERROR(CheckMark(version));
+  version.row.state = version.mark.state = kEnabled;
+  return absl::OkStatus();
+}
+
+absl::Status Destroy(VersionState& version) {
+  Reconcile(version);
+  Standing& row = version.row;
+  if (!row.generated()) {
+    if (!row.failed() && WasFinished(version)) {  // Abandoning it would leave later backups alive.
+      return Error(Reason::kKeyNotReady, Describe(row.ref),
+                   " has been a key already, and is being generated again. When it is ready, "
+                   "disable it and destroy it.");
+    }
+    Fail(version, "an administrator abandoned it.");
+    return absl::OkStatus();
+  }
+  if (row.state == kEnabled) {
+    return Error(Reason::kBadRequest, Describe(row.ref),
+                 " is enabled. Disable it first, and destroy it once nothing has missed it.");
+  }
+  row.state = kDestroyed;
+  Reconcile(version);
+  return absl::OkStatus();
+}
+
+absl::Status Advance(VersionState& version, uint64_t next_leaf) {
+  Reconcile(version);
+  const Standing& row = version.row;
+  Mark& mark = version.mark;
+  RETURN_IF_ERROR(CheckInUse(row));
+  RETURN_IF_ERROR(CheckCounter(version));  // Not the floor: an advance is the way past that.
+  if (next_leaf == row.next_leaf) return absl::OkStatus();
+
+  const uint64_t end = std::max({row.leaf_limit, row.next_leaf, mark.floor});
+  const uint64_t step = row.advance_step;
+  const uint64_t target = std::min((std::min(next_leaf, end) + step - 1) / step * step, end);
+  if (target < row.next_leaf || next_leaf > end) {
+    return Error(Reason::kBadRequest, Describe(row.ref), " is at leaf ", row.next_leaf,
+                 " and can only move forward, as far as ", row.leaf_limit, ".");
+  }
+  if (target > mark.next_leaf) mark.last_grant = target - mark.next_leaf;
+  mark.next_leaf = target;
+  SkipTo(version, std::min(target, mark.floor), Gap::kLost);
+  SkipTo(version, target, Gap::kGivenUp);
+  return absl::OkStatus();
+}
+
+void LowerLimit(VersionState& version, uint64_t leaf_limit) {
+  version.row.leaf_limit = std::min(version.row.leaf_limit, leaf_limit);
+  Reconcile(version);
+}
+
+absl::Status Reseed(VersionState& version, uint64_t witnessed) {
+  Reconcile(version);
+  if (!version.row.generated()) return ReseedPending(version);
+  if (HasAnotherKey(version)) {
+    return Error(Reason::kStateCorrupt, "the witness holds the secret of ",
+                 Describe(version.row.ref), " under another public key. Retire this key.");
+  }
+  SkipTo(version, std::min(witnessed, version.row.leaf_limit), Gap::kLost);
+  RaiseMark(version);
+  Reconcile(version);
+  return absl::OkStatus();
+}
+
+void WriteOff(Mark& mark) {
+  if (mark.condition == Mark::kMissing) mark = {.condition = Mark::kIntact};
+  mark.written_off = true;
+}
+
+absl::Status Adopt(VersionState& version) {
+  const Standing& row = version.row;
+  Mark& mark = version.mark;
+  if (!mark.intact()) return absl::OkStatus();
+  if (mark.attempt == Mark::kAnyAttempt) {
+    mark.attempt = row.id;
+    Reconcile(version);  // At once, so that the row passes below if it does not get its tag now.
+    return absl::OkStatus();
+  }
+  // This mark has met a tagged row. So the row is from an old backup, which cannot be ahead of the
+  // mark, or else someone has erased its tag.
+  const bool ahead = row.next_leaf > std::max(mark.next_leaf, mark.floor) ||
+                     row.leaf_limit < mark.leaf_limit ||
+                     (row.state == kDestroyed && mark.state != kDestroyed);
+  if (!row.generated() || !ahead) return absl::OkStatus();
+  return Error(Reason::kStateCorrupt, "the row of ", Describe(row.ref),
+               " has no tag, and the witness does not bear it out. Restore the database from a "
+               "backup.");
+}
+
+}  // namespace leafkeep::moves

@@ -1,0 +1,106 @@
+// The custody state machine: every change to a mark, and every decision from a row and its mark.
+//
+// Each function is pure. Its caller holds the row's lock and the mark's, stores the mark first and
+// the row second, and stores neither after an error. Whatever the order of calls, none lowers a
+// next leaf, raises a limit or revives a destroyed version. docs/custody.md explains the rules.
+
+#ifndef LEAFKEEP_STORAGE_RULES_MARK_MOVES_H_
+#define LEAFKEEP_STORAGE_RULES_MARK_MOVES_H_
+
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+#include "storage/rules/mark.h"
+#include "storage/rules/standing.h"
+
+namespace leafkeep {
+
+// Leaves that a move took the row past. Each gap becomes one entry in the ledger.
+struct Gap {
+  enum Cause : uint8_t {
+    kGivenUp,  // By an import or an advance.
+    kWasted,   // Granted to a batch that never committed.
+    kLost,     // The database went back, so they may have signed.
+  };
+
+  uint64_t first;
+  uint64_t count;
+  Cause cause;
+  bool operator==(const Gap&) const = default;
+};
+
+// One key version, as the two stores and this daemon know it.
+struct VersionState {
+  Standing row;
+  Mark mark;
+  Digest binding{};  // Of the row's algorithm and public key; zeros if it has none yet.
+  // The end of the last batch that this daemon committed with the secret. Read it before the mark.
+  uint64_t remembered = 0;
+  std::vector<Gap> gaps = {};
+};
+
+namespace moves {
+
+// Decisions.
+
+// WITNESS_BEHIND unless the mark of a generated version vouches for its row. The witness is always
+// written first, so this holds without a lock if the row was read first.
+absl::Status CheckMark(const VersionState& version);
+// Whether Reconcile would change nothing.
+bool InStep(const VersionState& version);
+// Whether the row's next leaf has only its own tag to vouch for it. One that is at or behind a
+// generated mark is safe whatever it says.
+bool RestsOnCounter(const Standing& row, const Mark& mark);
+// Whether a batch may ask for a grant at the row's next leaf. If not, it must reconcile.
+bool MayAskForGrant(const Standing& row, uint64_t remembered);
+// Whether a reconciled version can take over from the primary one, below this leaf.
+bool MayTakeOver(const VersionState& version, uint64_t reserve_start);
+
+// Signing.
+
+// Moves an enabled mark with this binding from `first` to `first + count`, within its limit, and
+// says whether it did. postgres_witness.cc has the same condition in SQL, to save a round trip.
+bool Grant(Mark& mark, const Digest& binding, uint64_t first, uint64_t count);
+// Notes that the database has committed every leaf below `next_leaf`.
+void Confirm(Mark& mark, uint64_t next_leaf);
+// Gives both stores the stricter state and limit, and the row the mark's counter. A mark that is
+// behind gets the stricter state too, and a floor, but is never raised.
+void Reconcile(VersionState& version);
+
+// A version's birth. Bind and Finish may instead leave the row failed, which is also to be stored.
+
+// Lets a new pending row, and no earlier one, generate the key. The row starts at `first_leaf`.
+// The mark takes neither that nor the limit yet, so an import that fails costs nothing.
+absl::Status Admit(VersionState& version, uint64_t first_leaf);
+// Ties the secret to the public key that generation has found, once and for all.
+void Bind(VersionState& version);
+// Makes the version a key that can sign, unless its mark is stricter.
+void Finish(VersionState& version);
+// Ends the generation of a pending version for good.
+void Fail(VersionState& version, std::string_view why);
+
+// Administration. Each of these reconciles first.
+
+absl::Status Disable(VersionState& version);
+absl::Status Enable(VersionState& version);
+// Destroys a disabled version, or abandons a pending one.
+absl::Status Destroy(VersionState& version);
+// Gives up the leaves below `next_leaf`, rounded up to the row's step.
+absl::Status Advance(VersionState& version, uint64_t next_leaf);
+void LowerLimit(VersionState& version, uint64_t leaf_limit);
+
+// The operator's commands.
+
+// Raises the mark of a generated version to its row, and to `witnessed`: a leaf that a sweep saw in
+// the old witness and could not bring the row up to. It is the only move that repairs a mark.
+absl::Status Reseed(VersionState& version, uint64_t witnessed);
+// Accepts that the database has no row for the mark's secret.
+void WriteOff(Mark& mark);
+// Decides whether a row of schema 1, which has no tag, may be given one.
+absl::Status Adopt(VersionState& version);
+
+}  // namespace moves
+}  // namespace leafkeep
+
+#endif  // LEAFKEEP_STORAGE_RULES_MARK_MOVES_H_

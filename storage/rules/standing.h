@@ -1,0 +1,37 @@
+// The part of a version's row that decides whether it signs, and with which leaf. It carries a tag.
+
+#ifndef LEAFKEEP_STORAGE_RULES_STANDING_H_
+#define LEAFKEEP_STORAGE_RULES_STANDING_H_
+
+#include <cstdint>
+#include <string>
+
+#include "storage/types/key_info.h"
+
+namespace leafkeep {
+
+struct Standing {
+  int64_t id = 0;
+  VersionRef ref;
+  KeyState state = KeyState::kPending;
+  uint64_t next_leaf = 0;
+  uint64_t leaf_limit = 0;
+  // Above 1 if another signer may have put other trees under the top leaves: then it is the number
+  // of leaves under one top leaf, and leaves that were used elsewhere are given up in such steps.
+  uint64_t advance_step = 1;
+  // Only on a pending version: why generation was abandoned, and for messages how far it has got.
+  std::string failure;
+  double progress = 0;
+
+  bool generated() const { return state != KeyState::kPending; }
+  bool failed() const { return !failure.empty(); }
+  bool operator==(const Standing&) const = default;
+
+  // The error for a request that needs this version to be generated, or to be enabled.
+  absl::Status CheckGenerated() const;
+  absl::Status CheckEnabled() const;
+};
+
+}  // namespace leafkeep
+
+#endif  // LEAFKEEP_STORAGE_RULES_STANDING_H_

@@ -1,0 +1,43 @@
+#include "storage/tables/open_version.h"
+
+namespace leafkeep {
+
+absl::StatusOr<std::shared_ptr<const Key>> Key::Make(const StoredKey& stored,
+                                                     const Algorithm& algorithm) {
+  const VersionRef ref{stored.name, stored.version};
+  std::unique_ptr<Signer> signer;
+  std::unique_ptr<Signer> checker;
+  if (stored.secret.size() > 0) {
+    ASSIGN_OR_RETURN(signer, algorithm.NewSigner(Secret(stored.secret.view()), stored.derivation));
+    ASSIGN_OR_RETURN(checker, algorithm.NewSigner(Secret(stored.secret.view()), stored.derivation));
+    if (FingerprintOf(algorithm, stored.secret.view()) != stored.fingerprint) {
+      return Error(Reason::kStateCorrupt, "the secret of ", Describe(ref),
+                   " does not match its fingerprint. Restore the database from a backup.");
+    }
+  }
+  return std::make_shared<const Key>(stored.id, ref, algorithm, stored.fingerprint,
+                                     stored.public_key,
+                                     Tagger(stored.id, stored.fingerprint, stored.tag_key.view()),
+                                     std::move(signer), std::move(checker));
+}
+
+Digest Key::Binding() const {
+  if (public_key.empty()) return {};
+  return Sha256Of({Fields("leafkeep binding").Add(algorithm.info().name).Add(public_key).bytes()});
+}
+
+absl::Status Key::CheckUsable() const {
+  if (signer == nullptr) {
+    return Error(Reason::kKeyDestroyed, Describe(ref), " is destroyed. Use another version.");
+  }
+  if (!halted) return absl::OkStatus();
+  return Error(Reason::kSelfCheckFailed, Describe(ref),
+               " is stopped on this daemon, which keeps computing a root other than the recorded "
+               "one. Use another replica, and have this machine checked before you restart it.");
+}
+
+uint64_t LeavesPerTopLeaf(const Signer& signer) {
+  return signer.layers() == 1 ? 1 : signer.FirstLeafOf({signer.layers() - 2, 1});
+}
+
+}  // namespace leafkeep

@@ -1,0 +1,53 @@
+// A key version, unwrapped and ready to sign. It never leaves storage.
+
+#ifndef LEAFKEEP_STORAGE_TABLES_OPEN_VERSION_H_
+#define LEAFKEEP_STORAGE_TABLES_OPEN_VERSION_H_
+
+#include <atomic>
+#include <cstdint>
+#include <memory>
+#include <string>
+
+#include "core/signer.h"
+#include "storage/tables/tagger.h"
+#include "storage/tables/wrapped_secrets.h"
+#include "storage/types/key_info.h"
+
+namespace leafkeep {
+
+// Holds only what never changes. State and counters are read from the stores, under a lock.
+struct Key {
+  // Checks the secret against its fingerprint.
+  static absl::StatusOr<std::shared_ptr<const Key>> Make(const StoredKey& stored,
+                                                         const Algorithm& algorithm);
+
+  Usage usage() const { return algorithm.info().family->usage; }
+  // What the witness holds this secret to: one algorithm and one public key. Zeros while
+  // the public key is not known.
+  Digest Binding() const;
+  // Fails if the key is destroyed or halted.
+  absl::Status CheckUsable() const;
+
+  const int64_t id;
+  const VersionRef ref;
+  const Algorithm& algorithm;
+  const Digest fingerprint;
+  const Bytes public_key;
+  const Tagger tagger;
+  const std::unique_ptr<const Signer> signer;  // Null if the version is destroyed.
+  // Derives whatever is derived a second time, from a copy of the secret of its own. No signature
+  // shows a flipped bit in the key of the randomisers, and a replay would then sign another digest.
+  const std::unique_ptr<const Signer> checker;
+
+  // Set when this process cannot reproduce a root that is pinned or published.
+  mutable std::atomic<bool> halted = false;
+  // The last bottom tree that this process asked to have built ahead.
+  mutable std::atomic<uint64_t> built_ahead = 0;
+};
+
+// How many leaves lie under each leaf of the top tree: 1 unless there are several layers.
+uint64_t LeavesPerTopLeaf(const Signer& signer);
+
+}  // namespace leafkeep
+
+#endif  // LEAFKEEP_STORAGE_TABLES_OPEN_VERSION_H_

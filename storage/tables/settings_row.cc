@@ -1,0 +1,38 @@
+#include "storage/tables/settings_row.h"
+
+namespace leafkeep {
+
+absl::StatusOr<KeySettings> ChangeSettings(const KeySettings& current, const KeySettings& changes,
+                                           const AlgorithmInfo& algorithm) {
+  const uint64_t ceiling = current.max_signatures.value_or(algorithm.capacity);
+  const uint64_t capacity = changes.max_signatures.value_or(ceiling);
+  if (capacity == 0 || capacity > ceiling) {
+    return Error(Reason::kBadRequest, "max_signatures must be from 1 to ", ceiling,
+                 current.max_signatures ? ": a limit can only fall."
+                                        : ", the capacity of " + algorithm.name + ".");
+  }
+  const KeySettings settings{
+      .max_signatures = changes.max_signatures ? changes.max_signatures : current.max_signatures,
+      .reserve = changes.reserve.value_or(current.reserve.value_or(0)),
+      .successor_at = changes.successor_at.value_or(current.successor_at.value_or(0)),
+      .auto_promote = changes.auto_promote.value_or(current.auto_promote.value_or(false))};
+  if (*settings.reserve >= capacity) {
+    return Error(Reason::kBadRequest, "a reserve of ", *settings.reserve, " would leave none of ",
+                 capacity, " signatures for ordinary use. Choose a smaller one.");
+  }
+  if (*settings.successor_at > 100) {
+    return Error(Reason::kBadRequest, "successor_at is a percentage: 1 to 100, or 0 for never.");
+  }
+  return settings;
+}
+
+sql::Statement SaveSettings(const std::string& name, const KeySettings& settings) {
+  return {
+      "INSERT INTO signing_key (name, max_signatures, reserve, successor_at, auto_promote)"
+      " VALUES ($1, $2, $3, $4, $5) ON CONFLICT (name) DO UPDATE"
+      " SET max_signatures = $2, reserve = $3, successor_at = $4, auto_promote = $5",
+      {name, settings.max_signatures, settings.reserve, settings.successor_at,
+       settings.auto_promote}};
+}
+
+}  // namespace leafkeep

@@ -1,0 +1,175 @@
+#include "storage/tables/version_row.h"
+
+namespace leafkeep {
+namespace {
+
+constexpr std::string_view kByRef =
+    "WHERE v.name = $1 AND v.version = coalesce(nullif($2, 0), k.primary_version)";
+
+absl::Status NotFound(const VersionRef& ref) {
+  return Error(Reason::kKeyNotFound, "there is no ",
+               ref.version == 0 ? "key " + ref.key : Describe(ref),
+               ". `leafkeep key list` shows what there is.");
+}
+
+absl::StatusOr<VersionRow> OneVersion(const sql::Result& result, const VersionRef& ref) {
+  if (result.empty()) return NotFound(ref);
+  return ParseVersion(result[0]);
+}
+
+absl::StatusOr<std::vector<VersionRow>> SomeVersions(const sql::Result& result,
+                                                     const std::string& name) {
+  if (result.empty()) return NotFound({name});
+  return ParseVersions(result);
+}
+
+Bytes TagOfState(const Key& key, const Standing& row) {
+  Fields fields = key.tagger.Begin("leafkeep state");
+  fields.Add(static_cast<uint64_t>(row.state)).Add(row.leaf_limit).Add(row.advance_step);
+  return key.tagger.Tag(fields.Add(row.failed() ? 1 : 0));
+}
+
+Bytes TagOfCounter(const Key& key, const Standing& row) {
+  return key.tagger.Tag(key.tagger.Begin("leafkeep counter").Add(row.next_leaf));
+}
+
+absl::Status Corrupt(const Standing& row, std::string_view what) {
+  return Error(Reason::kStateCorrupt, "the ", what, " of ", Describe(row.ref),
+               " was damaged or edited. Restore the database from a backup.");
+}
+
+}  // namespace
+
+uint64_t VersionRow::ReserveStart() const {
+  return leaf_limit - std::min(*settings.reserve, leaf_limit);
+}
+
+uint64_t VersionRow::SuccessorStart() const {
+  const uint64_t percent = *settings.successor_at;
+  if (percent == 0) return UINT64_MAX;
+  // Rounds up, without overflow. Ordinary callers stop at the reserve, so never wait past it.
+  return std::min(leaf_limit / 100 * percent + (leaf_limit % 100 * percent + 99) / 100,
+                  ReserveStart());
+}
+
+Bytes StateTag(const Key& key, const Standing& row) {
+  return Concat({TagOfState(key, row), TagOfCounter(key, row)});
+}
+
+absl::Status CheckStateTag(const Key& key, const VersionRow& row) {
+  const bool erased = row.state == KeyState::kDestroyed || row.failed();
+  const bool sound =
+      row.tagged() ? ConstantTimeEqual(TagOfState(key, row), Reader(row.state_tag).Take(kTagSize))
+                   : erased != row.has_secret && row.leaf_limit <= key.algorithm.info().capacity;
+  if (sound && row.fingerprint == key.fingerprint) return absl::OkStatus();
+  return Corrupt(row, "state or limit");
+}
+
+absl::Status CheckCounterTag(const Key& key, const VersionRow& row, const Mark& mark) {
+  if (!row.tagged() || !moves::RestsOnCounter(row, mark) ||
+      ConstantTimeEqual(StateTag(key, row), row.state_tag)) {
+    return absl::OkStatus();
+  }
+  return Corrupt(row, "next leaf");
+}
+
+sql::Statement UpdateStanding(const Key& key, const VersionRow& row) {
+  return {
+      "UPDATE key_version SET state = $2, next_leaf = $3, leaf_limit = $4, advance_step = $5,"
+      " generation_failure = $6, state_tag = $7, skipped = $8 WHERE id = $1",
+      {row.id, row.state, row.next_leaf, row.leaf_limit, row.advance_step, row.failure,
+       StateTag(key, row), row.skipped}};
+}
+
+sql::Statement MakePrimary(const VersionRef& ref) {
+  return {"UPDATE signing_key SET primary_version = $2 WHERE name = $1", {ref.key, ref.version}};
+}
+
+sql::Statement SelectVersions(std::string_view tail, std::vector<sql::Param> params) {
+  return {absl::StrCat("SELECT v.id, v.name, v.version, v.fingerprint, v.algorithm, v.state,"
+                       " v.next_leaf, v.leaf_limit, v.advance_step, v.state_tag, v.skipped,"
+                       " v.created, v.progress, v.generation_failure, v.wrapped_secret <> '',"
+                       " v.in_step_at, v.witnessed_leaf, k.primary_version, k.max_signatures,"
+                       " k.reserve, k.successor_at, k.auto_promote"
+                       " FROM key_version v JOIN signing_key k USING (name) ",
+                       tail),
+          std::move(params)};
+}
+
+sql::Statement SelectVersionsOf(const std::string& name) {
+  return SelectVersions("WHERE v.name = $1 ORDER BY v.version", {name});
+}
+
+sql::Statement LockVersion(int64_t id) {
+  return SelectVersions("WHERE v.id = $1 FOR NO KEY UPDATE OF v", {id});
+}
+
+VersionRow ParseVersion(sql::Row row) {
+  VersionRow version;
+  version.id = row.Next<int64_t>();
+  version.ref.key = row.NextText();
+  version.ref.version = row.Next<uint32_t>();
+  Copy(row.NextBytes(), version.fingerprint);
+  version.algorithm = row.NextText();
+  version.state = row.Next<KeyState>();
+  version.next_leaf = row.Next();
+  version.leaf_limit = row.Next();
+  version.advance_step = row.Next();
+  version.state_tag = ToBytes(row.NextBytes());
+  version.skipped = row.Next();
+  version.created = row.NextTime();
+  version.progress = row.NextDouble();
+  version.failure = row.NextText();
+  version.has_secret = row.Next<bool>();
+  version.in_step_at = row.NextOptionalTime();
+  version.witnessed_leaf = row.Next();
+  version.primary_version = row.Next<uint32_t>();
+  version.settings = {row.NextOptional(), row.Next(), row.Next<uint32_t>(), row.Next<bool>()};
+  return version;
+}
+
+std::vector<VersionRow> ParseVersions(const sql::Result& result) {
+  std::vector<VersionRow> versions;
+  versions.reserve(result.size());
+  for (int i = 0; i < result.size(); ++i) versions.push_back(ParseVersion(result[i]));
+  return versions;
+}
+
+absl::StatusOr<std::vector<VersionRow>> ReadEveryVersion(sql::Pool& pool) {
+  ASSIGN_OR_RETURN(const sql::Result result,
+                   pool.Run(SelectVersions("ORDER BY v.name, v.version")));
+  return ParseVersions(result);
+}
+
+absl::StatusOr<VersionRow> ReadVersion(sql::Pool& pool, const VersionRef& ref) {
+  RETURN_IF_ERROR(CheckKeyName(ref.key));
+  ASSIGN_OR_RETURN(const sql::Result result,
+                   pool.Run(SelectVersions(kByRef, {ref.key, ref.version})));
+  return OneVersion(result, ref);
+}
+
+absl::StatusOr<VersionRow> LockVersion(sql::Transaction& transaction, const VersionRef& ref) {
+  RETURN_IF_ERROR(CheckKeyName(ref.key));
+  ASSIGN_OR_RETURN(const sql::Result result,
+                   transaction.Run(SelectVersions(absl::StrCat(kByRef, " FOR NO KEY UPDATE OF v"),
+                                                  {ref.key, ref.version})));
+  return OneVersion(result, ref);
+}
+
+absl::StatusOr<std::vector<VersionRow>> ReadVersionsOf(sql::Pool& pool, const std::string& name) {
+  RETURN_IF_ERROR(CheckKeyName(name));
+  ASSIGN_OR_RETURN(const sql::Result result, pool.Run(SelectVersionsOf(name)));
+  return SomeVersions(result, name);
+}
+
+absl::StatusOr<std::vector<VersionRow>> LockKey(sql::Transaction& transaction,
+                                                const std::string& name) {
+  RETURN_IF_ERROR(CheckKeyName(name));
+  ASSIGN_OR_RETURN(
+      const auto results,
+      transaction.RunAll({{"SELECT FROM signing_key WHERE name = $1 FOR NO KEY UPDATE", {name}},
+                          SelectVersionsOf(name)}));
+  return SomeVersions(results[1], name);
+}
+
+}  // namespace leafkeep

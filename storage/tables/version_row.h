@@ -1,0 +1,73 @@
+// The changing part of a key version, with its key's settings, as the database has it.
+
+#ifndef LEAFKEEP_STORAGE_TABLES_VERSION_ROW_H_
+#define LEAFKEEP_STORAGE_TABLES_VERSION_ROW_H_
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "storage/postgres/pool.h"
+#include "storage/rules/mark_moves.h"
+#include "storage/tables/open_version.h"
+
+namespace leafkeep {
+
+struct VersionRow : Standing {
+  Bytes state_tag;  // Over the Standing. Empty in a row of schema 1.
+  Digest fingerprint;
+  std::string algorithm;
+  uint64_t skipped;
+  absl::Time created;
+  bool has_secret;
+  // While sweeps cannot bring it in step with its mark: when it last was, or else 1970, and the
+  // highest leaf that they have seen in the mark.
+  std::optional<absl::Time> in_step_at;
+  uint64_t witnessed_leaf;
+
+  uint32_t primary_version;
+  KeySettings settings;
+
+  const Standing& standing() const { return *this; }
+  bool tagged() const { return !state_tag.empty(); }
+  bool primary() const { return ref.version == primary_version; }
+  // The first leaf of the reserve, and the first at which a successor is due.
+  uint64_t ReserveStart() const;
+  uint64_t SuccessorStart() const;
+};
+
+// STATE_CORRUPT if the row's state or limit is not as a daemon wrote it. One without a tag passes
+// unless it contradicts itself, and is for moves::Adopt to judge.
+absl::Status CheckStateTag(const Key& key, const VersionRow& row);
+// The same for its next leaf, where moves::RestsOnCounter. Elsewhere the mark mends that.
+absl::Status CheckCounterTag(const Key& key, const VersionRow& row, const Mark& mark);
+// Both tags, one after the other.
+Bytes StateTag(const Key& key, const Standing& row);
+// Writes the Standing with its tag, and the count of skipped leaves.
+sql::Statement UpdateStanding(const Key& key, const VersionRow& row);
+
+sql::Statement MakePrimary(const VersionRef& ref);
+
+// `tail` follows the FROM clause, in which `v` is the version and `k` its key.
+sql::Statement SelectVersions(std::string_view tail, std::vector<sql::Param> params = {});
+sql::Statement SelectVersionsOf(const std::string& name);
+sql::Statement LockVersion(int64_t id);
+VersionRow ParseVersion(sql::Row row);
+std::vector<VersionRow> ParseVersions(const sql::Result& result);
+
+// By name and version.
+absl::StatusOr<std::vector<VersionRow>> ReadEveryVersion(sql::Pool& pool);
+
+// These check the name, and explain a key or version that does not exist.
+absl::StatusOr<VersionRow> ReadVersion(sql::Pool& pool, const VersionRef& ref);
+absl::StatusOr<VersionRow> LockVersion(sql::Transaction& transaction, const VersionRef& ref);
+absl::StatusOr<std::vector<VersionRow>> ReadVersionsOf(sql::Pool& pool, const std::string& name);
+// Locks the key's own row, and not its versions'. The oldest version comes first.
+absl::StatusOr<std::vector<VersionRow>> LockKey(sql::Transaction& transaction,
+                                                const std::string& name);
+
+}  // namespace leafkeep
+
+#endif  // LEAFKEEP_STORAGE_TABLES_VERSION_ROW_H_

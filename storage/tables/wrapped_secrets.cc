@@ -1,0 +1,86 @@
+#include "storage/tables/wrapped_secrets.h"
+
+#include "storage/types/key_info.h"
+
+namespace leafkeep {
+namespace {
+
+constexpr std::string_view kSecretLabel = "leafkeep secret";
+constexpr std::string_view kTagKeyLabel = "leafkeep tag key";
+
+Fields AadOf(std::string_view label, const StoredKey& key) {
+  Fields aad(label);
+  aad.Add(key.id).Add(key.name).Add(key.version).Add(key.fingerprint).Add(key.algorithm);
+  aad.Add(key.pending ? 1 : 0).Add(key.public_key).Add(key.last_signature);
+  return aad;
+}
+
+}  // namespace
+
+Digest FingerprintOf(const Algorithm& algorithm, View secret) {
+  const View seed = secret.first(algorithm.info().seed_size);
+  std::array<uint8_t, 8> size;
+  StoreBe(seed.size(), size);
+  return Sha256Of({Fields("leafkeep fingerprint").bytes(), size, seed});
+}
+
+sql::Statement SelectStoredKey(int64_t id) {
+  return {
+      "SELECT id, name, version, fingerprint, algorithm, state, public_key, last_signature,"
+      " kek_id, wrapped_tag_key, wrapped_secret FROM key_version WHERE id = $1",
+      {id}};
+}
+
+absl::StatusOr<StoredKey> UnwrapKey(const Keyring& keyring, const sql::Result& selected) {
+  if (selected.empty()) {
+    return Error(Reason::kKeyNotFound,
+                 "the key version is gone from the database. Look it up again.");
+  }
+  sql::Row row = selected[0];
+  StoredKey key;
+  key.id = row.Next<int64_t>();
+  key.name = row.NextText();
+  key.version = row.Next<uint32_t>();
+  Copy(row.NextBytes(), key.fingerprint);
+  key.algorithm = row.NextText();
+  key.pending = row.Next<KeyState>() == KeyState::kPending;
+  key.public_key = ToBytes(row.NextBytes());
+  key.last_signature = ToBytes(row.NextBytes());
+  const View kek_id = row.NextBytes();
+
+  const auto unwrap = [&](std::string_view label, View wrapped) -> absl::StatusOr<Secret> {
+    absl::StatusOr<Secret> opened = keyring.Unwrap(kek_id, AadOf(label, key).bytes(), wrapped);
+    if (!absl::IsDataLoss(opened.status())) return opened;
+    return Error(
+        Reason::kStateCorrupt, "the row of key ", key.name, " version ", key.version,
+        " was damaged or edited, and does not unwrap. Restore the database from a backup.");
+  };
+  ASSIGN_OR_RETURN(key.tag_key, unwrap(kTagKeyLabel, row.NextBytes()));
+  if (const View wrapped = row.NextBytes(); !wrapped.empty()) {
+    ASSIGN_OR_RETURN(const Secret plaintext, unwrap(kSecretLabel, wrapped));
+    key.derivation = static_cast<Derivation>(plaintext.view().front());
+    key.secret = Secret(plaintext.view().subspan(1));
+  }
+  return key;
+}
+
+absl::StatusOr<sql::Statement> UpdateStoredKey(const Keyring& keyring, const StoredKey& key) {
+  ASSIGN_OR_RETURN(const Bytes wrapped_tag_key,
+                   keyring.Wrap(AadOf(kTagKeyLabel, key).bytes(), key.tag_key.view()));
+  Bytes wrapped_secret;
+  if (key.secret.size() > 0) {
+    Secret plaintext(1 + key.secret.size());
+    Writer writer(plaintext.out());
+    writer.PutBe(static_cast<uint8_t>(key.derivation), 1);
+    writer.Put(key.secret.view());
+    ASSIGN_OR_RETURN(wrapped_secret,
+                     keyring.Wrap(AadOf(kSecretLabel, key).bytes(), plaintext.view()));
+  }
+  return sql::Statement{
+      "UPDATE key_version SET public_key = $2, last_signature = $3, kek_id = $4,"
+      " wrapped_tag_key = $5, wrapped_secret = $6, version = $7 WHERE id = $1",
+      {key.id, key.public_key, key.last_signature, keyring.wrapping_id(), wrapped_tag_key,
+       wrapped_secret, key.version}};
+}
+
+}  // namespace leafkeep

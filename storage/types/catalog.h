@@ -1,0 +1,55 @@
+// What this process last saw of every key, for gauges and probes that must not wait for a store.
+
+#ifndef LEAFKEEP_STORAGE_TYPES_CATALOG_H_
+#define LEAFKEEP_STORAGE_TYPES_CATALOG_H_
+
+#include <cstdint>
+#include <map>
+#include <mutex>
+#include <string>
+#include <vector>
+
+#include "absl/time/time.h"
+#include "storage/types/key_info.h"
+
+namespace leafkeep {
+
+struct StoreHealth {
+  absl::Status database;  // As the latest sweep found them.
+  absl::Status witness;
+  absl::Time last_sweep;     // When one last brought every row up to its mark.
+  size_t lost_versions = 0;  // That the witness knows and the database lacks.
+};
+
+// Follows this process's own changes at once, and other replicas' with the next sweep.
+class Catalog {
+ public:
+  std::vector<KeyInfo> Keys() const;  // By name.
+  StoreHealth Health() const;
+
+  // The rest is for storage. A sweep takes a ticket before it reads the stores, so that what it
+  // read cannot replace a change that this process made meanwhile.
+  uint64_t Ticket();
+  void ReplaceAll(std::vector<KeyInfo> keys, uint64_t ticket);
+  void Replace(KeyInfo key);
+  // Returns false if the version is not known here as generated.
+  bool NoteCounters(const std::string& key, int64_t version_id, uint64_t next_leaf,
+                    uint64_t skipped);
+  void SetHealth(StoreHealth health);
+
+ private:
+  struct Entry {
+    KeyInfo key;
+    uint64_t replaced_at = 0;
+    uint64_t counted_at = 0;
+  };
+
+  mutable std::mutex mutex_;
+  std::map<std::string, Entry> entries_;
+  uint64_t clock_ = 0;
+  StoreHealth health_;
+};
+
+}  // namespace leafkeep
+
+#endif  // LEAFKEEP_STORAGE_TYPES_CATALOG_H_

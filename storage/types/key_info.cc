@@ -1,0 +1,23 @@
+#include "storage/types/key_info.h"
+
+#include "absl/strings/ascii.h"
+
+namespace leafkeep {
+
+std::string Describe(const VersionRef& ref) {
+  return absl::StrCat("key ", ref.key, " version ", ref.version);
+}
+
+absl::Status CheckKeyName(std::string_view name) {
+  const auto may_start = [](char c) { return absl::ascii_islower(c) || absl::ascii_isdigit(c); };
+  const auto may_follow = [&](char c) { return may_start(c) || c == '.' || c == '_' || c == '-'; };
+  if (!name.empty() && name.size() <= 63 && may_start(name[0]) &&
+      std::ranges::all_of(name, may_follow)) {
+    return absl::OkStatus();
+  }
+  return Error(Reason::kBadRequest,
+               "a key name has 1 to 63 of a-z, 0-9, \".\", \"_\" and \"-\", and starts with a "
+               "letter or digit.");
+}
+
+}  // namespace leafkeep

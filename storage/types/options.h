@@ -1,0 +1,35 @@
+// Where the stores are, and how storage uses them.
+
+#ifndef LEAFKEEP_STORAGE_TYPES_OPTIONS_H_
+#define LEAFKEEP_STORAGE_TYPES_OPTIONS_H_
+
+#include <cstddef>
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/time/time.h"
+#include "core/algorithm.h"
+
+namespace leafkeep {
+
+struct StoreOptions {
+  std::string database;  // Anything that libpq takes. Empty: the PG* variables alone.
+  std::string witness;   // A folder, or the postgresql:// URI of a second server.
+  // Files or pkcs11: URIs. The first wraps; any may unwrap.
+  std::vector<std::string> keks;
+
+  // Usually Registry::Find. What it returns must outlive the store.
+  std::function<absl::StatusOr<const Algorithm*>(std::string_view)> find_algorithm;
+
+  // The bound on cached trees. The trees of the latest signature stay, whatever their size.
+  size_t tree_cache_bytes = size_t{256} << 20;
+  absl::Duration sweep_interval = absl::Seconds(5);
+  // How long a stalled daemon may keep a key locked. A silent server is given three times this.
+  absl::Duration stall_timeout = absl::Seconds(5);
+};
+
+}  // namespace leafkeep
+
+#endif  // LEAFKEEP_STORAGE_TYPES_OPTIONS_H_

@@ -1,0 +1,172 @@
+#include "absl/time/clock.h"
+#include "storage/postgres/migrations.h"
+#include "storage/postgres/pool.h"
+#include "storage/witness/number_rows.h"
+#include "storage/witness/witness.h"
+
+namespace leafkeep {
+namespace {
+
+const std::string kMarkColumns =
+    "key_binding, next_leaf, leaf_limit, state, last_grant, floor, attempt, finished, written_off";
+const std::string kSelectIdentity = "SELECT id, replaces, retired FROM identity";
+
+Mark ParseMark(sql::Row row) {
+  const View binding = row.NextBytes();
+  if (binding.empty()) return {.condition = Mark::kMissing};
+  if (binding.size() != sizeof(Digest)) return {.condition = Mark::kDamaged};
+  Mark mark{.condition = Mark::kIntact};
+  Copy(binding, mark.binding);
+  mark.next_leaf = row.Next();
+  mark.leaf_limit = row.Next();
+  mark.state = row.Next<KeyState>();
+  mark.last_grant = row.Next();
+  mark.floor = row.Next();
+  mark.attempt = row.Next<int64_t>();
+  mark.finished = row.Next<bool>();
+  mark.written_off = row.Next<bool>();
+  return mark;
+}
+
+absl::Status NoWitness() {
+  return Error(Reason::kWitnessUnavailable,
+               "there is no witness on that server. Check --witness. For a new database, run "
+               "`leafkeepd init`.");
+}
+
+absl::StatusOr<WitnessIdentity> ParseIdentity(const absl::StatusOr<sql::Result>& selected) {
+  RETURN_IF_ERROR(selected.status());
+  if (selected->empty()) return NoWitness();
+  sql::Row row = (*selected)[0];
+  return WitnessIdentity{row.Next(), UnpackIds(row.NextBytes()), row.Next<bool>()};
+}
+
+class PostgresWitness final : public Witness {
+ public:
+  PostgresWitness(std::string uri, absl::Duration stall_timeout)
+      : pool_({std::move(uri), "witness", Reason::kWitnessUnavailable, stall_timeout}) {}
+
+  absl::StatusOr<bool> InUse() override {
+    ASSIGN_OR_RETURN(const bool exists, pool_.HasTable("mark"));
+    if (!exists) return NoWitness();
+    ASSIGN_OR_RETURN(const sql::Result any, pool_.Run({"SELECT FROM mark LIMIT 1"}));
+    return !any.empty();
+  }
+
+  absl::Status Prepare() override {
+    RETURN_IF_ERROR(MigrateWitness(pool_));
+    return sql::Transaction(pool_)
+        .Commit({{"INSERT INTO identity VALUES (true, $1, '', false) ON CONFLICT DO NOTHING",
+                  {RandomId()}}})
+        .status();
+  }
+
+  absl::StatusOr<std::optional<uint64_t>> ClusterId() override { return pool_.ClusterId(); }
+
+  absl::StatusOr<WitnessIdentity> Identity() override {
+    return ParseIdentity(pool_.Run({kSelectIdentity}));
+  }
+
+  absl::StatusOr<WitnessIdentity> UpdateIdentity(
+      absl::FunctionRef<void(WitnessIdentity&)> change) override {
+    sql::Transaction transaction(pool_);
+    ASSIGN_OR_RETURN(WitnessIdentity identity,
+                     ParseIdentity(transaction.Run({kSelectIdentity + " FOR UPDATE"})));
+    change(identity);
+    RETURN_IF_ERROR(transaction
+                        .Commit({{"UPDATE identity SET id = $1, replaces = $2, retired = $3",
+                                  {identity.id, PackIds(identity.replaces), identity.retired}}})
+                        .status());
+    return identity;
+  }
+
+  absl::StatusOr<std::vector<Mark>> ReadAll(std::span<const Digest> fingerprints) override {
+    ASSIGN_OR_RETURN(
+        const sql::Result rows,
+        pool_.Run({"SELECT " + kMarkColumns +
+                       " FROM unnest($1) WITH ORDINALITY AS wanted (fingerprint, place)"
+                       " LEFT JOIN mark USING (fingerprint) ORDER BY place",
+                   {sql::Param::Array(fingerprints)}}));
+    std::vector<Mark> marks;
+    marks.reserve(rows.size());
+    for (int i = 0; i < rows.size(); ++i) marks.push_back(ParseMark(rows[i]));
+    marks.resize(fingerprints.size());
+    return marks;
+  }
+
+  absl::StatusOr<MarkTable> EveryMark() override {
+    ASSIGN_OR_RETURN(const sql::Result rows,
+                     pool_.Run({"SELECT fingerprint, " + kMarkColumns + " FROM mark"}));
+    MarkTable table;
+    for (int i = 0; i < rows.size(); ++i) {
+      sql::Row row = rows[i];
+      const auto fingerprint = row.NextArray<Digest>();
+      table.emplace(fingerprint, ParseMark(row));
+    }
+    return table;
+  }
+
+  absl::StatusOr<bool> Grant(const GrantRequest& request) override {
+    sql::Transaction transaction(pool_);
+    RETURN_IF_ERROR(transaction.Connect());
+    if (absl::Now() > request.deadline) return false;
+    ASSIGN_OR_RETURN(
+        const auto results,
+        transaction.Commit(
+            {{"UPDATE mark SET next_leaf = $3 + $4, last_grant = $4"
+              " WHERE fingerprint = $1 AND key_binding = $2 AND state = $5 AND next_leaf = $3"
+              " AND floor <= $3 AND $3 + $4 <= leaf_limit"
+              " AND (SELECT id = $6 AND NOT retired FROM identity)",
+              {request.fingerprint, request.binding, request.first, request.count,
+               KeyState::kEnabled, request.witness}}}));
+    return results[0].affected() == 1;
+  }
+
+  absl::Status Update(const Digest& fingerprint, Change change) override {
+    sql::Transaction transaction(pool_);
+    // The advisory lock covers a mark that does not exist yet; the row lock keeps grants out.
+    ASSIGN_OR_RETURN(
+        const auto found,
+        transaction.RunAll(
+            {{"SELECT pg_advisory_xact_lock($1)", {LoadBe(View(fingerprint).first(8))}},
+             {"SELECT " + kMarkColumns + " FROM mark WHERE fingerprint = $1 FOR UPDATE",
+              {fingerprint}}}));
+    Mark mark = found[1].empty() ? Mark() : ParseMark(found[1][0]);
+    RETURN_IF_ERROR(change(mark));
+    if (!mark.intact()) return absl::OkStatus();
+    const std::string values = "$2, $3, $4, $5, $6, $7, $8, $9, $10";
+    return transaction
+        .Commit({{absl::StrCat("INSERT INTO mark (fingerprint, ", kMarkColumns, ") VALUES ($1, ",
+                               values, ") ON CONFLICT (fingerprint) DO UPDATE SET (", kMarkColumns,
+                               ") = (", values, ")"),
+                  {fingerprint, mark.binding, mark.next_leaf, mark.leaf_limit, mark.state,
+                   mark.last_grant, mark.floor, mark.attempt, mark.finished, mark.written_off}}})
+        .status();
+  }
+
+  absl::StatusOr<VersionNumbers> Numbers(const std::string& key) override {
+    return ParseNumbers(pool_.Run(SelectNumbers("version_number", key)));
+  }
+
+  // It writes the row even if that is there, for the same reason as Update.
+  absl::StatusOr<bool> ClaimNumber(const VersionRef& ref, const Digest& fingerprint) override {
+    ASSIGN_OR_RETURN(const auto results,
+                     sql::Transaction(pool_).Commit(
+                         {{"INSERT INTO version_number VALUES ($1, $2, $3)"
+                           " ON CONFLICT (name, version) DO UPDATE SET fingerprint = $3"
+                           " WHERE version_number.fingerprint = $3",
+                           {ref.key, ref.version, fingerprint}}}));
+    return results[0].affected() == 1;
+  }
+
+ private:
+  sql::Pool pool_;
+};
+
+}  // namespace
+
+std::unique_ptr<Witness> NewPostgresWitness(std::string uri, absl::Duration stall_timeout) {
+  return std::make_unique<PostgresWitness>(std::move(uri), stall_timeout);
+}
+
+}  // namespace leafkeep

@@ -1,0 +1,32 @@
+// The contents of a file witness's other two kinds of file. Each ends in the SHA-256 of the rest.
+//
+//   leafkeep-witness    a line of text | id (8) | retired (1) | the ids that it replaces (8 each)
+//   NAME@VERSION.number "LKNUMB01" | fingerprint (32) | the file's name
+
+#ifndef LEAFKEEP_STORAGE_WITNESS_WITNESS_FILES_H_
+#define LEAFKEEP_STORAGE_WITNESS_WITNESS_FILES_H_
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "base/crypto.h"
+#include "storage/rules/pairing.h"
+#include "storage/types/key_info.h"
+
+namespace leafkeep {
+
+Bytes EncodeLabel(const WitnessIdentity& identity);
+// Nothing if it is damaged. A label of format 1 has the id 0.
+std::optional<WitnessIdentity> DecodeLabel(View contents);
+
+std::string NumberFileName(const VersionRef& ref);
+// Nothing if it is the name of another kind of file.
+std::optional<VersionRef> ParseNumberFileName(std::string_view name);
+Bytes EncodeNumberFile(const VersionRef& ref, const Digest& fingerprint);
+// Zeros if it is damaged.
+Digest DecodeNumberFile(const VersionRef& ref, View contents);
+
+}  // namespace leafkeep
+
+#endif  // LEAFKEEP_STORAGE_WITNESS_WITNESS_FILES_H_

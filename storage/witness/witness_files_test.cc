@@ -1,0 +1,92 @@
+#include "storage/witness/witness_files.h"
+
+#include <gtest/gtest.h>
+
+#include "storage/witness/mark_file.h"
+
+namespace leafkeep {
+namespace {
+
+// The expected bytes are laid out by hand from docs/formats/storage.md, and their checksums are
+// from sha256sum.
+Bytes Hex(std::string_view hex) { return FromHex(hex).value(); }
+
+const Digest kFingerprint = {0xaa};
+const std::string kFingerprintHex = "aa" + std::string(62, '0');
+const std::string kBindingHex = "bb" + std::string(62, '0');
+
+void ExpectEachFlipToBeSeen(const Bytes& contents, const auto& is_damaged) {
+  for (size_t i = 0; i < contents.size(); ++i) {
+    Bytes flipped = contents;
+    flipped[i] ^= 2;
+    EXPECT_TRUE(is_damaged(flipped)) << "byte " << i;
+    EXPECT_TRUE(i == 0 || is_damaged(ToBytes(View(contents).first(i)))) << "cut at " << i;
+  }
+}
+
+TEST(WitnessFiles, AMarkHasTheDocumentedBytes) {
+  const Mark mark{Mark::kIntact, {0xbb}, 7, 1024, KeyState::kDisabled, 3, 9, -1, true, false};
+  const Bytes file =
+      Concat({AsView("LKMARK02"), Hex(kFingerprintHex + kBindingHex),
+              Hex("0000000000000007"
+                  "0000000000000400"
+                  "02"
+                  "0000000000000003"
+                  "0000000000000009"
+                  "ffffffffffffffff"
+                  "0100"),
+              Hex("c35d434c4e1411ec8c50dc95d17849fbfdb6a8d4ad33ba650be152a0abb90aa0")});
+  EXPECT_EQ(EncodeMarkFile(kFingerprint, mark), file);
+  EXPECT_EQ(DecodeMarkFile(kFingerprint, file), mark);
+  ExpectEachFlipToBeSeen(file, [](const Bytes& contents) {
+    return DecodeMarkFile(kFingerprint, contents).condition == Mark::kDamaged;
+  });
+}
+
+TEST(WitnessFiles, AMarkOfFormatOneOpensAlsoHalfwayThroughGrowing) {
+  Bytes file = Concat({AsView("LKMARK01"), Hex(kFingerprintHex + kBindingHex),
+                       Hex("0000000000000007"
+                           "0000000000000400"
+                           "01"),
+                       Hex("ee047c4c7f788171b226ab907dba0d29b29807e38ed15e7092eb7219abfb67e3")});
+  const Mark mark{Mark::kIntact,     {0xbb}, 7, 1024, KeyState::kEnabled, 4, 0,
+                  Mark::kAnyAttempt, true};
+  EXPECT_EQ(DecodeMarkFile(kFingerprint, file), mark);
+  file.resize(kMarkFileSize);
+  EXPECT_EQ(DecodeMarkFile(kFingerprint, file), mark);
+  file.back() = 1;
+  EXPECT_EQ(DecodeMarkFile(kFingerprint, file).condition, Mark::kDamaged);
+}
+
+TEST(WitnessFiles, TheLabelHasTheDocumentedBytes) {
+  const WitnessIdentity identity{5, {1, 2}, true};
+  const Bytes file =
+      Concat({AsView("Leafkeep witness, format 2. Never restore this folder.\n"),
+              Hex("0000000000000005"
+                  "01"
+                  "0000000000000001"
+                  "0000000000000002"),
+              Hex("66199c015ea27915c5984bdcde7f51808b18996cb870c4ead6791f12b0141cf1")});
+  EXPECT_EQ(EncodeLabel(identity), file);
+  EXPECT_EQ(DecodeLabel(file), identity);
+  ExpectEachFlipToBeSeen(file, [](const Bytes& contents) { return !DecodeLabel(contents); });
+}
+
+TEST(WitnessFiles, ANumberHasTheDocumentedNameAndBytes) {
+  const VersionRef ref{"a.b", 12};
+  const Bytes file =
+      Concat({AsView("LKNUMB01"), kFingerprint, AsView("a.b@12.number"),
+              Hex("7970aad947bcbf8b9b77c4648a028a256acd06add8773fcaa1819bbd440ca0e5")});
+  EXPECT_EQ(EncodeNumberFile(ref, kFingerprint), file);
+  EXPECT_EQ(DecodeNumberFile(ref, file), kFingerprint);
+  ExpectEachFlipToBeSeen(
+      file, [&](const Bytes& contents) { return DecodeNumberFile(ref, contents) == Digest{}; });
+
+  EXPECT_EQ(ParseNumberFileName("a.b@12.number"), ref);
+  for (const char* other : {"a.b@12.number.0123", "a@012.number", "@1.number", "a@1", "00.mark"}) {
+    EXPECT_EQ(ParseNumberFileName(other), std::nullopt) << other;
+  }
+}
+
+}  // namespace
+}  // namespace leafkeep
