@@ -147,3 +147,13 @@ cc_test(
         "@deps//:gtest_main",
     ],
 )
+
+cc_test(
+    name = "armor_test",
+    size = "small",
+    srcs = ["//base:armor_test.cc"],
+    deps = [
+        ":text",
+        "@deps//:gtest_main",
+    ],
+)
