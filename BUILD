@@ -8,9 +8,3 @@ sh_binary(
     ],
     visibility = ["//tests/cli:__pkg__"],
 )
-
-# A test holds this page to what the daemon serves.
-exports_files(
-    ["docs/metrics.md"],
-    visibility = ["//tests/service:__pkg__"],
-)

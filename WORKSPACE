@@ -10,6 +10,7 @@ installed_libraries(
     libraries = {
         "absl": library(packages = [
             "absl_cleanup",
+            "absl_cord",
             "absl_flat_hash_map",
             "absl_status",
             "absl_statusor",
@@ -36,23 +37,26 @@ installed_libraries(
             packages = ["absl_crc32c"],
             users = [
                 "cli",
+                "client",
                 "service",
             ],
         ),
         "crypto": library(
             packages = ["libcrypto"],
             users = [
+                "base",
                 "cli",
+                "client",
                 "formats",
-                "proto",
                 "service",
-                "storage",
+                "storage/kek",
             ],
         ),
         "grpc": library(
             packages = ["grpc++"],
             users = [
                 "cli",
+                "client",
                 "proto",
                 "service",
             ],
@@ -60,30 +64,39 @@ installed_libraries(
         # Nothing refers to this library by name: loading it registers the service.
         "grpc_reflection": library(
             linkopts = ["-Wl,--push-state,--no-as-needed,-lgrpc++_reflection,--pop-state"],
-            users = ["service"],
+            users = ["service/rpc"],
         ),
         "gtest": library(packages = ["gmock"]),
         "gtest_main": library(packages = ["gmock_main"]),
+        "iconv": library(
+            linkopts = ["-liconv"],
+            users = ["base"],
+        ),
         "libpq": library(
             linkopts = ["-lpq"],
-            users = ["storage"],
+            users = ["storage/postgres"],
         ),
         "p11_kit": library(
             includes = ["p11-kit-1"],
             linkopts = ["-lp11-kit"],
-            users = ["storage"],
+            users = ["storage/kek"],
         ),
         "prometheus": library(
             linkopts = ["-lprometheus-cpp-core"],
-            users = ["service"],
+            users = ["service/telemetry"],
         ),
         "protobuf": library(
             packages = ["protobuf"],
             users = [
                 "cli",
+                "client",
                 "proto",
                 "service",
             ],
+        ),
+        "sodium": library(
+            packages = ["libsodium"],
+            users = ["base"],
         ),
     },
 )

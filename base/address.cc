@@ -20,6 +20,12 @@ absl::StatusOr<Address> Address::Parse(std::string_view text) {
   return Address{host.empty() ? "0.0.0.0" : std::string(host), port};
 }
 
+bool Address::IsServer(std::string_view text) {
+  const absl::StatusOr<Address> address = Parse(text);
+  return address.ok() && address->port != 0 && !text.starts_with(':') &&
+         text.find(' ') == text.npos;
+}
+
 bool Address::IsLoopback() const {
   in_addr v4{};
   if (inet_pton(AF_INET, host.c_str(), &v4) == 1) return ntohl(v4.s_addr) >> 24 == IN_LOOPBACKNET;

@@ -1,4 +1,4 @@
-// Where the daemon listens.
+// Where the daemon listens, and where a client finds it.
 
 #ifndef LEAFKEEP_BASE_ADDRESS_H_
 #define LEAFKEEP_BASE_ADDRESS_H_
@@ -13,6 +13,9 @@ namespace leafkeep {
 struct Address {
   // HOST:PORT, with an IPv6 host in brackets. No host means every IPv4 interface.
   static absl::StatusOr<Address> Parse(std::string_view text);
+
+  // Whether a client could connect to it: it names its host and its port.
+  static bool IsServer(std::string_view text);
 
   // By its spelling alone: what a name resolves to can change.
   bool IsLoopback() const;

@@ -1,6 +1,10 @@
 #include "base/armor.h"
 
+#include <iconv.h>
+#include <sodium/utils.h>
+
 #include <algorithm>
+#include <memory>
 #include <optional>
 #include <utility>
 #include <vector>
@@ -8,6 +12,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_split.h"
+#include "absl/strings/strip.h"
 
 namespace leafkeep {
 namespace {
@@ -25,70 +30,16 @@ class SecretBuilder {
  public:
   explicit SecretBuilder(size_t capacity) : buffer_(capacity) {}
 
-  void Put(uint32_t byte) {
+  void Put(char byte) {
     LK_CHECK(size_ < buffer_.size());
-    buffer_.out()[size_++] = static_cast<uint8_t>(byte);
+    buffer_.out()[size_++] = byte;
   }
-  Secret Finish() const { return Secret(buffer_.view().first(size_)); }
+  std::string_view text() const { return AsText(buffer_.view().first(size_)); }
 
  private:
   Secret buffer_;
   size_t size_ = 0;
 };
-
-void PutUtf8(uint32_t point, SecretBuilder& out) {
-  if (point < 0x80) return out.Put(point);
-  int rest = point < 0x800 ? 1 : point < 0x10000 ? 2 : 3;
-  out.Put(0xff80U >> rest | point >> (6 * rest));
-  while (rest-- > 0) out.Put(0x80 | (point >> (6 * rest) & 0x3f));
-}
-
-std::optional<Secret> FromUtf16(View file, bool big_endian) {
-  if (file.size() % 2 != 0) return std::nullopt;
-  const size_t high = big_endian ? 0 : 1;
-  const auto unit = [&](size_t i) { return uint32_t{file[i + high]} << 8 | file[i + 1 - high]; };
-  SecretBuilder out(file.size() / 2 * 3);
-  for (size_t i = 0; i < file.size(); i += 2) {
-    uint32_t point = unit(i);
-    if (point >> 11 == 0xd800 >> 11) {  // A surrogate: the high one must precede a low one.
-      i += 2;
-      if (point >= 0xdc00 || i == file.size() || unit(i) >> 10 != 0xdc00 >> 10) return std::nullopt;
-      point = 0x10000 + ((point & 0x3ff) << 10 | (unit(i) & 0x3ff));
-    }
-    PutUtf8(point, out);
-  }
-  return out.Finish();
-}
-
-// The place of `c` in low..high, counted from `first` + 1; or 0 outside. No branch, no table.
-int Place(char c, char low, char high, int first) {
-  return (((low - 1 - c) & (c - high - 1)) >> 8) & (c - low + first + 1);
-}
-
-// Both give -1 for a character that is no digit.
-int HexDigit(char c) {
-  return Place(c, '0', '9', 0) + Place(c, 'a', 'f', 10) + Place(c, 'A', 'F', 10) - 1;
-}
-int Base64Digit(char c) {
-  return Place(c, 'A', 'Z', 0) + Place(c, 'a', 'z', 26) + Place(c, '0', '9', 52) +
-         Place(c, '+', '+', 62) + Place(c, '/', '/', 63) + Place(c, '-', '-', 62) +
-         Place(c, '_', '_', 63) - 1;
-}
-
-// Calls `take` with the value of each digit. False if the line holds anything else.
-template <typename Take>
-bool ScanHex(std::string_view line, Take take) {
-  for (size_t i = 0; i < line.size(); ++i) {
-    if (i + 1 < line.size() && (line[i + 1] | 0x20) == 'x' && line[i] == '0') {
-      ++i;
-    } else if (const int digit = HexDigit(line[i]); digit >= 0) {
-      take(digit);
-    } else if (!absl::StrContains(" \t:,", line[i])) {
-      return false;
-    }
-  }
-  return true;
-}
 
 size_t SizeOf(Lines lines) {
   size_t size = 0;
@@ -96,50 +47,61 @@ size_t SizeOf(Lines lines) {
   return size;
 }
 
-std::optional<Secret> FromHexLines(Lines lines) {
-  SecretBuilder out(SizeOf(lines));
-  uint32_t bits = 0;
-  size_t digits = 0;
+// libsodium does the decoding, since OpenSSL would look each digit of a secret up in a table.
+struct Decoded {
+  Secret bytes;
+  bool whole;  // False if a digit is missing or spare, as may be so in one line of several.
+};
+
+std::optional<Decoded> DecodeHex(Lines lines) {
+  SecretBuilder digits(SizeOf(lines) + 1);
   for (const std::string_view line : lines) {
-    ScanHex(line, [&](int digit) {
-      bits = bits << 4 | digit;
-      if (++digits % 2 == 0) out.Put(bits);
-    });
+    for (size_t i = 0; i < line.size(); ++i) {
+      if (i + 1 < line.size() && (line[i + 1] | 0x20) == 'x' && line[i] == '0') {
+        ++i;
+      } else if (!absl::StrContains(" \t:,", line[i])) {
+        digits.Put(line[i]);
+      }
+    }
   }
-  if (digits % 2 != 0) return std::nullopt;
-  return out.Finish();
+  const size_t count = digits.text().size();
+  if (count % 2 != 0) digits.Put('0');
+  Secret bytes(count / 2 + 1);
+  if (sodium_hex2bin(bytes.out().data(), bytes.size(), digits.text().data(), digits.text().size(),
+                     nullptr, nullptr, nullptr) != 0) {
+    return std::nullopt;
+  }
+  return Decoded{Secret(bytes.view().first(count / 2)), count % 2 == 0};
 }
 
-// Padding is optional, but nothing may follow it.
-std::optional<Secret> FromBase64Lines(Lines lines) {
-  SecretBuilder out(SizeOf(lines));
-  uint32_t bits = 0;
-  int held = 0;
+// Takes either alphabet. Padding is optional, but nothing may follow it.
+std::optional<Decoded> DecodeBase64(Lines lines) {
+  SecretBuilder digits(SizeOf(lines) + 3);
   bool padded = false;
   for (const std::string_view line : lines) {
     for (const char c : line) {
-      if (c == ' ' || c == '\t' || c == '\n') continue;
-      if (c == '=') {
-        padded = true;
-        continue;
-      }
-      const int digit = Base64Digit(c);
-      if (digit < 0 || padded) return std::nullopt;
-      bits = bits << 6 | digit;
-      held += 6;
-      if (held >= 8) out.Put(bits >> (held -= 8));
+      padded |= c == '=';
+      if (absl::StrContains(" \t\n=", c)) continue;
+      if (padded) return std::nullopt;
+      digits.Put(static_cast<char>(c + int{c == '-'} * ('+' - '-') + int{c == '_'} * ('/' - '_')));
     }
   }
-  if (held == 6) return std::nullopt;
-  return out.Finish();
+  const size_t count = digits.text().size();
+  while (digits.text().size() % 4 != 0) digits.Put('A');
+  Secret bytes(count + 3);
+  if (sodium_base642bin(bytes.out().data(), bytes.size(), digits.text().data(),
+                        digits.text().size(), nullptr, nullptr, nullptr,
+                        sodium_base64_VARIANT_ORIGINAL) != 0) {
+    return std::nullopt;
+  }
+  return Decoded{Secret(bytes.view().first(count * 3 / 4)), count % 4 != 1};
 }
 
-bool IsHexLine(std::string_view line) {
-  return ScanHex(line, [](int /*digit*/) {});
-}
+bool IsHexLine(std::string_view line) { return DecodeHex({&line, 1}).has_value(); }
 
 bool IsBase64Line(std::string_view line) {
-  return std::ranges::all_of(line, [](char c) { return Base64Digit(c) >= 0 || c == '='; });
+  return line.find_first_of(" \t") == std::string_view::npos &&
+         DecodeBase64({&line, 1}).has_value();
 }
 
 // The lines below the last one that is not data.
@@ -172,16 +134,14 @@ std::optional<Payload> FromDigits(std::string_view text) {
   const Lines hex = Tail(lines, IsHexLine);
   const Lines base64 = Base64Tail(lines);
   const bool is_hex = 2 * SizeOf(hex) >= SizeOf(base64);
-  std::optional<Secret> bytes = is_hex ? FromHexLines(hex) : FromBase64Lines(base64);
-  if (!bytes.has_value() || bytes->size() < kMinPayloadSize) return std::nullopt;
-  return Payload{is_hex ? Armor::kHex : Armor::kBase64, "", *std::move(bytes)};
+  std::optional<Decoded> data = is_hex ? DecodeHex(hex) : DecodeBase64(base64);
+  if (!data.has_value() || !data->whole || data->bytes.size() < kMinPayloadSize)
+    return std::nullopt;
+  return Payload{is_hex ? Armor::kHex : Armor::kBase64, "", std::move(data->bytes)};
 }
 
-// `text` follows "-----BEGIN ".
+// `text` follows "-----BEGIN ". OpenSSL's reader would refuse a block that is indented or reflowed.
 absl::StatusOr<Payload> FromPem(std::string_view text, std::string_view what) {
-  if (absl::StrContains(text, kBegin)) {
-    return Error(Reason::kBadRequest, what, " holds several PEM blocks; keep only the one meant.");
-  }
   const std::string_view label = text.substr(0, text.find(kDashes));
   if (label.size() == text.size() || label.size() > kMaxLabelSize ||
       !std::ranges::all_of(label, absl::ascii_isprint)) {
@@ -198,40 +158,65 @@ absl::StatusOr<Payload> FromPem(std::string_view text, std::string_view what) {
     return Error(Reason::kBadRequest, what, " is an encrypted private key, which Leafkeep does ",
                  "not read. To import it, first decrypt it with the program that wrote it.");
   }
-  std::optional<Secret> bytes = FromBase64Lines({&body, 1});
-  if (!bytes.has_value()) {
+  std::optional<Decoded> data = DecodeBase64({&body, 1});
+  if (!data.has_value() || !data->whole) {
     return Error(Reason::kBadRequest, what, " has damaged base64 between its BEGIN and END lines.");
   }
-  return Payload{Armor::kPem, std::string(label), *std::move(bytes)};
+  return Payload{Armor::kPem, std::string(label), std::move(data->bytes)};
+}
+
+absl::StatusOr<std::vector<Payload>> PayloadsOf(View file, std::string_view what, bool several) {
+  std::vector<Payload> payloads;
+  const absl::StatusOr<Secret> decoded = DecodeText(file, what);
+  const std::string_view text = decoded.ok() ? AsText(decoded->view()) : "";
+  const std::vector<std::string_view> pieces = absl::StrSplit(text, kBegin);
+  if (pieces.size() > 2 && !several) {
+    return Error(Reason::kBadRequest, what, " holds several PEM blocks; keep only the one meant.");
+  }
+  for (size_t i = 1; i < pieces.size(); ++i) {
+    ASSIGN_OR_RETURN(payloads.emplace_back(), FromPem(pieces[i], what));
+  }
+  if (payloads.empty()) {
+    std::optional<Payload> digits = FromDigits(text);
+    payloads.push_back(digits ? *std::move(digits) : Payload{Armor::kRaw, "", Secret(file)});
+  }
+  return payloads;
 }
 
 }  // namespace
 
-absl::StatusOr<Secret> DecodeText(View file, std::string_view what) {
+absl::StatusOr<Secret> ToUtf8(View file, std::string_view what) {
   // Without a mark, UTF-16 shows in the zero half of its first character.
   const uint64_t start = file.size() >= 2 ? LoadBe(file.first(2)) : 0x2020;
   const bool big_endian = start == 0xfeff || start >> 8 == 0;
-  std::optional<Secret> converted;
+  Secret converted;
   if (big_endian || start == 0xfffe || (start & 0xff) == 0) {
-    converted = FromUtf16(file, big_endian);
-    if (!converted.has_value()) {
+    const std::unique_ptr<void, int (*)(iconv_t)> converter(
+        iconv_open("UTF-8", big_endian ? "UTF-16BE" : "UTF-16LE"), iconv_close);
+    converted = Secret(2 * file.size());
+    char* in = const_cast<char*>(AsText(file).data());
+    char* out = reinterpret_cast<char*>(converted.out().data());
+    size_t unread = file.size(), room = converted.size();
+    if (iconv(converter.get(), &in, &unread, &out, &room) != 0) {
       return Error(Reason::kBadRequest, what, " is not text, or is UTF-16 that was cut short.");
     }
-    file = converted->view();
+    file = converted.view().first(converted.size() - room);
   }
-  if (AsText(file).starts_with("\xef\xbb\xbf")) file = file.subspan(3);
+  return Secret(AsView(absl::StripPrefix(AsText(file), "\xef\xbb\xbf")));
+}
 
-  SecretBuilder out(file.size());
-  for (size_t i = 0; i < file.size(); ++i) {
-    if (file[i] == '\r') {
-      if (i + 1 == file.size() || file[i + 1] != '\n') out.Put('\n');
-    } else if (file[i] >= ' ' || file[i] == '\n' || file[i] == '\t') {
-      out.Put(file[i]);
-    } else {
+absl::StatusOr<Secret> DecodeText(View file, std::string_view what) {
+  ASSIGN_OR_RETURN(const Secret utf8, ToUtf8(file, what));
+  SecretBuilder out(utf8.size());
+  uint8_t before = 0;
+  for (const uint8_t c : utf8.view()) {
+    if (c < ' ' && c != '\r' && c != '\n' && c != '\t') {
       return Error(Reason::kBadRequest, what, " is not text: it holds a control character.");
     }
+    if (c != '\n' || before != '\r') out.Put(c == '\r' ? '\n' : static_cast<char>(c));
+    before = c;
   }
-  return out.Finish();
+  return Secret(AsView(out.text()));
 }
 
 std::string Payload::Describe() const {
@@ -241,14 +226,12 @@ std::string Payload::Describe() const {
 }
 
 absl::StatusOr<Payload> Unarmor(View file, std::string_view what) {
-  if (const absl::StatusOr<Secret> decoded = DecodeText(file, what); decoded.ok()) {
-    const std::string_view text = AsText(decoded->view());
-    if (const size_t begin = text.find(kBegin); begin != std::string_view::npos) {
-      return FromPem(text.substr(begin + kBegin.size()), what);
-    }
-    if (std::optional<Payload> payload = FromDigits(text)) return *std::move(payload);
-  }
-  return Payload{Armor::kRaw, "", Secret(file)};
+  ASSIGN_OR_RETURN(std::vector<Payload> payloads, PayloadsOf(file, what, /*several=*/false));
+  return std::move(payloads.front());
+}
+
+absl::StatusOr<std::vector<Payload>> UnarmorAll(View file, std::string_view what) {
+  return PayloadsOf(file, what, /*several=*/true);
 }
 
 absl::StatusOr<Secret> DecodeSecret(View file, size_t size, std::string_view what) {

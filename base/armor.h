@@ -10,15 +10,18 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "core/bytes.h"
 #include "core/secret.h"
 
 namespace leafkeep {
 
-// UTF-8, or UTF-16 in either byte order, as UTF-8 with no byte-order mark and LF for each line
-// end. Fails on broken UTF-16 and on control characters. In this file, `what` names the input at
-// the start of an error's sentence, as in "the policy file".
+// UTF-8, or UTF-16 in either byte order, as UTF-8 with no byte-order mark. In this file, `what`
+// names the input at the start of an error's sentence, as in "the policy file".
+absl::StatusOr<Secret> ToUtf8(View file, std::string_view what);
+
+// The same with LF for each line end. Fails on control characters.
 absl::StatusOr<Secret> DecodeText(View file, std::string_view what);
 
 enum class Armor : uint8_t { kRaw, kHex, kBase64, kPem };
@@ -36,6 +39,8 @@ struct Payload {
 // else the file itself. Text may be wrapped and have title lines above it; hex may have colons,
 // commas, spaces and "0x". Only a PEM block that is broken, encrypted or not alone fails.
 absl::StatusOr<Payload> Unarmor(View file, std::string_view what);
+// The same for a file that may hold several PEM blocks, such as a chain. Never empty.
+absl::StatusOr<std::vector<Payload>> UnarmorAll(View file, std::string_view what);
 
 // A secret of exactly `size` bytes: raw, hex or base64. A file of that size which also reads as
 // hex or base64 is refused, since either could be meant.

@@ -1,4 +1,4 @@
-// The conventional cryptography that storage takes from OpenSSL.
+// Conventional cryptography, from OpenSSL: SHA-256, tags and random bytes.
 
 #ifndef LEAFKEEP_BASE_CRYPTO_H_
 #define LEAFKEEP_BASE_CRYPTO_H_

@@ -4,6 +4,7 @@
 #include <sys/file.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstdio>
 #include <filesystem>
@@ -36,7 +37,46 @@ absl::Status Publish(const std::string& path, View contents,
   return SyncParent(path);
 }
 
+Out Writable(Bytes& bytes) { return bytes; }
+Out Writable(Secret& secret) { return secret.out(); }
+
 }  // namespace
+
+Descriptor::~Descriptor() {
+  if (valid()) close(fd_);
+}
+
+absl::StatusOr<View> ReadInto(const Descriptor& file, std::string_view name, Out buffer) {
+  size_t filled = 0;
+  while (filled < buffer.size()) {
+    const ssize_t count = read(file.get(), buffer.data() + filled, buffer.size() - filled);
+    if (count == 0) break;
+    if (count < 0 && errno != EINTR) return LastError("read", name);
+    if (count > 0) filled += count;
+  }
+  return buffer.first(filled);
+}
+
+template <typename Buffer>
+absl::StatusOr<Buffer> ReadToEnd(const Descriptor& file, std::string_view name, size_t limit) {
+  Buffer buffer;
+  size_t filled = 0;
+  const auto resize = [&](size_t size) {
+    Buffer resized(size);
+    Copy(Writable(buffer).first(filled), Writable(resized).first(filled));
+    buffer = std::move(resized);
+  };
+  while (filled == buffer.size()) {
+    if (filled > limit) return absl::OutOfRangeError(absl::StrCat(name, " is too large"));
+    resize(std::min(std::max<size_t>(4 * filled, 4096), limit + 1));
+    ASSIGN_OR_RETURN(const View piece, ReadInto(file, name, Writable(buffer).subspan(filled)));
+    filled += piece.size();
+  }
+  resize(filled);
+  return buffer;
+}
+template absl::StatusOr<Bytes> ReadToEnd(const Descriptor&, std::string_view, size_t);
+template absl::StatusOr<Secret> ReadToEnd(const Descriptor&, std::string_view, size_t);
 
 absl::StatusOr<File> File::Open(std::string path, int flags) {
   const int descriptor = open(path.c_str(), flags | O_CLOEXEC, 0600);
@@ -44,42 +84,27 @@ absl::StatusOr<File> File::Open(std::string path, int flags) {
   return File(std::move(path), descriptor);
 }
 
-File::~File() {
-  if (descriptor_ >= 0) close(descriptor_);
-}
-
 absl::StatusOr<bool> File::TryLock(int kind) {
-  if (flock(descriptor_, kind | LOCK_NB) == 0) return true;
+  if (flock(descriptor_.get(), kind | LOCK_NB) == 0) return true;
   if (errno == EWOULDBLOCK) return false;
   return LastError("lock", path_);
 }
 
-absl::StatusOr<View> File::Read(Out buffer) {
-  size_t filled = 0;
-  while (filled < buffer.size()) {
-    const ssize_t count = read(descriptor_, buffer.data() + filled, buffer.size() - filled);
-    if (count == 0) break;
-    if (count < 0 && errno != EINTR) return LastError("read", path_);
-    if (count > 0) filled += count;
-  }
-  return buffer.first(filled);
-}
-
 absl::Status File::Overwrite(View contents, size_t old_size) {
   errno = ENOSPC;  // A short write sets none.
-  if (pwrite(descriptor_, contents.data(), contents.size(), 0) != std::ssize(contents)) {
+  if (pwrite(descriptor_.get(), contents.data(), contents.size(), 0) != std::ssize(contents)) {
     return LastError("write", path_);
   }
   return old_size > contents.size() ? Resize(contents.size()) : absl::OkStatus();
 }
 
 absl::Status File::Resize(size_t size) {
-  if (ftruncate(descriptor_, static_cast<off_t>(size)) != 0) return LastError("write", path_);
+  if (ftruncate(descriptor_.get(), static_cast<off_t>(size)) != 0) return LastError("write", path_);
   return absl::OkStatus();
 }
 
 void File::Sync() {
-  if (fdatasync(descriptor_) == 0) return;
+  if (fdatasync(descriptor_.get()) == 0) return;
   internal::CheckFailed(std::string(LastError("sync", path_).message()).c_str(), __FILE__,
                         __LINE__);
 }
@@ -102,15 +127,8 @@ absl::Status ReplaceFile(const std::string& path, View contents) {
 }
 
 absl::StatusOr<Bytes> ReadWholeFile(const std::string& path) {
-  ASSIGN_OR_RETURN(File file, File::Open(path, O_RDONLY));
-  Bytes contents;
-  std::array<uint8_t, 4096> buffer;
-  while (contents.size() < kMaxFileSize) {
-    ASSIGN_OR_RETURN(const View piece, file.Read(buffer));
-    contents.insert(contents.end(), piece.begin(), piece.end());
-    if (piece.size() < buffer.size()) return contents;
-  }
-  return absl::InvalidArgumentError(absl::StrCat(path, " is too large"));
+  ASSIGN_OR_RETURN(const File file, File::Open(path, O_RDONLY));
+  return ReadToEnd<Bytes>(file.descriptor(), path, kMaxFileSize);
 }
 
 absl::StatusOr<std::vector<std::string>> ListFolder(const std::string& path) {
@@ -125,13 +143,10 @@ absl::StatusOr<std::vector<std::string>> ListFolder(const std::string& path) {
 }
 
 absl::StatusOr<Secret> ReadSecretFile(const std::string& path) {
-  ASSIGN_OR_RETURN(File file, File::Open(path, O_RDONLY));
-  Secret buffer(kMaxSecretFileSize + 1);
-  ASSIGN_OR_RETURN(const View contents, file.Read(buffer.out()));
-  if (contents.size() > kMaxSecretFileSize) {
-    return absl::InvalidArgumentError(absl::StrCat(path, " is too large to be a key or a PIN"));
-  }
-  return Secret(contents);
+  ASSIGN_OR_RETURN(const File file, File::Open(path, O_RDONLY));
+  absl::StatusOr<Secret> contents = ReadToEnd<Secret>(file.descriptor(), path, kMaxSecretFileSize);
+  if (!absl::IsOutOfRange(contents.status())) return contents;
+  return absl::InvalidArgumentError(absl::StrCat(path, " is too large to be a key or a PIN"));
 }
 
 }  // namespace leafkeep

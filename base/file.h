@@ -1,9 +1,10 @@
-// The few file operations that storage needs, each with a message that names the file.
+// File operations, each with a message that names the file.
 
 #ifndef LEAFKEEP_BASE_FILE_H_
 #define LEAFKEEP_BASE_FILE_H_
 
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -11,20 +12,43 @@
 
 namespace leafkeep {
 
+// Owns a file descriptor.
+class Descriptor {
+ public:
+  explicit Descriptor(int fd = -1) : fd_(fd) {}
+  Descriptor(Descriptor&& other) noexcept : fd_(std::exchange(other.fd_, -1)) {}
+  Descriptor& operator=(Descriptor&& other) noexcept {
+    std::swap(fd_, other.fd_);
+    return *this;
+  }
+  ~Descriptor();
+
+  int get() const { return fd_; }
+  bool valid() const { return fd_ >= 0; }
+
+ private:
+  int fd_;
+};
+
+// Reads until `buffer` is full or the file ends, and returns the part that was filled.
+absl::StatusOr<View> ReadInto(const Descriptor& file, std::string_view name, Out buffer);
+
+// The rest of a file or pipe, as Bytes or, leaving no copy behind, as a Secret. More than `limit`
+// bytes are OUT_OF_RANGE.
+template <typename Buffer>
+absl::StatusOr<Buffer> ReadToEnd(const Descriptor& file, std::string_view name, size_t limit);
+
+// A file that is rewritten in place, under a lock.
 class File {
  public:
   // `flags` are open(2)'s. A new file gets mode 0600. A missing one is NOT_FOUND.
   static absl::StatusOr<File> Open(std::string path, int flags);
 
-  File(File&& other) noexcept
-      : path_(std::move(other.path_)), descriptor_(std::exchange(other.descriptor_, -1)) {}
-  ~File();
-
   // Takes flock(2)'s LOCK_SH or LOCK_EX until the file is closed, if nobody is in the way.
   absl::StatusOr<bool> TryLock(int kind);
 
-  // Reads until `buffer` is full or the file ends, and returns the part that was filled.
-  absl::StatusOr<View> Read(Out buffer);
+  const Descriptor& descriptor() const { return descriptor_; }
+  absl::StatusOr<View> Read(Out buffer) { return ReadInto(descriptor_, path_, buffer); }
 
   // Makes `contents` the whole file, in place. `old_size` saves a truncation.
   absl::Status Overwrite(View contents, size_t old_size);
@@ -40,7 +64,7 @@ class File {
   File(std::string path, int descriptor) : path_(std::move(path)), descriptor_(descriptor) {}
 
   std::string path_;
-  int descriptor_;
+  Descriptor descriptor_;
 };
 
 // Makes the directory entry of `path` durable.

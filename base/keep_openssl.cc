@@ -1,4 +1,5 @@
-// Linked into every program that speaks gRPC, so that OpenSSL stays up until the process is gone.
+// Linked into each of our programs that speaks gRPC, so that OpenSSL stays up until the process is
+// gone.
 //
 // gRPC's threads can outlive main(). One that has made a TLS handshake frees its OpenSSL state as
 // it ends, and crashes if OpenSSL's exit handler is freeing the same. Only the first use of OpenSSL

@@ -4,27 +4,28 @@
 #define LEAFKEEP_BASE_WAKEUP_H_
 
 #include <condition_variable>
-#include <mutex>
 #include <stop_token>
 #include <utility>
 
 #include "absl/time/time.h"
+#include "core/mutex.h"
 
 namespace leafkeep {
 
 class Wakeup {
  public:
   void Ring() {
-    const std::scoped_lock lock(mutex_);
+    const MutexLock lock(mutex_);
     rung_ = true;
     changed_.notify_one();
   }
 
   // Returns whether it was rung.
   bool Wait(const std::stop_token& stop, absl::Duration at_most) {
-    std::unique_lock lock(mutex_);
-    return changed_.wait_for(lock, stop, absl::ToChronoMicroseconds(at_most),
-                             [this] { return std::exchange(rung_, false); });
+    MutexLock lock(mutex_);
+    return changed_.wait_for(
+        lock, stop, absl::ToChronoMicroseconds(at_most),
+        [this]() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) { return std::exchange(rung_, false); });
   }
 
   // Returns false once a stop is requested.
@@ -34,9 +35,9 @@ class Wakeup {
   }
 
  private:
-  std::mutex mutex_;
+  Mutex mutex_;
   std::condition_variable_any changed_;
-  bool rung_ = false;
+  bool rung_ ABSL_GUARDED_BY(mutex_) = false;
 };
 
 }  // namespace leafkeep

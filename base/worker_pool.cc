@@ -1,15 +1,15 @@
 #include "base/worker_pool.h"
 
-#include <sched.h>
-#include <sys/resource.h>
-
 #include <utility>
+
+#include "base/thread.h"
 
 namespace leafkeep {
 
-WorkerPool::WorkerPool(int threads, int niceness) {
+WorkerPool::WorkerPool(const char* name, int threads, int niceness) {
   for (int i = 0; i < threads; ++i) {
-    threads_.emplace_back([this, niceness] {
+    threads_.emplace_back([this, name, niceness] {
+      SetThreadName(name);
       if (niceness > 0) SetThreadNiceness(niceness);
       Work();
     });
@@ -18,7 +18,7 @@ WorkerPool::WorkerPool(int threads, int niceness) {
 
 WorkerPool::~WorkerPool() {
   {
-    const std::scoped_lock lock(mutex_);
+    const MutexLock lock(mutex_);
     stopping_ = true;
   }
   changed_.notify_all();
@@ -27,7 +27,7 @@ WorkerPool::~WorkerPool() {
 
 void WorkerPool::Submit(Task task) {
   {
-    const std::scoped_lock lock(mutex_);
+    const MutexLock lock(mutex_);
     tasks_.push_back(std::move(task));
   }
   changed_.notify_one();
@@ -35,8 +35,8 @@ void WorkerPool::Submit(Task task) {
 
 void WorkerPool::Work() {
   while (true) {
-    std::unique_lock lock(mutex_);
-    changed_.wait(lock, [this] { return stopping_ || !tasks_.empty(); });
+    MutexLock lock(mutex_);
+    while (!stopping_ && tasks_.empty()) changed_.wait(lock);
     if (tasks_.empty()) return;
     Task task = std::move(tasks_.front());
     tasks_.pop_front();
@@ -44,13 +44,5 @@ void WorkerPool::Work() {
     std::move(task)();
   }
 }
-
-int CoreCount() {
-  cpu_set_t cores;
-  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
-}
-
-// On Linux, "process 0" is the calling thread.
-void SetThreadNiceness(int niceness) { setpriority(PRIO_PROCESS, 0, niceness); }
 
 }  // namespace leafkeep

@@ -5,11 +5,11 @@
 
 #include <condition_variable>
 #include <deque>
-#include <mutex>
 #include <thread>
 #include <vector>
 
 #include "absl/functional/any_invocable.h"
+#include "core/mutex.h"
 
 namespace leafkeep {
 
@@ -18,8 +18,8 @@ class WorkerPool {
  public:
   using Task = absl::AnyInvocable<void() &&>;
 
-  // `niceness` above 0 lowers the threads' priority.
-  explicit WorkerPool(int threads, int niceness = 0);
+  // `name` is a literal for SetThreadName. `niceness` above 0 lowers the threads' priority.
+  WorkerPool(const char* name, int threads, int niceness = 0);
   ~WorkerPool();  // Runs what is queued, and whatever that submits.
 
   void Submit(Task task);
@@ -27,18 +27,12 @@ class WorkerPool {
  private:
   void Work();
 
-  std::mutex mutex_;
+  Mutex mutex_;
   std::condition_variable changed_;
-  std::deque<Task> tasks_;
-  bool stopping_ = false;
+  std::deque<Task> tasks_ ABSL_GUARDED_BY(mutex_);
+  bool stopping_ ABSL_GUARDED_BY(mutex_) = false;
   std::vector<std::jthread> threads_;
 };
-
-// The cores that this process may run on.
-int CoreCount();
-
-// Lowers the priority of the calling thread, for good.
-void SetThreadNiceness(int niceness);
 
 }  // namespace leafkeep
 

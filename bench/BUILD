@@ -13,6 +13,7 @@ cc_binary(
         "schemes.cc",
     ],
     deps = [
+        "//core:bytes",
         "//core:framing",
         "//core/hash:korean",
         "//core/hash:sha2",
@@ -20,8 +21,9 @@ cc_binary(
         "//core/schemes:ksn_sum",
         "//core/schemes:registry",
         "//core/schemes:throwaway_key",
-        "//core/schemes:xmss",
+        "//core/schemes/xmss",
         "//core/simd:aes",
+        "//core/simd/x86",
         "@deps//:benchmark",
         "@deps//:crypto",
     ],

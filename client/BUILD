@@ -1,4 +1,116 @@
-exports_files(glob([
-    "*.cc",
-    "*.h",
-]))
+# A C++ client of the daemon: typed calls, and signing whose retries never cost a second leaf.
+# It has no console, flags, signals or log set-up. Programs depend on :client.
+
+package(default_visibility = ["//tests:__subpackages__"])
+
+cc_library(
+    name = "client",
+    srcs = [
+        "batching.cc",
+        "client.cc",
+        "remote_key.cc",
+    ],
+    hdrs = [
+        "batching.h",
+        "client.h",
+        "message_source.h",
+        "paging.h",
+        "remote_key.h",
+    ],
+    visibility = ["//visibility:public"],
+    deps = [
+        ":connection",
+        ":errors",
+        ":grpc_status",
+        ":options",
+        "//base:crypto",
+        "//core:algorithm",
+        "//core:bytes",
+        "//core:framing",
+        "//core/schemes:registry",
+        "//proto:limits",
+        "//proto:messages",
+        "@deps//:absl",
+        "@deps//:crc32c",
+    ],
+)
+
+cc_library(
+    name = "errors",
+    srcs = ["errors.cc"],
+    hdrs = ["errors.h"],
+    visibility = ["//visibility:public"],
+    deps = [
+        "//core:status",
+        "@deps//:absl",
+    ],
+)
+
+cc_library(
+    name = "options",
+    hdrs = ["options.h"],
+    deps = ["@deps//:absl"],
+)
+
+cc_library(
+    name = "connection",
+    srcs = ["connection.cc"],
+    hdrs = ["connection.h"],
+    deps = [
+        ":grpc_status",
+        ":options",
+        ":retry_policy",
+        "//base:address",
+        "//base:certificate",
+        "//core:status",
+        "//proto:limits",
+        "//proto:services",
+        "@deps//:absl",
+        "@deps//:grpc",
+    ],
+)
+
+cc_library(
+    name = "grpc_status",
+    srcs = ["grpc_status.cc"],
+    hdrs = ["grpc_status.h"],
+    deps = [
+        ":errors",
+        "//proto:errors",
+        "//proto:messages",
+        "@deps//:absl",
+        "@deps//:grpc",
+    ],
+)
+
+cc_library(
+    name = "retry_policy",
+    srcs = ["retry_policy.cc"],
+    hdrs = ["retry_policy.h"],
+    deps = [
+        ":errors",
+        "@deps//:absl",
+    ],
+)
+
+cc_test(
+    name = "client_test",
+    size = "small",
+    srcs = [
+        "batching_test.cc",
+        "errors_test.cc",
+        "paging_test.cc",
+        "retry_policy_test.cc",
+    ],
+    deps = [
+        ":client",
+        ":errors",
+        ":grpc_status",
+        ":retry_policy",
+        "//proto:errors",
+        "//proto:messages",
+        "@deps//:absl",
+        "@deps//:grpc",
+        "@deps//:gtest_main",
+    ],
+)

@@ -1,97 +1,79 @@
-// Calls to the daemon, with retries and errors that a user can act on. Hides gRPC.
+// A client of the Leafkeep daemon. docs/client.md has an example.
 
 #ifndef LEAFKEEP_CLIENT_CLIENT_H_
 #define LEAFKEEP_CLIENT_CLIENT_H_
 
-#include <cstdint>
 #include <memory>
-#include <string>
-#include <string_view>
 #include <utility>
 
-#include "absl/functional/function_ref.h"
-#include "core/bytes.h"
+#include "client/errors.h"
+#include "client/options.h"
+#include "core/schemes/registry.h"
+#include "leafkeep/v1/key_service.pb.h"
+#include "leafkeep/v1/signing_service.pb.h"
 
-namespace google::protobuf {
-class Message;
-}
 namespace grpc {
 class Channel;
-class Status;
 }  // namespace grpc
-namespace leafkeep::v1 {
-class SignResponse;
-class SignStreamRequest;
-}  // namespace leafkeep::v1
 
-namespace leafkeep::cli {
+namespace leafkeep::client {
 
-class InputFile;
+class Connection;
 
-// The daemon's limit on a message in one call, and on a whole batch and its reply.
-inline constexpr size_t kMaxMessageSize = size_t{4} << 20;
-inline constexpr size_t kMaxBatchItems = 256;
-
-struct ConnectionOptions {
-  std::string server = "127.0.0.1:7450";
-  bool plaintext = false;
-  std::string ca, cert, cert_key;  // Paths of PEM files.
-  double timeout_seconds = 10;     // For how long to retry.
-};
-
-// When to repeat a call that failed for a passing reason.
-enum class Retry : uint8_t {
-  kAlways,
-  kNever,
-  kIfUnsent,  // For a call that must not take effect twice.
-};
-
+// Each call blocks, and is repeated across the servers for as long as Options says. The proto files
+// describe the calls, and errors.h their errors. To sign, use RemoteKey.
+//
+// Thread-safe, and cheap to copy: copies share their connections. It changes nothing that belongs
+// to the whole process, such as signals or logging.
 class Client {
  public:
-  // Checks the options and reads the files that they name. The first call connects.
-  static absl::StatusOr<Client> Create(const ConnectionOptions& options);
+  template <typename Request, typename Response>
+  using Method = absl::StatusOr<Response> (Client::*)(const Request&) const;
 
-  // Calls the unary RPC that takes this type of request. To sign, use RemoteKey.
-  template <typename Response>
-  absl::StatusOr<Response> Call(const google::protobuf::Message& request,
-                                Retry retry = Retry::kAlways) const {
-    Response response;
-    RETURN_IF_ERROR(Invoke(request, response, retry));
-    return response;
-  }
+  // Checks the options. The first call connects.
+  static absl::StatusOr<Client> Create(const Options& options);
 
-  // Sends `header`, then all of `message`. Every attempt starts from the first byte.
-  absl::StatusOr<v1::SignResponse> SignStream(const v1::SignStreamRequest& header,
-                                              const InputFile& message) const;
+  absl::StatusOr<v1::VerifyResponse> Verify(const v1::VerifyRequest& request) const;
+  absl::StatusOr<v1::GetPublicKeyResponse> GetPublicKey(
+      const v1::GetPublicKeyRequest& request) const;
+  absl::StatusOr<v1::CheckGenuineResponse> CheckGenuine(
+      const v1::CheckGenuineRequest& request) const;
+  absl::StatusOr<v1::ListAlgorithmsResponse> ListAlgorithms(
+      const v1::ListAlgorithmsRequest& request) const;
+  absl::StatusOr<v1::GetKeyResponse> GetKey(const v1::GetKeyRequest& request) const;
+  absl::StatusOr<v1::ListKeysResponse> ListKeys(const v1::ListKeysRequest& request) const;
+  absl::StatusOr<v1::ListLedgerEntriesResponse> ListLedgerEntries(
+      const v1::ListLedgerEntriesRequest& request) const;
+  absl::StatusOr<v1::CheckLedgerResponse> CheckLedger(const v1::CheckLedgerRequest& request) const;
+  absl::StatusOr<v1::UpdateKeyResponse> UpdateKey(const v1::UpdateKeyRequest& request) const;
+  absl::StatusOr<v1::PromoteKeyVersionResponse> PromoteKeyVersion(
+      const v1::PromoteKeyVersionRequest& request) const;
+  absl::StatusOr<v1::DisableKeyVersionResponse> DisableKeyVersion(
+      const v1::DisableKeyVersionRequest& request) const;
+  absl::StatusOr<v1::EnableKeyVersionResponse> EnableKeyVersion(
+      const v1::EnableKeyVersionRequest& request) const;
+  absl::StatusOr<v1::DestroyKeyVersionResponse> DestroyKeyVersion(
+      const v1::DestroyKeyVersionRequest& request) const;
+  absl::StatusOr<v1::AdvanceKeyVersionResponse> AdvanceKeyVersion(
+      const v1::AdvanceKeyVersionRequest& request) const;
 
-  // Runs `attempt` until it succeeds, fails for good or runs out of time. Calls within it use
-  // Retry::kNever.
-  absl::Status WithRetries(Retry retry, absl::FunctionRef<absl::Status()> attempt) const;
+  // Twice is not the same as once for these, so one that may have arrived is never repeated.
+  absl::StatusOr<v1::CreateKeyResponse> CreateKey(const v1::CreateKeyRequest& request) const;
+  absl::StatusOr<v1::ImportKeyResponse> ImportKey(const v1::ImportKeyRequest& request) const;
+  absl::StatusOr<v1::CreateKeyVersionResponse> CreateKeyVersion(
+      const v1::CreateKeyVersionRequest& request) const;
 
-  // For the load generator, which makes its own calls.
-  const std::shared_ptr<grpc::Channel>& channel() const { return channel_; }
+  // An open channel, for a caller that makes asynchronous calls of its own.
+  absl::StatusOr<std::shared_ptr<grpc::Channel>> Connect() const;
 
  private:
-  Client(ConnectionOptions options, std::shared_ptr<grpc::Channel> channel)
-      : options_(std::move(options)), channel_(std::move(channel)) {}
+  friend class RemoteKey;
+  explicit Client(std::shared_ptr<Connection> connection) : connection_(std::move(connection)) {}
 
-  absl::Status Invoke(const google::protobuf::Message& request, google::protobuf::Message& response,
-                      Retry retry) const;
-
-  absl::Status Explain(const absl::Status& failure) const;
-
-  ConnectionOptions options_;
-  std::shared_ptr<grpc::Channel> channel_;
+  std::shared_ptr<Connection> connection_;
+  std::shared_ptr<const Registry> registry_ = std::make_shared<Registry>(Cpu::Detect());
 };
 
-// The gRPC path of the RPC that takes `request`.
-std::string MethodOf(const google::protobuf::Message& request);
-
-// Whether the same request may well succeed in a moment.
-bool IsPassing(const absl::Status& status);
-
-absl::Status FromGrpc(const grpc::Status& status);
-
-}  // namespace leafkeep::cli
+}  // namespace leafkeep::client
 
 #endif  // LEAFKEEP_CLIENT_CLIENT_H_

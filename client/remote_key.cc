@@ -1,23 +1,22 @@
 #include "client/remote_key.h"
 
-#include <openssl/rand.h>
-
+#include <algorithm>
 #include <array>
-#include <csignal>
 #include <numeric>
 
 #include "absl/crc/crc32c.h"
-#include "cli/shell/console.h"
-#include "cli/shell/json.h"
+#include "base/crypto.h"
+#include "client/connection.h"
+#include "client/grpc_status.h"
 #include "core/framing.h"
-#include "leafkeep/v1/signing_service.pb.h"
+#include "proto/api_limits.h"
 
-namespace leafkeep::cli {
+namespace leafkeep::client {
 namespace {
 
-constexpr size_t kMaxRequestIdSize = 128;
-// More than the other fields of a batch's item or result can take.
-constexpr size_t kItemOverhead = 1024;
+using Signing = v1::SigningService::Stub;
+
+constexpr size_t kChunkSize = size_t{256} << 10;
 
 uint32_t Crc(View bytes) { return static_cast<uint32_t>(absl::ComputeCrc32c(AsText(bytes))); }
 
@@ -36,9 +35,12 @@ void FillRequest(View message, const SignOptions& options, auto& request) {
 
 absl::StatusOr<v1::SignResponse> OutcomeOf(const v1::BatchSignResponse::Result& result) {
   if (result.has_response()) return result.response();
-  const int code = result.error().code();
-  return absl::Status(code == 0 ? absl::StatusCode::kUnknown : static_cast<absl::StatusCode>(code),
-                      result.error().message());
+  return FromBatchItem(result.error());
+}
+
+absl::StatusOr<v1::SignResponse> Or(const absl::Status& failure, v1::SignResponse response) {
+  RETURN_IF_ERROR(failure);
+  return response;
 }
 
 // Whether the daemon may have recorded a request that failed.
@@ -48,26 +50,73 @@ bool MayHaveSpent(const absl::Status& failure) {
          absl::IsDataLoss(failure);
 }
 
+// The attempts at one signing call. The last may be refused after an earlier one has spent the
+// leaf.
+class Attempts {
+ public:
+  explicit Attempts(Connection& connection) : connection_(connection) {}
+
+  absl::Status Run(absl::FunctionRef<absl::Status(Replica&)> attempt) {
+    return connection_.Run(Repeat::kFreely, [&](Replica& replica) {
+      absl::Status status = attempt(replica);
+      unsettled_ |= MayHaveSpent(status);
+      return status;
+    });
+  }
+  bool unsettled() const { return unsettled_; }
+
+ private:
+  Connection& connection_;
+  bool unsettled_ = false;
+};
+
+class InMemory final : public MessageSource {
+ public:
+  explicit InMemory(View bytes) : bytes_(bytes) {}
+  uint64_t size() const override { return bytes_.size(); }
+  absl::Status Read(Pass /*pass*/, Consumer consume) const override { return consume(bytes_); }
+
+ private:
+  View bytes_;
+};
+
+// Sets `unreadable` if the message failed, and not the daemon.
+absl::Status Stream(Replica& replica, const v1::SignStreamRequest& header,
+                    const MessageSource& message, v1::SignStreamResponse& response,
+                    bool& unreadable) {
+  grpc::ClientContext context;
+  const auto stream = replica.signing.SignStream(&context, &response);
+  bool open = stream->Write(header);
+  v1::SignStreamRequest frame;
+  const absl::Status read = message.Read(MessageSource::Pass::kSending, [&](View piece) {
+    for (size_t at = 0; open && at < piece.size(); at += kChunkSize) {
+      frame.set_chunk(AsText(piece).substr(at, kChunkSize));
+      open = stream->Write(frame);
+    }
+    return open ? absl::OkStatus() : absl::CancelledError();
+  });
+  unreadable = open && !read.ok();
+  if (unreadable) context.TryCancel();
+  stream->WritesDone();
+  const absl::Status finished = replica.Outcome(stream->Finish());
+  return unreadable ? read : finished;
+}
+
 }  // namespace
 
 std::string NewRequestId() {
   std::array<uint8_t, 16> id{};
-  LK_CHECK(RAND_bytes(id.data(), id.size()) == 1);
+  FillRandom(id);
   return ToHex(id);
 }
 
-absl::StatusOr<RemoteKey> RemoteKey::Open(Session& session, const std::string& name,
-                                          uint32_t version) {
-  // From here on, output that cannot be written must be reported: it may have cost a leaf.
-  static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
-  RemoteKey key;
-  ASSIGN_OR_RETURN(key.client_, session.client());
+absl::StatusOr<RemoteKey> RemoteKey::Open(Client client, std::string name, uint32_t version) {
+  RemoteKey key(std::move(client), std::move(name));
   v1::GetPublicKeyRequest request;
-  request.set_key(name);
+  request.set_key(key.name_);
   request.set_version(version);
-  ASSIGN_OR_RETURN(const auto response, key.client_->Call<v1::GetPublicKeyResponse>(request));
-  ASSIGN_OR_RETURN(key.algorithm_, session.registry().Find(response.algorithm()));
-  key.name_ = name;
+  ASSIGN_OR_RETURN(const v1::GetPublicKeyResponse response, key.client_.GetPublicKey(request));
+  ASSIGN_OR_RETURN(key.algorithm_, key.client_.registry_->Find(response.algorithm()));
   key.version_ = response.version();
   key.public_key_ = ToBytes(AsView(response.public_key()));
   return key;
@@ -80,75 +129,90 @@ absl::Status RemoteKey::Check(uint64_t message_size, const SignOptions& options)
                  " bytes. Use at most ", kMaxRequestIdSize, ".");
   }
   if (message_size > kMaxMessageSize && info.family->usage == Usage::kStateless) {
-    const bool has_prehash = info.family->framing == Framing::kContextOrPrehash;
-    return Error(Reason::kBadRequest, info.name, " signs at most 4 MiB whole. Add ",
-                 has_prehash ? "--prehash sha512" : "--digest sha512", ", also when verifying.");
+    return Error(Reason::kBadRequest, info.name, " signs at most 4 MiB whole. Sign a digest.");
   }
   return FrameFor(info, options.context, options.prehash, message_size).status();
 }
 
 absl::StatusOr<Signature> RemoteKey::Sign(View message, const SignOptions& options) const {
+  if (message.size() > kMaxMessageSize) return SignStream(InMemory(message), options);
   RETURN_IF_ERROR(Check(message.size(), options));
   v1::SignRequest request;
   request.set_key(name_);
   request.set_version(version_);
   FillRequest(message, options, request);
-  return Accept(client_->Call<v1::SignResponse>(request), request.request_id());
+  v1::SignResponse response;
+  Attempts attempts(*client_.connection_);
+  const absl::Status status = attempts.Run(
+      [&](Replica& replica) { return replica.Call(&Signing::Sign, request, response); });
+  return Accept(Or(status, std::move(response)), request.request_id(), attempts.unsettled());
 }
 
-absl::StatusOr<Signature> RemoteKey::SignFile(const InputFile& file,
-                                              const SignOptions& options) const {
-  if (file.size() <= kMaxMessageSize) {
-    ASSIGN_OR_RETURN(const Bytes message, file.ReadAll());
-    return Sign(message, options);
-  }
-  RETURN_IF_ERROR(Check(file.size(), options));
-  ASSIGN_OR_RETURN(const Bytes digest, file.Digest("sha256"));
-  v1::SignStreamRequest request;
-  v1::SignStreamRequest::Header& header = *request.mutable_header();
+absl::StatusOr<Signature> RemoteKey::Sign(const MessageSource& message,
+                                          const SignOptions& options) const {
+  if (message.size() > kMaxMessageSize) return SignStream(message, options);
+  Bytes whole;
+  RETURN_IF_ERROR(message.Read(MessageSource::Pass::kSending, [&](View piece) {
+    whole.insert(whole.end(), piece.begin(), piece.end());
+    return absl::OkStatus();
+  }));
+  return Sign(whole, options);
+}
+
+absl::StatusOr<Signature> RemoteKey::SignStream(const MessageSource& message,
+                                                const SignOptions& options) const {
+  RETURN_IF_ERROR(Check(message.size(), options));
+  Sha256Stream hash;
+  RETURN_IF_ERROR(message.Read(MessageSource::Pass::kHashing, [&](View piece) {
+    hash.Update(piece);
+    return absl::OkStatus();
+  }));
+  v1::SignStreamRequest first;
+  v1::SignStreamRequest::Header& header = *first.mutable_header();
   header.set_key(name_);
   header.set_version(version_);
   header.set_request_id(IdFor(options));
-  header.set_sha256(AsText(digest));
-  header.set_size(file.size());
-  return Accept(client_->SignStream(request, file), header.request_id());
+  header.set_sha256(AsText(hash.Finish()));
+  header.set_size(message.size());
+  v1::SignStreamResponse response;
+  Attempts attempts(*client_.connection_);
+  bool unreadable = false;  // Then the header has spent the leaf.
+  const absl::Status status = attempts.Run(
+      [&](Replica& replica) { return Stream(replica, first, message, response, unreadable); });
+  return Accept(Or(status, response.response()), header.request_id(),
+                attempts.unsettled() || unreadable);
 }
 
-std::vector<absl::StatusOr<Signature>> RemoteKey::SignAll(std::span<const Item> items) const {
+std::vector<absl::StatusOr<Signature>> RemoteKey::SignAll(std::span<const SignItem> items) const {
   std::vector<absl::StatusOr<Signature>> results;
   while (!items.empty()) {
-    size_t count = 0;
-    for (size_t request = 0, reply = 0; count < std::min(items.size(), kMaxBatchItems); ++count) {
-      request += items[count].message.size() + kItemOverhead;
-      reply += algorithm_->info().signature_size + kItemOverhead;
-      if (std::max(request, reply) > kMaxMessageSize) break;
-    }
-    if (count <= 1) {
+    const size_t count = ItemsInNextCall(items, algorithm_->info().signature_size);
+    if (count == 1) {
       results.push_back(Sign(items[0].message, items[0].options));
     } else {
       std::ranges::move(SignBatch(items.first(count)), std::back_inserter(results));
     }
-    items = items.subspan(std::max<size_t>(count, 1));
+    items = items.subspan(count);
   }
   return results;
 }
 
-std::vector<absl::StatusOr<Signature>> RemoteKey::SignBatch(std::span<const Item> items) const {
+std::vector<absl::StatusOr<Signature>> RemoteKey::SignBatch(std::span<const SignItem> items) const {
   std::vector<v1::BatchSignRequest::Item> requests(items.size());
-  for (size_t i = 0; i < items.size(); ++i) {
+  for (size_t i = 0; i < items.size(); ++i)
     FillRequest(items[i].message, items[i].options, requests[i]);
-  }
   std::vector<absl::StatusOr<v1::SignResponse>> outcomes(items.size());
   std::vector<size_t> pending(items.size());
   std::iota(pending.begin(), pending.end(), 0);
 
-  const absl::Status last_failure = client_->WithRetries(Retry::kAlways, [&]() -> absl::Status {
+  Attempts attempts(*client_.connection_);
+  const absl::Status last_failure = attempts.Run([&](Replica& replica) -> absl::Status {
     v1::BatchSignRequest request;
     request.set_key(name_);
     request.set_version(version_);
     for (const size_t i : pending) *request.add_items() = requests[i];
-    ASSIGN_OR_RETURN(const auto reply,
-                     client_->Call<v1::BatchSignResponse>(request, Retry::kNever));
+    v1::BatchSignResponse reply;
+    RETURN_IF_ERROR(replica.Call(&Signing::BatchSign, request, reply));
     if (reply.results_size() != request.items_size()) {
       return absl::InternalError("the daemon's reply does not match the batch.");
     }
@@ -162,22 +226,22 @@ std::vector<absl::StatusOr<Signature>> RemoteKey::SignBatch(std::span<const Item
   std::vector<absl::StatusOr<Signature>> results;
   results.reserve(items.size());
   for (size_t i = 0; i < items.size(); ++i) {
-    results.push_back(Accept(outcomes[i], requests[i].request_id()));
+    results.push_back(Accept(outcomes[i], requests[i].request_id(), attempts.unsettled()));
   }
   return results;
 }
 
 absl::StatusOr<Signature> RemoteKey::Accept(const absl::StatusOr<v1::SignResponse>& response,
-                                            const std::string& request_id) const {
+                                            const std::string& request_id,
+                                            bool was_unsettled) const {
   absl::Status status = response.status();
   if (status.ok() && Crc(AsView(response->signature())) != response->signature_crc32c()) {
     status = absl::DataLossError("the signature was damaged on its way here.");
   }
-  if (MayHaveSpent(status)) {
-    return absl::Status(status.code(),
-                        absl::StrCat(status.message(), "\n", HowToRepeat(request_id)));
+  if (!status.ok()) {
+    return was_unsettled || MayHaveSpent(status) ? WithUnsettled(status, {version_, request_id})
+                                                 : status;
   }
-  RETURN_IF_ERROR(status);
   Signature signature{.bytes = ToBytes(AsView(response->signature())),
                       .replayed = response->replayed(),
                       .request_id = request_id};
@@ -186,32 +250,4 @@ absl::StatusOr<Signature> RemoteKey::Accept(const absl::StatusOr<v1::SignRespons
   return signature;
 }
 
-std::string RemoteKey::HowToRepeat(const std::string& request_id) const {
-  return absl::StrCat("To sign the same bytes again without spending a second leaf, use ",
-                      "--key-version ", version_, " --request-id ", request_id);
-}
-
-std::string RemoteKey::ToJson(const Signature& signature) const {
-  v1::SignResponse response;
-  response.set_signature(AsText(signature.bytes));
-  response.set_key(name_);
-  response.set_version(version_);
-  response.set_algorithm(algorithm_->info().name);
-  if (signature.leaf) response.set_leaf(*signature.leaf);
-  if (signature.remaining) response.set_remaining(*signature.remaining);
-  response.set_replayed(signature.replayed);
-  response.set_signature_crc32c(Crc(signature.bytes));
-  return JsonObject({{"request_id", signature.request_id}}, cli::ToJson(response));
-}
-
-std::string RemoteKey::Describe(const Signature& signature) const {
-  std::string text = absl::StrCat(name_, " version ", version_);
-  if (signature.leaf) absl::StrAppend(&text, ", leaf ", *signature.leaf);
-  if (signature.replayed) text += ", a repeat that spent nothing";
-  if (signature.remaining) {
-    absl::StrAppend(&text, ", ", FormatCount(*signature.remaining, "signature"), " left");
-  }
-  return text;
-}
-
-}  // namespace leafkeep::cli
+}  // namespace leafkeep::client

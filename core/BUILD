@@ -1,4 +1,7 @@
-# Pure computation: no I/O and no library but Abseil, so that a verifier can link it alone.
+# Turns a secret, a leaf and a message into a signature, and verifies one. It remembers nothing.
+# No I/O, and no library but Abseil, so that a verifier can link it alone.
+
+load("//tools:static_library.bzl", "static_library")
 
 EVERYONE = ["//:__subpackages__"]
 
@@ -17,11 +20,21 @@ cc_library(
 )
 
 cc_library(
+    name = "mutex",
+    hdrs = ["mutex.h"],
+    visibility = EVERYONE,
+    deps = ["@deps//:absl"],
+)
+
+cc_library(
     name = "bytes",
     srcs = ["bytes.cc"],
     hdrs = ["bytes.h"],
     visibility = EVERYONE,
-    deps = [":status"],
+    deps = [
+        ":status",
+        "@deps//:absl",
+    ],
 )
 
 # Valgrind's headers under --config=constant_time, and otherwise nothing.
@@ -42,16 +55,13 @@ cc_library(
 )
 
 cc_library(
-    name = "hide_memory",
-    hdrs = ["//base:hide_memory.h"],
-    visibility = EVERYONE,
-    deps = ["@deps//:absl"],
-)
-
-cc_library(
     name = "tree",
     hdrs = ["tree.h"],
-    deps = [":bytes"],
+    visibility = SCHEMES,
+    deps = [
+        ":bytes",
+        "@deps//:absl",
+    ],
 )
 
 cc_library(
@@ -64,6 +74,7 @@ cc_library(
     hdrs = ["algorithm.h"],
     visibility = ["//visibility:public"],
     deps = [
+        ":bytes",
         ":secret",
         ":tree",
     ],
@@ -77,7 +88,11 @@ cc_library(
         "//cli/speed:__pkg__",
         "//storage:__subpackages__",
     ],
-    deps = [":algorithm"],
+    deps = [
+        ":algorithm",
+        ":bytes",
+        ":tree",
+    ],
 )
 
 cc_library(
@@ -85,7 +100,34 @@ cc_library(
     srcs = ["framing.cc"],
     hdrs = ["framing.h"],
     visibility = ["//visibility:public"],
-    deps = [":algorithm"],
+    deps = [
+        ":algorithm",
+        ":bytes",
+        "@deps//:absl",
+    ],
+)
+
+cc_library(
+    name = "verifier",
+    srcs = ["verifier.cc"],
+    hdrs = ["verifier.h"],
+    visibility = ["//visibility:public"],
+    deps = [
+        ":framing",
+        "//core/schemes:registry",
+    ],
+)
+
+static_library(
+    name = "verifier_archive",
+    out = "libleafkeep-verifier.a",
+    library = ":verifier",
+    visibility = ["//visibility:public"],
+)
+
+exports_files(
+    ["verifier.h"],
+    visibility = ["//deploy:__pkg__"],
 )
 
 cc_library(
@@ -93,7 +135,10 @@ cc_library(
     srcs = ["merkle.cc"],
     hdrs = ["merkle.h"],
     visibility = SCHEMES,
-    deps = [":tree"],
+    deps = [
+        ":bytes",
+        ":tree",
+    ],
 )
 
 cc_library(
@@ -110,9 +155,12 @@ cc_library(
     hdrs = ["wots.h"],
     visibility = SCHEMES,
     deps = [
+        ":bytes",
         ":encoding",
         ":merkle",
+        ":secret",
         "//core/hash",
+        "@deps//:absl",
     ],
 )
 
@@ -122,21 +170,11 @@ cc_library(
     hdrs = ["constant_sum.h"],
     linkopts = ["-pthread"],
     visibility = SCHEMES,
-    deps = [":encoding"],
-)
-
-cc_library(
-    name = "version",
-    hdrs = ["//base:version.h"],
-    visibility = EVERYONE,
-)
-
-cc_library(
-    name = "text",
-    srcs = ["//base:armor.cc"],
-    hdrs = ["//base:armor.h"],
-    visibility = EVERYONE,
-    deps = [":secret"],
+    deps = [
+        ":bytes",
+        ":encoding",
+        ":mutex",
+    ],
 )
 
 cc_test(
@@ -144,16 +182,6 @@ cc_test(
     srcs = ["merkle_test.cc"],
     deps = [
         ":merkle",
-        "@deps//:gtest_main",
-    ],
-)
-
-cc_test(
-    name = "armor_test",
-    size = "small",
-    srcs = ["//base:armor_test.cc"],
-    deps = [
-        ":text",
         "@deps//:gtest_main",
     ],
 )

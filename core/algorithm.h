@@ -48,6 +48,7 @@ struct AlgorithmInfo {
   size_t signature_size;  // The largest, where it varies.
   uint64_t capacity;      // Leaves or distinct messages, at most kMaxCapacity.
   std::string kernel;     // The kernels in use, such as "sha256-shani".
+  int layers = 1;         // Of trees in a stateful key: more than one only in XMSS^MT and HSS.
 };
 
 // Takes a message in pieces, and yields the value that the one-time or few-time key signs. A
@@ -73,6 +74,7 @@ class Algorithm {
 
   const AlgorithmInfo& info() const { return info_; }
 
+  // `message` starts with its frame; see framing.h. Verifier, in verifier.h, sees to that.
   bool Verify(View public_key, View message, View signature) const;
 
   // Verify in two steps, for a message that arrives in pieces. StartVerify returns null if the

@@ -8,6 +8,8 @@
 #include <utility>
 #include <vector>
 
+#include "core/mutex.h"
+
 namespace leafkeep {
 namespace {
 
@@ -80,9 +82,9 @@ class ConstantSumEncoding::Table {
 
 const ConstantSumEncoding::Table& ConstantSumEncoding::table() const {
   std::call_once(table_once_, [this] {
-    static std::mutex mutex;
+    static Mutex mutex;  // Guards `tables`.
     static auto& tables = *new std::map<std::pair<int, int>, Table>;
-    const std::scoped_lock lock(mutex);
+    const MutexLock lock(mutex);
     table_ = &tables.try_emplace({w_, chains_}, w_, chains_, sum()).first->second;
   });
   return *table_;

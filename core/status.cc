@@ -4,10 +4,15 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include "absl/strings/cord.h"
+#include "absl/strings/strip.h"
+
 namespace leafkeep {
 namespace {
 
 using enum absl::StatusCode;
+
+constexpr std::string_view kReasonPayload = "leafkeep/reason";
 
 struct Row {
   std::string_view name;
@@ -38,11 +43,25 @@ std::string_view NameOf(Reason reason) { return kRows[static_cast<size_t>(reason
 absl::StatusCode CodeOf(Reason reason) { return kRows[static_cast<size_t>(reason)].code; }
 
 std::optional<Reason> ReasonOf(const absl::Status& status) {
-  const std::string_view name = status.message().substr(0, status.message().find(':'));
-  for (size_t i = 0; i < kRows.size(); ++i) {
-    if (kRows[i].name == name && kRows[i].code == status.code()) return static_cast<Reason>(i);
+  const std::optional<absl::Cord> name = status.GetPayload(kReasonPayload);
+  for (size_t i = 0; name.has_value() && i < kRows.size(); ++i) {
+    if (kRows[i].name == *name) return static_cast<Reason>(i);
   }
   return std::nullopt;
+}
+
+std::string ReasonNameOf(const absl::Status& status) {
+  const std::optional<absl::Cord> name = status.GetPayload(kReasonPayload);
+  return name.has_value() ? std::string(*name) : absl::StatusCodeToString(status.code());
+}
+
+absl::Status WithReason(absl::Status status, std::string_view name) {
+  status.SetPayload(kReasonPayload, absl::Cord(name));
+  return status;
+}
+
+std::string_view AdviceOf(const absl::Status& status) {
+  return absl::StripPrefix(status.message(), ReasonNameOf(status) + ": ");
 }
 
 void internal::CheckFailed(const char* condition, const char* file, int line) {

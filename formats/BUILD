@@ -1,19 +1,66 @@
-# Keys and signatures in other programs' encodings. No I/O.
+# Keys and signatures in other programs' encodings: DER, PEM and the layouts of other signers.
+# Bytes in, bytes out: no I/O.
+
+package(default_visibility = [
+    "//cli:__subpackages__",
+    "//formats:__subpackages__",
+    "//tests:__subpackages__",
+])
 
 cc_library(
-    name = "formats",
-    srcs = glob(["*.cc"]),
-    hdrs = glob(["*.h"]),
-    visibility = [
-        "//cli:__subpackages__",
-        "//formats:__subpackages__",
-        "//tests:__subpackages__",
+    name = "der",
+    srcs = ["der.cc"],
+    hdrs = ["der.h"],
+    deps = [
+        "//core:bytes",
+        "@deps//:crypto",
+    ],
+)
+
+cc_library(
+    name = "identifiers",
+    srcs = ["identifiers.cc"],
+    hdrs = ["identifiers.h"],
+    deps = [
+        ":der",
+        "//core:algorithm",
+        "//core/schemes/lms:lms_params",
+        "//core/schemes/xmss:xmss_sets",
+    ],
+)
+
+cc_library(
+    name = "keys",
+    srcs = [
+        "key_file.cc",
+        "layouts.h",
+        "lms_layouts.cc",
+        "private_key.cc",
+        "public_key.cc",
+        "xmss_layouts.cc",
+    ],
+    hdrs = [
+        "key_file.h",
+        "private_key.h",
+        "public_key.h",
     ],
     deps = [
-        "//core:text",
-        "//core/schemes:lms_params",
+        ":identifiers",
+        "//base:armor",
         "//core/schemes:registry",
-        "//core/schemes:xmss_sets",
+        "//core/schemes/lms:lms_params",
+        "@deps//:absl",
         "@deps//:crypto",
+    ],
+)
+
+cc_library(
+    name = "signature",
+    srcs = ["signature.cc"],
+    hdrs = ["signature.h"],
+    deps = [
+        ":identifiers",
+        ":keys",
+        "//core/schemes:registry",
     ],
 )

@@ -3,6 +3,8 @@
 #ifndef LEAFKEEP_FORMATS_DER_H_
 #define LEAFKEEP_FORMATS_DER_H_
 
+#include <openssl/err.h>
+
 #include <cstdint>
 #include <initializer_list>
 #include <memory>
@@ -20,6 +22,25 @@ struct Deleter {
 };
 template <typename T, auto kFree>
 using Owned = std::unique_ptr<T, Deleter<kFree>>;
+
+template <typename T>
+Bytes ToDer(int (*encode)(const T*, uint8_t**), const T* object) {
+  const int size = encode(object, nullptr);
+  LK_CHECK(size > 0);
+  Bytes der(size);
+  uint8_t* end = der.data();
+  LK_CHECK(encode(object, &end) == size);
+  return der;
+}
+
+// Null unless all of `der` is one such object.
+template <typename Owner>
+Owner FromDer(auto decode, View der) {
+  const uint8_t* end = der.data();
+  Owner object(der.empty() ? nullptr : decode(nullptr, &end, std::ssize(der)));
+  if (object == nullptr) ERR_clear_error();
+  return end == der.data() + der.size() ? std::move(object) : nullptr;
+}
 
 // The first byte of an element.
 enum class Tag : uint8_t {

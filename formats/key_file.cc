@@ -1,8 +1,11 @@
 #include "formats/key_file.h"
 
+#include <openssl/x509.h>
+
 #include <algorithm>
 
 #include "absl/strings/match.h"
+#include "core/schemes/lms/lms_params.h"
 #include "formats/identifiers.h"
 #include "formats/private_key.h"
 
@@ -14,23 +17,21 @@ absl::Status PrivateKeyError() {
                "secret, and give the public key instead.");
 }
 
-// RFC 5280 section 4.1: the key follows the serial number, algorithm, issuer, validity and subject.
-View SpkiOfCertificate(View der) {
-  DerReader fields = DerReader(der).TakeSequence().TakeSequence();
-  if (fields.Peek(Tag::kExplicit0)) fields.TakeElement();
-  fields.Take(Tag::kInteger);
-  for (int i = 0; i < 4; ++i) fields.Take(Tag::kSequence);
-  return fields.TakeElement();
-}
+using Spki = Owned<X509_PUBKEY, X509_PUBKEY_free>;
+using Certificate = Owned<X509, X509_free>;
 
-absl::StatusOr<KeyFile> ParseSpki(View der) {
-  DerReader outer(der);
-  DerReader fields = outer.TakeSequence();
-  const Identifier identifier = TakeIdentifier(fields);
-  View key = fields.TakeBits();
-  if (!outer.done() || !fields.done() || identifier.oid.empty()) {
+// `spki` is null if its DER was damaged.
+absl::StatusOr<KeyFile> FromSpki(const X509_PUBKEY* spki) {
+  const uint8_t* bits = nullptr;
+  int size = 0;
+  X509_ALGOR* algorithm = nullptr;
+  if (spki == nullptr || X509_PUBKEY_get0_param(nullptr, &bits, &size, &algorithm, spki) != 1) {
     return Error(Reason::kBadRequest, "the public key file holds damaged DER; copy it again.");
   }
+  const View key(bits, size);
+  const Bytes encoded = ToDer(i2d_X509_ALGOR, algorithm);
+  DerReader reader(encoded);
+  const Identifier identifier = TakeIdentifier(reader);
   if (identifier.family.empty()) {
     return Error(Reason::kBadRequest, "the public key is of type ", NameOfOid(identifier.oid),
                  ", which is not one of Leafkeep's algorithms.");
@@ -56,11 +57,11 @@ absl::StatusOr<KeyFile> ParseSpki(View der) {
   return file;
 }
 
-// Whether an HSS key of the set `top`, read without a signature, may belong to `info`. Names list
-// levels from the top and end in their count, as in HSS-SHA256_M32_H10_W4_H5_W8_L2.
-bool SameTopLevel(std::string_view top, const AlgorithmInfo& info) {
-  const size_t count = top.rfind('_') + 1;
-  return info.name.starts_with(top.substr(0, count)) && info.name.ends_with(top.substr(count));
+// An HSS key shows only its top level and how many there are.
+bool SameTopLevel(View public_key, const AlgorithmInfo& info) {
+  const std::optional<lms::Params> shown = lms::ParamsOfHssKey(public_key, {});
+  return shown.has_value() && std::ssize(shown->levels) == info.layers &&
+         shown->levels.front() == lms::ParamsOfName(info.name)->levels.front();
 }
 
 // Whether bare bytes have the layout of some program's private key.
@@ -88,19 +89,22 @@ Content ContentOf(const Payload& payload) {
   if (absl::StrContains(payload.label, "PUBLIC KEY")) return Content::kPublicKey;
   if (payload.label == "CERTIFICATE") return Content::kCertificate;
 
-  DerReader outer(payload.bytes.view());
+  // DerReader copies nothing, so a private key is told apart before OpenSSL sees it.
+  const View der = payload.bytes.view();
+  DerReader outer(der);
   DerReader fields = outer.TakeSequence();
   if (!outer.done()) return Content::kUnknown;
   if (fields.Peek(Tag::kOid)) {
     return fields.TakeOid() == "1.2.840.113549.1.7.2" ? Content::kCms : Content::kUnknown;
   }
-  if (!SpkiOfCertificate(payload.bytes.view()).empty()) return Content::kCertificate;
-  const bool has_version = fields.Peek(Tag::kInteger);
-  if (has_version) fields.TakeElement();
-  if (TakeIdentifier(fields).oid.empty()) return Content::kUnknown;
-  fields.Take(has_version ? Tag::kOctetString : Tag::kBitString);
-  if (!fields.ok()) return Content::kUnknown;
-  return has_version ? Content::kPrivateKey : Content::kPublicKey;
+  if (fields.Peek(Tag::kInteger)) {  // PKCS #8: a version, an identifier and the key.
+    fields.TakeElement();
+    const bool named = !TakeIdentifier(fields).oid.empty();
+    fields.Take(Tag::kOctetString);
+    return named && fields.ok() ? Content::kPrivateKey : Content::kUnknown;
+  }
+  if (FromDer<Certificate>(d2i_X509, der) != nullptr) return Content::kCertificate;
+  return FromDer<Spki>(d2i_X509_PUBKEY, der) != nullptr ? Content::kPublicKey : Content::kUnknown;
 }
 
 absl::StatusOr<KeyFile> KeyFile::Parse(const Registry& registry, View file) {
@@ -113,9 +117,11 @@ absl::StatusOr<KeyFile> KeyFile::Parse(const Registry& registry, View file) {
   }
   switch (ContentOf(payload)) {
     case Content::kPublicKey:
-      return ParseSpki(bytes);
-    case Content::kCertificate:
-      return ParseSpki(SpkiOfCertificate(bytes));
+      return FromSpki(FromDer<Spki>(d2i_X509_PUBKEY, bytes).get());
+    case Content::kCertificate: {
+      const auto certificate = FromDer<Certificate>(d2i_X509, bytes);
+      return FromSpki(certificate ? X509_get_X509_PUBKEY(certificate.get()) : nullptr);
+    }
     case Content::kPrivateKey:
       return PrivateKeyError();
     case Content::kCms:
@@ -138,7 +144,7 @@ absl::StatusOr<Bytes> KeyFile::For(const Algorithm& algorithm) const {
   if (info.family->name == kLms && key.size() == info.public_key_size + kCountSize &&
       Equal(View(key).first(kCountSize), kOneLevelKey)) {
     key.erase(key.begin(), key.begin() + kCountSize);
-  } else if (info.family->name == kHss && info.name.ends_with("_L1") &&
+  } else if (info.family->name == kHss && info.layers == 1 &&
              key.size() + kCountSize == info.public_key_size && SetOfKey(kLms, key).has_value()) {
     key = Concat({kOneLevelKey, key});
   }
@@ -167,8 +173,7 @@ std::string Misfit(const Algorithm& algorithm, View public_key) {
   const std::string_view family = info.family->name;
   if (!info.family->standard || family == kSlhDsa) return "";
   const std::optional<std::string> set = SetOfKey(family, public_key);
-  if (set == info.name || (family == kHss && set.has_value() && SameTopLevel(*set, info)))
-    return "";
+  if (set == info.name || (family == kHss && SameTopLevel(public_key, info))) return "";
   return absl::StrCat("The public key's first bytes name ", set.value_or("no known set"), ", not ",
                       info.name, ".");
 }

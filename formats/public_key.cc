@@ -29,7 +29,7 @@ std::optional<Bytes> Encode(const Algorithm& algorithm, View key, std::string_vi
   if (format == "raw" || (format == "lms" && family == kLms)) return ToBytes(key);
   if (format == "c") return CArray(info, key);
   if (format == "hss" && (family == kLms || family == kHss)) return StandardKey(algorithm, key);
-  if (format == "lms" && family == kHss && info.name.ends_with("_L1")) {
+  if (format == "lms" && family == kHss && info.layers == 1) {
     return ToBytes(key.subspan(sizeof kOneLevelKey));
   }
   if (format == "botan") {

@@ -48,7 +48,7 @@ bool IsHssFormOf(const AlgorithmInfo& info, View signature) {
 }
 
 bool IsLmsFormOf(const AlgorithmInfo& info, View signature) {
-  return info.family->name == kHss && info.name.ends_with("_L1") &&
+  return info.family->name == kHss && info.layers == 1 &&
          signature.size() + kCountSize == info.signature_size;
 }
 

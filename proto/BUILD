@@ -1,8 +1,10 @@
-# The API. Include its headers as "leafkeep/v1/NAME.pb.h".
+# The gRPC API, and its limits.
+# Include its generated headers as "leafkeep/v1/NAME.pb.h".
 
 package(default_visibility = [
     "//bench:__subpackages__",
     "//cli:__subpackages__",
+    "//client:__pkg__",
     "//service:__subpackages__",
     "//tests:__subpackages__",
 ])
@@ -50,6 +52,7 @@ cc_library(
     srcs = [name + ".pb.cc" for name in API],
     hdrs = [name + ".pb.h" for name in API],
     includes = ["."],
+    visibility = ["//visibility:public"],
     deps = ["@deps//:protobuf"],
 )
 
@@ -63,22 +66,19 @@ cc_library(
 )
 
 cc_library(
-    name = "keep_openssl",
-    srcs = ["//base:keep_openssl.cc"],
-    visibility = ["//visibility:private"],
-    deps = ["@deps//:crypto"],
-    alwayslink = True,
-)
-
-cc_library(
     name = "services",
     srcs = [name + ".grpc.pb.cc" for name in SERVICES],
     hdrs = [name + ".grpc.pb.h" for name in SERVICES],
     deps = [
-        ":keep_openssl",
         ":messages",
         "@deps//:grpc",
     ],
+)
+
+cc_library(
+    name = "limits",
+    hdrs = ["api_limits.h"],
+    visibility = ["//visibility:public"],
 )
 
 cc_library(

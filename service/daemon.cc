@@ -82,18 +82,18 @@ std::string KernelsOf(const Registry& registry) {
 struct Chores {
   void Do() {
     const absl::Time now = absl::Now();
-    const absl::Status readiness = monitor.Readiness();
+    const absl::Status readiness = pages.Readiness();
     if (readiness != std::exchange(last_readiness, readiness)) {
       log.Write(readiness.ok() ? Level::kInfo : Level::kWarning,
                 readiness.ok() ? "ready" : "not_ready", {{"detail", readiness.message()}});
     }
     server.Tick(now, readiness.ok());
-    monitor.Tick(now);
+    pages.Tick(now);
     access.Reload();
   }
 
   RpcServer& server;
-  Monitor& monitor;
+  Pages& pages;
   AccessFiles& access;
   Log& log;
   absl::Status last_readiness;
@@ -103,7 +103,7 @@ void Drain(const ServeOptions& options, Chores& chores) {
   // A second Ctrl-C ends the process at once.
   const sigset_t interrupt = SignalSet({SIGINT});
   pthread_sigmask(SIG_UNBLOCK, &interrupt, nullptr);
-  chores.monitor.Drain();
+  chores.pages.Drain();
   chores.Do();
   chores.log.Write(Level::kInfo, "draining");
   for (const absl::Time end = absl::Now() + options.drain_delay; absl::Now() < end; chores.Do()) {
@@ -160,10 +160,10 @@ absl::Status Serve(const ServeOptions& options, const StoreOptions& stores,
   // Probes are answered from before the store opens, and stop before it closes.
   Reporter reporter(log, metrics);
   std::unique_ptr<Store> store;
-  Monitor monitor(metrics);
+  Pages pages(metrics);
   ASSIGN_OR_RETURN(const std::unique_ptr<HttpServer> http,
                    HttpServer::Start(options.metrics_listen,
-                                     [&](std::string_view path) { return monitor.Get(path); }));
+                                     [&](std::string_view path) { return pages.Get(path); }));
   RETURN_IF_ERROR(SelfTest(registry));
   ASSIGN_OR_RETURN(store, Store::Open(stores, reporter));
 
@@ -176,7 +176,7 @@ absl::Status Serve(const ServeOptions& options, const StoreOptions& stores,
                   .admission = Admission(options.max_in_flight, /*shared=*/!options.plaintext)};
   RpcServer server(runtime, options.stream_idle_timeout);
   ASSIGN_OR_RETURN(const Address listening, server.Start(options.listen, access.tls()));
-  monitor.Serve(store->catalog());
+  pages.Serve(store->catalog());
   log.Write(Level::kInfo, "serving",
             {{"listen", listening.ToString()},
              {"metrics_listen", http->address().ToString()},
@@ -184,7 +184,7 @@ absl::Status Serve(const ServeOptions& options, const StoreOptions& stores,
              {"release", kVersion},
              {"kernels", kernels}});
 
-  Chores chores{server, monitor, access, log};
+  Chores chores{server, pages, access, log};
   do {
     chores.Do();
   } while (!WaitForStopSignal(kTick));

@@ -8,8 +8,8 @@
 #include <memory>
 #include <string>
 
-#include "absl/strings/ascii.h"
 #include "base/hide_memory.h"
+#include "base/question.h"
 #include "service/command_line.h"
 #include "service/dev/dev_stores.h"
 #include "service/telemetry/reporter.h"
@@ -26,12 +26,7 @@ std::string Utc(absl::Time time) {
 absl::Status Confirm(const Invocation& invocation, const std::string& warning) {
   if (invocation.confirmed) return absl::OkStatus();
   if (isatty(STDIN_FILENO) == 0) return absl::CancelledError(warning + " To go on, add --yes.");
-  std::cerr << warning << "\nGo on? [y/N] ";
-  std::string answer;
-  std::getline(std::cin, answer);
-  answer = absl::AsciiStrToLower(absl::StripAsciiWhitespace(answer));
-  return answer == "y" || answer == "yes" ? absl::OkStatus()
-                                          : absl::CancelledError("nothing was changed.");
+  return AskToProceed(warning + "\nGo on?");
 }
 
 absl::Status ConfirmReseedOf(const Invocation& invocation, std::span<const LastInStep> versions) {

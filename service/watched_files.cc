@@ -2,12 +2,11 @@
 
 #include <fcntl.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 #include <cerrno>
 #include <utility>
 
-#include "absl/cleanup/cleanup.h"
+#include "base/file.h"
 
 namespace leafkeep {
 namespace {
@@ -15,20 +14,15 @@ namespace {
 constexpr off_t kMaxFileSize = 4 << 20;
 
 absl::StatusOr<std::string> Read(const std::string& path) {
-  const auto failure = [&path] { return absl::ErrnoToStatus(errno, "cannot read " + path); };
-  const int file = open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-  if (file < 0) return failure();
-  const absl::Cleanup closer = [file] { close(file); };
+  const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
   struct stat info{};
-  if (fstat(file, &info) != 0) return failure();
+  if (!file.valid() || fstat(file.get(), &info) != 0)
+    return absl::ErrnoToStatus(errno, "cannot read " + path);
   if (!S_ISREG(info.st_mode) || info.st_size > kMaxFileSize) {
     return absl::InvalidArgumentError(path + " must be a regular file of at most 4 MiB.");
   }
-  std::string content(info.st_size, '\0');
-  const ssize_t size = read(file, content.data(), content.size());
-  if (size < 0) return failure();
-  content.resize(size);
-  return content;
+  ASSIGN_OR_RETURN(const Bytes content, ReadToEnd<Bytes>(file, path, kMaxFileSize));
+  return std::string(AsText(content));
 }
 
 absl::StatusOr<WatchedFiles::Contents> ReadAll(const std::vector<std::string>& paths) {

@@ -6,34 +6,32 @@
 #include "storage/custody/installation.h"
 #include "storage/custody/lost_versions.h"
 #include "storage/rules/mark_moves.h"
+#include "storage/tables/installation_row.h"
 #include "storage/tables/ledger_rows.h"
+#include "storage/tables/wrapped_secrets.h"
 
 namespace leafkeep {
 namespace {
 
-absl::Status RewrapVersion(Backend& backend, int64_t id) {
-  sql::Transaction transaction(backend.database);
-  ASSIGN_OR_RETURN(const auto found, transaction.RunAll({LockVersion(id), SelectStoredKey(id)}));
+absl::Status RewrapVersion(Custody& custody, int64_t id) {
+  sql::Transaction transaction(custody.database);
+  ASSIGN_OR_RETURN(const auto found, transaction.RunAll({LockVersion(id), SelectSecrets(id)}));
   if (found[1].empty()) return absl::OkStatus();
-  ASSIGN_OR_RETURN(const StoredKey key, UnwrapKey(backend.keyring, found[1]));
-  ASSIGN_OR_RETURN(sql::Statement update, UpdateStoredKey(backend.keyring, key));
+  ASSIGN_OR_RETURN(const VersionSecrets key, UnwrapSecrets(custody.keks, found[1]));
+  ASSIGN_OR_RETURN(sql::Statement update, UpdateSecrets(custody.keks, key));
   return transaction.Commit({std::move(update)}).status();
 }
 
 // Returns how many entries it wrote off.
-absl::StatusOr<int64_t> WriteOffLeaves(Backend& backend, const Key& key) {
-  ASSIGN_OR_RETURN(const sql::Result selected, backend.database.Run(SelectLostEntries(key)));
+absl::StatusOr<int64_t> WriteOffLeaves(Custody& custody, const OpenVersion& key) {
+  ASSIGN_OR_RETURN(const sql::Result selected, custody.database.Run(SelectLostEntries(key)));
   std::vector<LedgerEntry> entries = ParseEntries(key, selected);
   std::erase_if(entries, [](const LedgerEntry& entry) { return !entry.IsOpenLoss(); });
   if (entries.empty()) return 0;
   for (LedgerEntry& entry : entries) entry.caller = kWrittenOff;
 
-  sql::Transaction transaction(backend.database);
-  ASSIGN_OR_RETURN(const sql::Result deleted,
-                   transaction.Run({"DELETE FROM ledger WHERE key = $1 AND leaf = ANY($2)"
-                                    " AND kind = $3",
-                                    {key.id, sql::Param::Array(entries, &LedgerEntry::leaf),
-                                     EntryKind::kLost}}));
+  sql::Transaction transaction(custody.database);
+  ASSIGN_OR_RETURN(const sql::Result deleted, transaction.Run(DeleteLostEntries(key, entries)));
   if (deleted.affected() != std::ssize(entries)) {
     return Error(Reason::kDatabaseUnavailable, "the ledger changed meanwhile. Run this again.");
   }
@@ -45,40 +43,37 @@ absl::StatusOr<int64_t> WriteOffLeaves(Backend& backend, const Key& key) {
 
 absl::Status Initialize(const StoreOptions& options) {
   Observer silent;
-  ASSIGN_OR_RETURN(const auto backend, Backend::Open(options, silent, Purpose::kInitialize));
-  return ChooseWitness(backend->database, *backend->witness);
+  ASSIGN_OR_RETURN(const auto custody, Custody::Open(options, silent, Purpose::kInitialize));
+  return ChooseWitness(custody->database, *custody->witness);
 }
 
 absl::StatusOr<int64_t> Rewrap(const StoreOptions& options, Observer& observer) {
-  ASSIGN_OR_RETURN(const auto backend, Backend::Open(options, observer));
-  const View kek_id = backend->keyring.wrapping_id();
+  ASSIGN_OR_RETURN(const auto custody, Custody::Open(options, observer));
+  const View kek_id = custody->keks.wrapping_id();
   int64_t moved = 0;
   // Until none is left, since a daemon may add one meanwhile.
   while (true) {
-    ASSIGN_OR_RETURN(
-        const sql::Result left,
-        backend->database.Run({"SELECT id FROM key_version WHERE kek_id <> $1", {kek_id}}));
+    ASSIGN_OR_RETURN(const sql::Result left, custody->database.Run(SelectWrappedByOthers(kek_id)));
     if (left.empty()) break;
     for (int i = 0; i < left.size(); ++i, ++moved) {
-      RETURN_IF_ERROR(RewrapVersion(*backend, left[i].Next<int64_t>()));
+      RETURN_IF_ERROR(RewrapVersion(*custody, left[i].Next<int64_t>()));
     }
   }
-  RETURN_IF_ERROR(sql::Transaction(backend->database)
-                      .Commit({{"UPDATE installation SET kek_id = $1", {kek_id}}})
-                      .status());
+  RETURN_IF_ERROR(
+      sql::Transaction(custody->database).Commit({UpdateInstallationKek(kek_id)}).status());
   return moved;
 }
 
 absl::StatusOr<int64_t> WriteOff(const StoreOptions& options, Observer& observer,
                                  const std::string& key) {
-  ASSIGN_OR_RETURN(const auto backend, Backend::Open(options, observer));
-  ASSIGN_OR_RETURN(const std::vector<LostVersion> lost, FindLostVersions(*backend));
-  ASSIGN_OR_RETURN(const std::vector<VersionRow> rows, ReadEveryVersion(backend->database));
+  ASSIGN_OR_RETURN(const auto custody, Custody::Open(options, observer));
+  ASSIGN_OR_RETURN(const std::vector<LostVersion> lost, FindLostVersions(*custody));
+  ASSIGN_OR_RETURN(const std::vector<VersionRow> rows, ReadEveryVersion(custody->database));
   const auto wanted = [&](const VersionRef& ref) { return key.empty() || ref.key == key; };
   int64_t losses = 0;
   for (const LostVersion& version : lost) {
     if (!wanted(version.ref)) continue;
-    RETURN_IF_ERROR(backend->witness->Update(version.fingerprint, [](Mark& mark) {
+    RETURN_IF_ERROR(custody->witness->Update(version.fingerprint, [](Mark& mark) {
       moves::WriteOff(mark);
       return absl::OkStatus();
     }));
@@ -86,12 +81,12 @@ absl::StatusOr<int64_t> WriteOff(const StoreOptions& options, Observer& observer
   }
   for (const VersionRow& row : rows) {
     if (!wanted(row.ref) || !row.generated()) continue;
-    ASSIGN_OR_RETURN(const auto opened, backend->keys.Open(row));
-    ASSIGN_OR_RETURN(const int64_t count, WriteOffLeaves(*backend, *opened));
+    ASSIGN_OR_RETURN(const auto opened, custody->versions.Open(row));
+    ASSIGN_OR_RETURN(const int64_t count, WriteOffLeaves(*custody, *opened));
     losses += count;
   }
   // A name that nothing knows is a mistake.
-  if (losses == 0 && !key.empty()) RETURN_IF_ERROR(ReadVersionsOf(backend->database, key).status());
+  if (losses == 0 && !key.empty()) RETURN_IF_ERROR(ReadVersionsOf(custody->database, key).status());
   return losses;
 }
 

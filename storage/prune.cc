@@ -3,6 +3,7 @@
 #include "storage/custody/custody.h"
 #include "storage/maintenance.h"
 #include "storage/tables/ledger_rows.h"
+#include "storage/tables/tree_rows.h"
 
 namespace leafkeep {
 namespace {
@@ -10,29 +11,27 @@ namespace {
 constexpr size_t kPrunedPerCommit = 10'000;  // Signing waits for each such commit.
 
 // A pin is needed only while its tree has leaves that may sign or be replayed.
-std::vector<sql::Statement> DeletePinsBelow(const Key& key, uint64_t leaf) {
-  if (key.signer == nullptr) return {{"DELETE FROM pin WHERE key = $1", {key.id}}};
+std::vector<sql::Statement> DeletePinsBelow(const OpenVersion& key, uint64_t leaf) {
+  if (key.signer == nullptr) return {DeleteEveryPin(key.id)};
   std::vector<sql::Statement> deletions;
   deletions.reserve(key.signer->layers());
   for (int layer = 0; layer < key.signer->layers() - 1; ++layer) {
-    deletions.push_back({"DELETE FROM pin WHERE key = $1 AND layer = $2 AND tree < $3",
-                         {key.id, layer, key.signer->TreeFor(leaf, layer).index}});
+    deletions.push_back(DeletePinsBefore({key.id, key.signer->TreeFor(leaf, layer)}));
   }
   return deletions;
 }
 
 // Returns false if another prune or a restore has changed those entries meanwhile.
-absl::StatusOr<bool> Replace(Backend& backend, const Key& key, const LedgerEntry& merged) {
+absl::StatusOr<bool> Replace(Custody& custody, const OpenVersion& key, const LedgerEntry& merged) {
   const uint64_t end = merged.leaf + merged.span;
-  sql::Transaction transaction(backend.database);
+  sql::Transaction transaction(custody.database);
   ASSIGN_OR_RETURN(const auto now,
                    transaction.RunAll({LockVersion(key.id), SelectEntries(key, merged.leaf, 1)}));
   if (now[0].empty() || now[1].empty() || ParseVersion(now[0][0]).next_leaf < end) return false;
   const LedgerEntry first = ParseEntries(key, now[1]).front();
   if (first.leaf != merged.leaf || first.span > merged.span) return false;
   std::vector<sql::Statement> writes = DeletePinsBelow(key, end);
-  writes.push_back({"DELETE FROM ledger WHERE key = $1 AND leaf >= $2 AND leaf < $3",
-                    {key.id, merged.leaf, end}});
+  writes.push_back(DeleteEntries(key, merged.leaf, end));
   writes.push_back(InsertEntries(key, {&merged, 1}));
   RETURN_IF_ERROR(transaction.Commit(std::move(writes)).status());
   return true;
@@ -40,11 +39,11 @@ absl::StatusOr<bool> Replace(Backend& backend, const Key& key, const LedgerEntry
 
 // Merges runs of old entries into `pruned` ones, and returns how many went. It checks them first,
 // or the new tag would vouch for an edit. A loss that nobody has written off stays, between runs.
-absl::StatusOr<int64_t> PruneVersion(Backend& backend, const Key& key, absl::Time before) {
+absl::StatusOr<int64_t> PruneVersion(Custody& custody, const OpenVersion& key, absl::Time before) {
   int64_t pruned = 0;
   for (uint64_t from = 0;;) {
     ASSIGN_OR_RETURN(const sql::Result selected,
-                     backend.database.Run(SelectEntries(key, from, kPrunedPerCommit)));
+                     custody.database.Run(SelectEntries(key, from, kPrunedPerCommit)));
     LedgerEntry merged{
         .leaf = from, .span = 0, .kind = EntryKind::kPruned, .at = absl::UnixEpoch()};
     int64_t count = 0;
@@ -65,7 +64,7 @@ absl::StatusOr<int64_t> PruneVersion(Backend& backend, const Key& key, absl::Tim
     }
     if (count == 0 && from == merged.leaf) return pruned;
     if (count == 0) continue;
-    ASSIGN_OR_RETURN(const bool replaced, Replace(backend, key, merged));
+    ASSIGN_OR_RETURN(const bool replaced, Replace(custody, key, merged));
     if (!replaced) return pruned;
     pruned += count;
   }
@@ -75,16 +74,16 @@ absl::StatusOr<int64_t> PruneVersion(Backend& backend, const Key& key, absl::Tim
 
 absl::StatusOr<int64_t> Prune(const StoreOptions& options, Observer& observer,
                               const std::string& key, absl::Time before) {
-  ASSIGN_OR_RETURN(const auto backend, Backend::Open(options, observer));
+  ASSIGN_OR_RETURN(const auto custody, Custody::Open(options, observer));
   ASSIGN_OR_RETURN(
       const std::vector<VersionRow> rows,
-      key.empty() ? ReadEveryVersion(backend->database) : ReadVersionsOf(backend->database, key));
+      key.empty() ? ReadEveryVersion(custody->database) : ReadVersionsOf(custody->database, key));
   int64_t pruned = 0;
   for (const VersionRow& row : rows) {
     if (!row.generated()) continue;
-    ASSIGN_OR_RETURN(const auto opened, backend->keys.Open(row));
+    ASSIGN_OR_RETURN(const auto opened, custody->versions.Open(row));
     if (opened->usage() == Usage::kFewTime) continue;  // Its rows are what makes a repeat free.
-    ASSIGN_OR_RETURN(const int64_t count, PruneVersion(*backend, *opened, before));
+    ASSIGN_OR_RETURN(const int64_t count, PruneVersion(*custody, *opened, before));
     pruned += count;
   }
   return pruned;

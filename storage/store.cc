@@ -14,35 +14,35 @@ constexpr int kGenerators = 2;  // So that a small key need not wait for one tha
 }  // namespace
 
 struct Store::Parts {
-  std::unique_ptr<Backend> backend;
-  KeyStore keys{*backend};
-  Audit audit{*backend};
-  Ledger ledger{*backend};
-  Sweeper sweeper{*backend};
+  std::unique_ptr<Custody> custody;
+  KeyManager keys{*custody};
+  Audit audit{*custody};
+  Ledger ledger{*custody};
+  Sweeper sweeper{*custody};
   std::vector<std::jthread> threads;
 };
 
 absl::StatusOr<std::unique_ptr<Store>> Store::Open(StoreOptions options, Observer& observer) {
-  ASSIGN_OR_RETURN(std::unique_ptr<Backend> opened, Backend::Open(std::move(options), observer));
+  ASSIGN_OR_RETURN(std::unique_ptr<Custody> opened, Custody::Open(std::move(options), observer));
   std::unique_ptr<Store> store(new Store(std::make_unique<Parts>(std::move(opened))));
   Parts& parts = *store->parts_;
-  Backend& backend = *parts.backend;
+  Custody& custody = *parts.custody;
   // On a witness that is not the database's it serves, refuses to sign, and is not ready.
   const absl::Status swept = parts.sweeper.Sweep();
   if (ReasonOf(swept) != Reason::kWitnessBehind) RETURN_IF_ERROR(swept);
 
   parts.threads.emplace_back([&parts] { parts.sweeper.Run(); });
-  for (int i = 0; i < kGenerators; ++i) parts.threads.emplace_back(RunGenerator, std::ref(backend));
+  for (int i = 0; i < kGenerators; ++i) parts.threads.emplace_back(RunGenerator, std::ref(custody));
   return store;
 }
 
 Store::Store(std::unique_ptr<Parts> parts) : parts_(std::move(parts)) {}
 
-Store::~Store() { parts_->backend->stop.request_stop(); }
+Store::~Store() { parts_->custody->stop.request_stop(); }
 
-KeyStore& Store::keys() { return parts_->keys; }
+KeyManager& Store::keys() { return parts_->keys; }
 Ledger& Store::ledger() { return parts_->ledger; }
 Audit& Store::audit() { return parts_->audit; }
-const Catalog& Store::catalog() const { return parts_->backend->catalog; }
+const Catalog& Store::catalog() const { return parts_->custody->catalog; }
 
 }  // namespace leafkeep

@@ -26,7 +26,7 @@ class Store {
   // Cancels builds and answers every waiting request. Drop all SpentLeaf objects first.
   ~Store();
 
-  KeyStore& keys();
+  KeyManager& keys();
   Ledger& ledger();
   Audit& audit();
   const Catalog& catalog() const;

@@ -74,7 +74,7 @@ class AlgorithmsCommand : public Command {
     if (session.json()) {
       v1::ListAlgorithmsResponse response;
       for (const Algorithm* set : sets) Fill(set->info(), *response.add_algorithms());
-      Print(ToJson(response));
+      Print(JsonText(response));
       return Exit::kDone;
     }
 

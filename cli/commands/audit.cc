@@ -75,19 +75,21 @@ class ExportCommand : public LedgerCommand {
     RETURN_IF_ERROR(output.WritePieces([&](OutputFile::Sink sink) {
       const auto write_page = [&](const v1::ListLedgerEntriesResponse& page) {
         std::string lines;
-        for (const auto& entry : page.entries()) absl::StrAppend(&lines, ToJson(entry), "\n");
+        for (const auto& entry : page.entries()) absl::StrAppend(&lines, JsonText(entry), "\n");
         entries += page.entries_size();
         return sink(AsView(lines));
       };
       return ForEachVersion(session, [&](const std::string& key, uint32_t version) {
-        return ForEachPage<v1::ListLedgerEntriesResponse>(
-            session, RequestFor<v1::ListLedgerEntriesRequest>(key, version), write_page);
+        return ForEachPage(session, &Client::ListLedgerEntries,
+                           RequestFor<v1::ListLedgerEntriesRequest>(key, version), write_page);
       });
     }));
     if (output.is_stdout()) return Exit::kDone;
-    Print(session.json() ? JsonObject({{"entries", entries}, {"output", path_}})
-                         : absl::StrCat("Wrote ", FormatCount(entries, "entry", "entries"), " to ",
-                                        path_, "."));
+    if (session.json()) {
+      PrintJson({{"entries", entries}, {"output", path_}});
+    } else {
+      Print("Wrote ", FormatCount(entries, "entry", "entries"), " to ", path_, ".");
+    }
     return Exit::kDone;
   }
 
@@ -111,11 +113,9 @@ class CheckCommand : public LedgerCommand {
     if (export_path_.empty() != folder_.empty()) {
       return absl::InvalidArgumentError("an offline check needs both --export and --signatures.");
     }
-    ASSIGN_OR_RETURN(JsonFields fields,
-                     folder_.empty() ? CheckOnline(session) : CheckOffline(session));
+    ASSIGN_OR_RETURN(Json fields, folder_.empty() ? CheckOnline(session) : CheckOffline(session));
     if (session.json()) {
-      fields.insert(fields.end(), {{"problems", problems_}, {"ok", problems_.empty()}});
-      Print(JsonObject(fields));
+      PrintJson(With(std::move(fields), {{"problems", problems_}, {"ok", problems_.empty()}}));
     } else {
       for (const std::string& problem : problems_) Print("PROBLEM: ", problem);
       Print(problems_.empty() ? "No problems" : FormatCount(problems_.size(), "problem"), ".");
@@ -127,7 +127,7 @@ class CheckCommand : public LedgerCommand {
   static absl::StatusOr<v1::CheckLedgerResponse> SumOfPages(Session& session,
                                                             const v1::CheckLedgerRequest& request) {
     v1::CheckLedgerResponse sum;
-    RETURN_IF_ERROR(ForEachPage<v1::CheckLedgerResponse>(session, request, [&](const auto& page) {
+    RETURN_IF_ERROR(ForEachPage(session, &Client::CheckLedger, request, [&](const auto& page) {
       sum.set_version(page.version());
       sum.set_entries(sum.entries() + page.entries());
       sum.set_signed_leaves(sum.signed_leaves() + page.signed_leaves());
@@ -141,7 +141,7 @@ class CheckCommand : public LedgerCommand {
 
   // No listing of keys shows these.
   absl::Status AddLostVersions(Session& session) {
-    const auto lost = session.Call<v1::CheckLedgerResponse>(v1::CheckLedgerRequest());
+    const auto lost = session.Call(&Client::CheckLedger, v1::CheckLedgerRequest());
     const std::optional<Reason> refusal = ReasonOf(lost.status());
     if (refusal == Reason::kWitnessBehind) {
       problems_.emplace_back(lost.status().message());
@@ -157,8 +157,8 @@ class CheckCommand : public LedgerCommand {
     return absl::OkStatus();
   }
 
-  absl::StatusOr<JsonFields> CheckOnline(Session& session) {
-    JsonList versions;
+  absl::StatusOr<Json> CheckOnline(Session& session) {
+    Json versions = Json::array();
     std::vector<std::vector<std::string>> rows = {
         {"KEY", "VERSION", "SIGNED", "SKIPPED", "PRUNED", "PROBLEMS"}};
     RETURN_IF_ERROR(
@@ -173,7 +173,7 @@ class CheckCommand : public LedgerCommand {
           for (const std::string& problem : sum->problems()) {
             problems_.push_back(absl::StrCat(key, " version ", version, ": ", problem));
           }
-          versions.elements.push_back(JsonObject({{"key", key}}, ToJson(*sum)));
+          versions.push_back(With(ToJson(*sum), {{"key", key}}));
           rows.push_back({key, absl::StrCat(version), FormatNumber(sum->signed_leaves()),
                           FormatNumber(sum->skipped_leaves()), FormatNumber(sum->pruned_leaves()),
                           FormatNumber(sum->problems_size())});
@@ -181,10 +181,10 @@ class CheckCommand : public LedgerCommand {
         }));
     if (key_.empty()) RETURN_IF_ERROR(AddLostVersions(session));
     if (!session.json()) PrintTable(rows);
-    return JsonFields{{"versions", versions}};
+    return Json{{"versions", versions}};
   }
 
-  absl::StatusOr<JsonFields> CheckOffline(Session& session) {
+  absl::StatusOr<Json> CheckOffline(Session& session) {
     ASSIGN_OR_RETURN(const OfflineFindings findings,
                      RunOfflineAudit(session.registry(), {export_path_, folder_, key_, version_}));
     problems_ = findings.problems;
@@ -201,10 +201,10 @@ class CheckCommand : public LedgerCommand {
            "key versions, so a repeated leaf could go unseen. Put each FILE beside its FILE.sig, ",
            "or check one version's folder with --key and --key-version.");
     }
-    return JsonFields{{"entries", findings.entries},
-                      {"signatures", findings.signatures},
-                      {"ambiguous", findings.ambiguous},
-                      {"leafless", findings.leafless}};
+    return Json{{"entries", findings.entries},
+                {"signatures", findings.signatures},
+                {"ambiguous", findings.ambiguous},
+                {"leafless", findings.leafless}};
   }
 
   std::string export_path_, folder_;

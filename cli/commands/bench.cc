@@ -8,6 +8,7 @@
 #include "cli/shell/console.h"
 #include "cli/shell/json.h"
 #include "client/remote_key.h"
+#include "proto/api_limits.h"
 
 namespace leafkeep::cli {
 namespace {
@@ -47,7 +48,7 @@ class BenchCommand : public Command {
     } else if (load_.key.empty()) {
       return absl::InvalidArgumentError("give --key, with a key that you can spare, or --empty.");
     } else {
-      ASSIGN_OR_RETURN(const RemoteKey key, RemoteKey::Open(session, load_.key, load_.version));
+      ASSIGN_OR_RETURN(const RemoteKey key, session.OpenKey(load_.key, load_.version));
       load_.version = key.version();
       Note("This spends ", FormatCount(load_.count, "leaf", "leaves"), " of ", load_.key,
            " version ", load_.version, ".");
@@ -61,15 +62,15 @@ class BenchCommand : public Command {
     const double p50 = Percentile(result.latencies_ms, 50);
     const double p99 = Percentile(result.latencies_ms, 99);
     if (session.json()) {
-      Print(JsonObject({{"per_second", Rounded(per_second)},
-                        {"p50_ms", p50},
-                        {"p99_ms", p99},
-                        {"errors", result.errors},
-                        {"refused", result.refused},
-                        {"refused_p99_ms", Percentile(result.refusal_latencies_ms, 99)},
-                        {"offered_per_second", Rounded(offered)},
-                        {"done", result.done},
-                        {"seconds", Rounded(result.seconds)}}));
+      PrintJson({{"per_second", Rounded(per_second)},
+                 {"p50_ms", p50},
+                 {"p99_ms", p99},
+                 {"errors", result.errors},
+                 {"refused", result.refused},
+                 {"refused_p99_ms", Percentile(result.refusal_latencies_ms, 99)},
+                 {"offered_per_second", Rounded(offered)},
+                 {"done", result.done},
+                 {"seconds", Rounded(result.seconds)}});
     } else {
       PrintTable({{"Done", absl::StrCat(FormatCount(result.done, empty_ ? "call" : "signature"),
                                         " in ", FormatSeconds(result.seconds))},

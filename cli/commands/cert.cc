@@ -5,7 +5,9 @@
 #include <utility>
 
 #include "absl/time/clock.h"
+#include "cli/commands/signature_text.h"
 #include "cli/shell/console.h"
+#include "cli/shell/files.h"
 #include "cli/shell/json.h"
 #include "formats/der.h"
 #include "formats/pki/cms.h"
@@ -48,14 +50,15 @@ absl::StatusOr<Exit> SignDraft(Session& session, const RemoteKey& key, const Dra
       return Error(Reason::kBadRequest, "the output would replace ", input, ". Choose another -o.");
     }
   }
-  ASSIGN_OR_RETURN(const Signature signature,
+  ASSIGN_OR_RETURN(const client::Signature signature,
                    key.Sign(draft.message, {.request_id = delivery.request_id}));
   RETURN_IF_ERROR(output.Write(file_with(signature.bytes)));
   if (session.json()) {
-    Print(JsonObject({{"output", output.name()}}, key.ToJson(signature)));
+    PrintJson(With(ToJson(key, signature), {{"output", output.name()}}));
   } else {
-    (output.is_stdout() ? NoteLine : PrintLine)(absl::StrCat(
-        "Signed ", draft.description, " into ", output.name(), ": ", key.Describe(signature), "."));
+    (output.is_stdout() ? NoteLine : PrintLine)(absl::StrCat("Signed ", draft.description, " into ",
+                                                             output.name(), ": ",
+                                                             Describe(key, signature), "."));
   }
   return Exit::kDone;
 }
@@ -72,7 +75,7 @@ class CertCommand : public Command {
   }
 
   absl::StatusOr<Exit> Run(Session& session) final {
-    ASSIGN_OR_RETURN(const RemoteKey key, RemoteKey::Open(session, key_, version_));
+    ASSIGN_OR_RETURN(const RemoteKey key, session.OpenKey(key_, version_));
     ASSIGN_OR_RETURN(const Draft draft, MakeDraft(SignatoryOf(session, key)));
     return SignDraft(session, key, draft, {output_, der_, inputs_});
   }

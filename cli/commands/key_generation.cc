@@ -33,7 +33,7 @@ class GenerationCommand : public Command {
   // Has the daemon check the request, and tells the user if generation will take long.
   absl::Status Announce(Session& session, v1::CreateKeyRequest request) const {
     request.set_validate_only(true);
-    ASSIGN_OR_RETURN(const auto response, session.Call<v1::CreateKeyResponse>(request));
+    ASSIGN_OR_RETURN(const auto response, session.Call(&Client::CreateKey, request));
     const double seconds = response.estimated_seconds();
     if (seconds < kNoticeableSeconds) return absl::OkStatus();
     const std::string notice = absl::StrCat("The daemon will need about ", FormatSeconds(seconds),
@@ -76,7 +76,7 @@ class GenerationCommand : public Command {
                                         std::string_view done) const {
     ASSIGN_OR_RETURN(const v1::Key key, Await(session, pending, 0));
     ASSIGN_OR_RETURN(v1::KeyVersion version, FindVersion(key, 0));
-    session.json() ? Print(ToJson(key)) : PrintOutcome(done, version);
+    session.json() ? Print(JsonText(key)) : PrintOutcome(done, version);
     return version;
   }
 
@@ -104,8 +104,7 @@ class CreateCommand : public GenerationCommand {
   absl::StatusOr<Exit> Run(Session& session) override {
     const v1::CreateKeyRequest request = CreateRequest(algorithm_);
     RETURN_IF_ERROR(Announce(session, request));
-    ASSIGN_OR_RETURN(const auto response,
-                     session.Call<v1::CreateKeyResponse>(request, Retry::kIfUnsent));
+    ASSIGN_OR_RETURN(const auto response, session.Call(&Client::CreateKey, request));
     RETURN_IF_ERROR(Finish(session, response.key(), "Created").status());
     return Exit::kDone;
   }
@@ -150,8 +149,7 @@ class ImportCommand : public GenerationCommand {
     const absl::Cleanup wipe = [&secret = *request.mutable_secret()] {
       Wipe({reinterpret_cast<uint8_t*>(secret.data()), secret.size()});
     };
-    ASSIGN_OR_RETURN(const auto response,
-                     session.Call<v1::ImportKeyResponse>(request, Retry::kIfUnsent));
+    ASSIGN_OR_RETURN(const auto response, session.Call(&Client::ImportKey, request));
     if (key.algorithm->info().family->usage != Usage::kStateless) {
       Note("Warning: the old copy of this key must never sign again, nor any backup of it. Two ",
            "signers would use the same leaves, and that lets others forge.");
@@ -211,13 +209,12 @@ class RotateCommand : public GenerationCommand {
   absl::StatusOr<Exit> Run(Session& session) override {
     v1::CreateKeyVersionRequest request;
     request.set_key(name_);
-    ASSIGN_OR_RETURN(const auto response,
-                     session.Call<v1::CreateKeyVersionResponse>(request, Retry::kIfUnsent));
+    ASSIGN_OR_RETURN(const auto response, session.Call(&Client::CreateKeyVersion, request));
     const uint32_t number = response.key_version().version();
     ASSIGN_OR_RETURN(v1::Key key, GetKey(session, name_));
     ASSIGN_OR_RETURN(key, Await(session, key, number));
     ASSIGN_OR_RETURN(const v1::KeyVersion version, FindVersion(key, number));
-    session.json() ? Print(ToJson(version)) : PrintOutcome("Created", version);
+    session.json() ? Print(JsonText(version)) : PrintOutcome("Created", version);
     if (!version.primary()) {
       Note("Version ", key.primary_version(), " stays primary until `leafkeep key promote ", name_,
            "`. Give verifiers the new public key first.");

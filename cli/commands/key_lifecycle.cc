@@ -33,8 +33,8 @@ class UpdateCommand : public Command {
             FormatCount(settings.max_signatures(), "signature"), ", and a limit can never rise.")));
       }
     }
-    ASSIGN_OR_RETURN(const auto response, session.Call<v1::UpdateKeyResponse>(request));
-    session.json() ? Print(ToJson(response.key())) : PrintKey(response.key());
+    ASSIGN_OR_RETURN(const auto response, session.Call(&Client::UpdateKey, request));
+    session.json() ? Print(JsonText(response.key())) : PrintKey(response.key());
     return Exit::kDone;
   }
 
@@ -44,7 +44,7 @@ class UpdateCommand : public Command {
 };
 
 // A command that changes one version of a key.
-template <typename Request, typename Response>
+template <typename Request, auto kMethod>
 class VersionCommand : public Command {
  public:
   explicit VersionCommand(std::string done, std::string default_version = "primary")
@@ -60,10 +60,10 @@ class VersionCommand : public Command {
     request.set_key(name_);
     request.set_version(version_);
     RETURN_IF_ERROR(Complete(session, request));
-    ASSIGN_OR_RETURN(const auto response, session.Call<Response>(request));
+    ASSIGN_OR_RETURN(const auto response, session.Call(kMethod, request));
     const v1::KeyVersion& version = response.key_version();
     if (session.json()) {
-      Print(ToJson(version));
+      Print(JsonText(version));
     } else if (version.state() == v1::KEY_STATE_ENABLED) {
       Print(done_, " ", NameOf(version), ": ", RemainingOf(version), ".");
     } else {
@@ -90,12 +90,12 @@ class VersionCommand : public Command {
   uint32_t version_ = 0;
 };
 
-using PromoteCommand = VersionCommand<v1::PromoteKeyVersionRequest, v1::PromoteKeyVersionResponse>;
-using DisableCommand = VersionCommand<v1::DisableKeyVersionRequest, v1::DisableKeyVersionResponse>;
-using EnableCommand = VersionCommand<v1::EnableKeyVersionRequest, v1::EnableKeyVersionResponse>;
+using PromoteCommand = VersionCommand<v1::PromoteKeyVersionRequest, &Client::PromoteKeyVersion>;
+using DisableCommand = VersionCommand<v1::DisableKeyVersionRequest, &Client::DisableKeyVersion>;
+using EnableCommand = VersionCommand<v1::EnableKeyVersionRequest, &Client::EnableKeyVersion>;
 
 class AdvanceCommand
-    : public VersionCommand<v1::AdvanceKeyVersionRequest, v1::AdvanceKeyVersionResponse> {
+    : public VersionCommand<v1::AdvanceKeyVersionRequest, &Client::AdvanceKeyVersion> {
  public:
   AdvanceCommand() : VersionCommand("Advanced") {}
 
@@ -128,7 +128,7 @@ class AdvanceCommand
 };
 
 class DestroyCommand
-    : public VersionCommand<v1::DestroyKeyVersionRequest, v1::DestroyKeyVersionResponse> {
+    : public VersionCommand<v1::DestroyKeyVersionRequest, &Client::DestroyKeyVersion> {
  public:
   DestroyCommand() : VersionCommand("Destroyed") {}
 

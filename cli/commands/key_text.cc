@@ -61,14 +61,14 @@ void PrintFailures(const v1::Key& key) {
 absl::StatusOr<v1::Key> GetKey(Session& session, const std::string& name) {
   v1::GetKeyRequest request;
   request.set_key(name);
-  ASSIGN_OR_RETURN(const auto response, session.Call<v1::GetKeyResponse>(request));
+  ASSIGN_OR_RETURN(const auto response, session.Call(&Client::GetKey, request));
   return response.key();
 }
 
 absl::Status ForEachKey(Session& session, absl::FunctionRef<absl::Status(const v1::Key&)> visit) {
   v1::ListKeysRequest request;
   request.set_page_size(kPageSize);
-  return ForEachPage<v1::ListKeysResponse>(session, request, [&](const auto& page) {
+  return ForEachPage(session, &Client::ListKeys, request, [&](const auto& page) {
     for (const v1::Key& key : page.keys()) RETURN_IF_ERROR(visit(key));
     return absl::OkStatus();
   });

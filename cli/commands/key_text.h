@@ -7,20 +7,15 @@
 #include <string>
 
 #include "cli/shell/parser.h"
+#include "client/paging.h"
 #include "leafkeep/v1/key_service.pb.h"
 
 namespace leafkeep::cli {
 
-// Calls a paged RPC until its last page.
-template <typename Response>
-absl::Status ForEachPage(Session& session, auto request,
-                         absl::FunctionRef<absl::Status(const Response&)> visit) {
-  do {
-    ASSIGN_OR_RETURN(const Response page, session.Call<Response>(request));
-    RETURN_IF_ERROR(visit(page));
-    request.set_page_token(page.next_page_token());
-  } while (!request.page_token().empty());
-  return absl::OkStatus();
+// client::ForEachPage, on the session's daemon.
+absl::Status ForEachPage(Session& session, auto method, auto request, auto visit) {
+  ASSIGN_OR_RETURN(const Client* daemon, session.client());
+  return client::ForEachPage(*daemon, method, std::move(request), visit);
 }
 
 absl::StatusOr<v1::Key> GetKey(Session& session, const std::string& name);

@@ -3,6 +3,7 @@
 #include "cli/commands/commands.h"
 #include "cli/commands/key_text.h"
 #include "cli/shell/console.h"
+#include "cli/shell/files.h"
 #include "cli/shell/json.h"
 #include "client/remote_key.h"
 #include "formats/public_key.h"
@@ -22,7 +23,7 @@ class ListCommand : public Command {
       return absl::OkStatus();
     }));
     if (session.json()) {
-      Print(ToJson(all));
+      Print(JsonText(all));
     } else if (all.keys().empty()) {
       Note("There is no key that you may read. Make one with `leafkeep key create`.");
     } else {
@@ -38,7 +39,7 @@ class ShowCommand : public Command {
 
   absl::StatusOr<Exit> Run(Session& session) override {
     ASSIGN_OR_RETURN(const v1::Key key, GetKey(session, name_));
-    session.json() ? Print(ToJson(key)) : PrintKey(key);
+    session.json() ? Print(JsonText(key)) : PrintKey(key);
     return Exit::kDone;
   }
 
@@ -59,7 +60,7 @@ class PublicCommand : public Command {
 
   absl::StatusOr<Exit> Run(Session& session) override {
     ASSIGN_OR_RETURN(const OutputFile output, OutputFile::Prepare(path_));
-    ASSIGN_OR_RETURN(const RemoteKey key, RemoteKey::Open(session, name_, version_));
+    ASSIGN_OR_RETURN(const RemoteKey key, session.OpenKey(name_, version_));
     ASSIGN_OR_RETURN(const Bytes file,
                      formats::WritePublicKey(key.algorithm(), key.public_key(), format_));
     if (!(session.json() && output.is_stdout())) {
@@ -75,7 +76,7 @@ class PublicCommand : public Command {
       response.set_key(name_);
       response.set_version(key.version());
       response.set_algorithm(key.algorithm().info().name);
-      Print(ToJson(response));
+      Print(JsonText(response));
     } else if (!output.is_stdout()) {
       Print("Wrote the public key of ", name_, " version ", key.version(), " to ", path_, ".");
     }

@@ -23,12 +23,12 @@ constexpr Seconds kMaxSilence(120);
 // Keeps calls in flight on one completion queue. Only a batch's reply is parsed.
 class Generator {
  public:
-  Generator(const Client& client, const Load& load)
+  Generator(const std::shared_ptr<grpc::Channel>& channel, const Load& load)
       : load_(load),
-        stub_(client.channel()),
+        stub_(channel),
         method_(load.key.empty()  ? "/grpc.health.v1.Health/Check"
-                : load.batch == 0 ? MethodOf(single_)
-                                  : MethodOf(batch_)) {
+                : load.batch == 0 ? "/leafkeep.v1.SigningService/Sign"
+                                  : "/leafkeep.v1.SigningService/BatchSign") {
     single_.set_key(load.key);
     single_.set_version(load.version);
     batch_.set_key(load.key);
@@ -128,7 +128,8 @@ class Generator {
     const std::chrono::duration<float, std::milli> latency = Clock::now() - call.start;
     const uint64_t done_before = result_.done, refused_before = result_.refused;
     if (!call.status.ok() || load_.batch == 0) {
-      Count(FromGrpc(call.status), call.items);
+      Count({static_cast<absl::StatusCode>(call.status.error_code()), call.status.error_message()},
+            call.items);
     } else if (!grpc::SerializationTraits<v1::BatchSignResponse>::Deserialize(&call.reply, &reply_)
                     .ok() ||
                static_cast<uint64_t>(reply_.results_size()) != call.items) {
@@ -157,7 +158,7 @@ class Generator {
   }
 
   const Load& load_;
-  const std::string run_id_ = NewRequestId();
+  const std::string run_id_ = client::NewRequestId();
   v1::SignRequest single_;
   v1::BatchSignRequest batch_;
   v1::BatchSignResponse reply_;
@@ -170,12 +171,10 @@ class Generator {
 
 }  // namespace
 
-absl::StatusOr<LoadResult> RunLoad(const Client& client, const Load& load) {
+absl::StatusOr<LoadResult> RunLoad(const client::Client& client, const Load& load) {
   // Connecting is not part of the measurement.
-  const Load probe{.count = 1, .concurrency = 1};
-  RETURN_IF_ERROR(client.WithRetries(Retry::kAlways,
-                                     [&] { return Generator(client, probe).Run().first_error; }));
-  return Generator(client, load).Run();
+  ASSIGN_OR_RETURN(const std::shared_ptr<grpc::Channel> channel, client.Connect());
+  return Generator(channel, load).Run();
 }
 
 }  // namespace leafkeep::cli

@@ -35,7 +35,7 @@ struct LoadResult {
 
 // Signs distinct 32-byte messages, each with a request id, on one thread and without retries.
 // Fails only if the daemon cannot be reached at the start.
-absl::StatusOr<LoadResult> RunLoad(const Client& client, const Load& load);
+absl::StatusOr<LoadResult> RunLoad(const client::Client& client, const Load& load);
 
 }  // namespace leafkeep::cli
 

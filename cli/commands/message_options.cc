@@ -11,10 +11,10 @@ std::string Message::Describe() const {
                       " (", ToHex(*digest), ")");
 }
 
-JsonFields Message::ToJson() const {
+Json Message::ToJson() const {
   const char* const what = !digest ? "file" : prehash.empty() ? "digest" : "prehash";
-  JsonFields fields = {{"file", file.name()}, {"signed", what}};
-  if (digest) fields.insert(fields.end(), {{"hash", hash}, {"digest_hex", ToHex(*digest)}});
+  Json fields = {{"file", file.name()}, {"signed", what}};
+  if (digest) fields.update({{"hash", hash}, {"digest_hex", ToHex(*digest)}});
   return fields;
 }
 

@@ -25,7 +25,7 @@ struct Message {
 
   // Say which bytes are signed, since a signature of a digest is not one of the file.
   std::string Describe() const;
-  JsonFields ToJson() const;
+  Json ToJson() const;
 };
 
 class MessageOptions {

@@ -1,7 +1,5 @@
 #include "cli/commands/offline_audit.h"
 
-#include <openssl/sha.h>
-
 #include <algorithm>
 #include <filesystem>
 #include <map>
@@ -9,7 +7,8 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_join.h"
-#include "absl/strings/strip.h"
+#include "base/armor.h"
+#include "base/crypto.h"
 #include "cli/shell/files.h"
 #include "cli/shell/json.h"
 #include "formats/signature.h"
@@ -23,11 +22,7 @@ namespace fs = std::filesystem;
 constexpr size_t kMaxLineSize = size_t{64} << 10;
 constexpr uintmax_t kMaxSignatureFileSize = uintmax_t{1} << 20;
 
-std::string Sha256(View bytes) {
-  Bytes digest(SHA256_DIGEST_LENGTH);
-  SHA256(bytes.data(), bytes.size(), digest.data());
-  return std::string(AsText(digest));
-}
+std::string Sha256(View bytes) { return std::string(AsText(Sha256Of({bytes}))); }
 
 std::string VersionOf(const v1::LedgerEntry& entry) {
   return absl::StrCat(entry.key(), " version ", entry.version());
@@ -79,7 +74,8 @@ class Auditor {
     v1::LedgerEntry entry;
     const auto end_line = [&]() -> absl::Status {
       const std::string whole = std::exchange(line, "");
-      const auto json = absl::StripAsciiWhitespace(absl::StripPrefix(whole, "\xef\xbb\xbf"));
+      const absl::StatusOr<Secret> text = ToUtf8(AsView(whole), "the line");
+      const auto json = absl::StripAsciiWhitespace(text.ok() ? AsText(text->view()) : whole);
       ++number;
       if (json.empty()) return absl::OkStatus();
       if (!FromJson(json, entry).ok() || entry.key().empty() || entry.span() == 0 ||

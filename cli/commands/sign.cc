@@ -6,21 +6,45 @@
 #include "cli/commands/cert.h"
 #include "cli/commands/commands.h"
 #include "cli/commands/message_options.h"
+#include "cli/commands/signature_text.h"
 #include "cli/shell/console.h"
+#include "client/errors.h"
 #include "client/remote_key.h"
+#include "proto/api_limits.h"
 
 namespace leafkeep::cli {
 namespace {
 
 namespace fs = std::filesystem;
+using client::Signature;
+
+class FileSource final : public client::MessageSource {
+ public:
+  explicit FileSource(const InputFile& file) : file_(file) {}
+
+  uint64_t size() const override { return file_.size(); }
+  absl::Status Read(Pass pass, Consumer consume) const override {
+    return file_.Read(pass == Pass::kHashing ? "Hashing" : "Signing", consume);
+  }
+
+ private:
+  const InputFile& file_;
+};
+
+absl::Status CheckFitsWhole(const AlgorithmInfo& info, uint64_t size) {
+  if (size <= kMaxMessageSize || info.family->usage != Usage::kStateless) return absl::OkStatus();
+  const bool has_prehash = info.family->framing == Framing::kContextOrPrehash;
+  return Error(Reason::kBadRequest, info.name, " signs at most 4 MiB whole. Add ",
+               has_prehash ? "--prehash sha512" : "--digest sha512", ", also when verifying.");
+}
 
 // One file on its way to a signature.
 struct Job {
   std::string path;
   OutputFile output;
-  SignOptions options;
+  client::SignOptions options;
   std::string description;
-  JsonFields fields;
+  Json fields;
   // A short file among several is read again later, so that memory does not grow with the list.
   std::optional<Message> message;
   std::optional<Bytes> digest;
@@ -46,7 +70,7 @@ class SignCommand : public Command {
     json_ = session.json();
     if (cms_ || !signer_cert_.empty()) return RunCms(session);
     RETURN_IF_ERROR(CheckPaths());
-    ASSIGN_OR_RETURN(key_, RemoteKey::Open(session, key_name_, version_));
+    ASSIGN_OR_RETURN(key_, session.OpenKey(key_name_, version_));
     std::vector<Job> jobs;
     for (size_t i = 0; i < paths_.size(); ++i) {
       ASSIGN_OR_RETURN(Job job, Plan(i));
@@ -54,9 +78,9 @@ class SignCommand : public Command {
     }
 
     // Leaves are spent from here on.
-    if (several()) return SignSeveral(jobs);
-    ASSIGN_OR_RETURN(const std::string json, Deliver(jobs[0], SignAlone(jobs[0])));
-    if (json_) Print(json);
+    if (several()) return SignSeveral(session, jobs);
+    ASSIGN_OR_RETURN(const Json json, Deliver(jobs[0], SignAlone(jobs[0])));
+    if (json_) PrintJson(json);
     return Exit::kDone;
   }
 
@@ -77,7 +101,7 @@ class SignCommand : public Command {
       return absl::InvalidArgumentError(
           "--cms takes one file, and no --digest, --prehash or --context.");
     }
-    ASSIGN_OR_RETURN(const RemoteKey key, RemoteKey::Open(session, key_name_, version_));
+    ASSIGN_OR_RETURN(const RemoteKey key, session.OpenKey(key_name_, version_));
     return SignCms(session, key,
                    {paths_[0], signer_cert_, OutputFor(paths_[0], ".p7s"), request_id_});
   }
@@ -126,6 +150,7 @@ class SignCommand : public Command {
             message.Describe(),
             message.ToJson()};
     if (several() && !request_id_.empty()) absl::StrAppend(&job.options.request_id, "/", index + 1);
+    RETURN_IF_ERROR(CheckFitsWhole(key_->algorithm().info(), message.size()));
     RETURN_IF_ERROR(key_->Check(message.size(), job.options));
     job.digest = message.digest;
     if (!several() || message.size() > kMaxMessageSize) job.message = std::move(message);
@@ -134,7 +159,7 @@ class SignCommand : public Command {
 
   absl::StatusOr<Signature> SignAlone(const Job& job) const {
     if (job.digest) return key_->Sign(*job.digest, job.options);
-    return key_->SignFile(job.message->file, job.options);
+    return key_->Sign(FileSource(job.message->file), job.options);
   }
 
   absl::StatusOr<Bytes> ReadAgain(Job& job) const {
@@ -147,7 +172,7 @@ class SignCommand : public Command {
   // Signs the jobs at the front, as many as fill a batch.
   std::vector<absl::StatusOr<Signature>> SignNext(std::span<Job> jobs) const {
     if (jobs[0].message) return {SignAlone(jobs[0])};
-    std::vector<RemoteKey::Item> items;
+    std::vector<client::SignItem> items;
     size_t bytes = 0;
     for (Job& job : jobs) {
       if (job.message || items.size() == kMaxBatchItems || bytes >= kMaxMessageSize) break;
@@ -160,48 +185,43 @@ class SignCommand : public Command {
     return key_->SignAll(items);
   }
 
-  Exit SignSeveral(std::span<Job> jobs) const {
-    JsonList results;
+  Exit SignSeveral(const Session& session, std::span<Job> jobs) const {
+    Json results = Json::array();
     size_t failures = 0;
     while (!jobs.empty()) {
       for (const absl::StatusOr<Signature>& signature : SignNext(jobs)) {
         const Job& job = jobs.front();
         jobs = jobs.subspan(1);
-        absl::StatusOr<std::string> json = Deliver(job, signature);
+        absl::StatusOr<Json> json = Deliver(job, signature);
         if (!json.ok()) {
-          const std::string error(json.status().message());
+          const std::string error = session.Explain(json.status());
           Note("leafkeep: ", job.path, ": ", error);
-          json = JsonObject({{"file", job.path}, {"error", error}});
+          json = Json{{"file", job.path}, {"error", error}};
           ++failures;
         }
-        if (json_) results.elements.push_back(*std::move(json));
+        if (json_) results.push_back(*std::move(json));
       }
     }
-    if (json_) Print(JsonObject({{"results", results}}));
+    if (json_) PrintJson({{"results", results}});
     if (failures == 0) return Exit::kDone;
     Note("leafkeep: ", failures, " of ", paths_.size(), " files were not signed.");
     return Exit::kFailed;
   }
 
   // Writes the signature and says so. Returns what --json shows for it.
-  absl::StatusOr<std::string> Deliver(const Job& job,
-                                      const absl::StatusOr<Signature>& signature) const {
+  absl::StatusOr<Json> Deliver(const Job& job, const absl::StatusOr<Signature>& signature) const {
     RETURN_IF_ERROR(signature.status());
     if (!(json_ && job.output.is_stdout())) {  // The JSON carries the signature too.
       if (const absl::Status status = job.output.Write(signature->bytes); !status.ok()) {
-        return absl::Status(status.code(), absl::StrCat(status.message(), "\n",
-                                                        key_->HowToRepeat(signature->request_id)));
+        return client::WithUnsettled(status, {key_->version(), signature->request_id});
       }
     }
-    if (json_) {
-      JsonFields fields = job.fields;
-      fields.emplace_back("output", job.output.name());
-      return JsonObject(fields, key_->ToJson(*signature));
-    }
+    if (json_)
+      return With(With(ToJson(*key_, *signature), job.fields), {{"output", job.output.name()}});
     (job.output.is_stdout() ? NoteLine : PrintLine)(absl::StrCat("Signed ", job.description,
                                                                  " into ", job.output.name(), ": ",
-                                                                 key_->Describe(*signature), "."));
-    return "";
+                                                                 Describe(*key_, *signature), "."));
+    return Json();
   }
 
   std::vector<std::string> paths_;

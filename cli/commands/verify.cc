@@ -1,5 +1,6 @@
 // leafkeep verify and leafkeep check-genuine
 
+#include <algorithm>
 #include <cstdlib>
 
 #include "cli/commands/commands.h"
@@ -7,9 +8,10 @@
 #include "cli/commands/message_options.h"
 #include "cli/shell/console.h"
 #include "client/remote_key.h"
-#include "core/framing.h"
+#include "core/verifier.h"
 #include "formats/signature.h"
 #include "leafkeep/v1/signing_service.pb.h"
+#include "proto/api_limits.h"
 
 namespace leafkeep::cli {
 namespace {
@@ -23,29 +25,30 @@ struct Candidate {
 absl::StatusOr<v1::VerifyResponse> VerifyHere(const Algorithm& algorithm,
                                               const std::vector<Candidate>& candidates,
                                               const Message& message, View signature) {
-  ASSIGN_OR_RETURN(const Bytes frame,
-                   FrameFor(algorithm.info(), message.context, message.prehash, message.size()));
-  std::vector<std::pair<const Candidate*, std::unique_ptr<Digester>>> running;
+  std::vector<Verifier> verifiers;
+  verifiers.reserve(candidates.size());
   for (const Candidate& candidate : candidates) {
-    if (auto digester = algorithm.StartVerify(candidate.public_key, signature)) {
-      running.emplace_back(&candidate, std::move(digester));
-    }
+    verifiers.emplace_back(algorithm, candidate.public_key, signature,
+                           VerifyOptions{message.context, message.prehash});
   }
-  v1::VerifyResponse response;
-  if (running.empty()) return response;
-
   const auto feed = [&](View piece) {
-    for (const auto& [candidate, digester] : running) digester->Update(piece);
+    for (Verifier& verifier : verifiers) verifier.Update(piece);
     return absl::OkStatus();
   };
-  RETURN_IF_ERROR(feed(frame));
-  RETURN_IF_ERROR(message.digest ? feed(*message.digest) : message.file.Read("Verifying", feed));
-  for (const auto& [candidate, digester] : running) {
-    if (!algorithm.VerifyDigest(candidate->public_key, digester->Finish(), signature)) continue;
+  if (message.digest) {
+    RETURN_IF_ERROR(feed(*message.digest));
+  } else if (std::ranges::any_of(verifiers, &Verifier::may_be_valid)) {
+    RETURN_IF_ERROR(message.file.Read("Verifying", feed));
+  }
+
+  v1::VerifyResponse response;
+  for (size_t i = 0; i < verifiers.size() && !response.valid(); ++i) {
+    const Verdict verdict = std::move(verifiers[i]).Finish();
+    if (!verdict.refusal.empty()) return Error(Reason::kBadRequest, verdict.refusal);
+    if (!verdict.valid) continue;
     response.set_valid(true);
-    response.set_version(candidate->version);
-    if (const auto leaf = algorithm.LeafOf(signature)) response.set_leaf(*leaf);
-    break;
+    response.set_version(candidates[i].version);
+    if (verdict.leaf) response.set_leaf(*verdict.leaf);
   }
   return response;
 }
@@ -118,7 +121,7 @@ class VerifyCommand : public SignatureCommand {
                              : VerifyOnline(session, message, signature_file));
 
     if (session.json()) {
-      Print(JsonObject(message.ToJson(), ToJson(response)));
+      PrintJson(With(ToJson(response), message.ToJson()));
     } else if (response.valid()) {
       Print("Valid: ", message.Describe(), " was signed by ",
             offline ? public_key_path_ : absl::StrCat(key_name_, " version ", response.version()),
@@ -157,7 +160,7 @@ class VerifyCommand : public SignatureCommand {
     RETURN_IF_ERROR(FillRequest(message, Bounded(signature.bytes, *algorithm), request));
     request.set_context(AsText(message.context));
     request.set_prehash(message.prehash);
-    return session.Call<v1::VerifyResponse>(request);
+    return session.Call(&Client::Verify, request);
   }
 
   // The versions that the daemon would try.
@@ -172,7 +175,7 @@ class VerifyCommand : public SignatureCommand {
     if (version_ != 0) versions = {version_};
     std::vector<Candidate> candidates;
     for (const uint32_t version : versions) {
-      ASSIGN_OR_RETURN(const RemoteKey remote, RemoteKey::Open(session, key_name_, version));
+      ASSIGN_OR_RETURN(const RemoteKey remote, session.OpenKey(key_name_, version));
       candidates.push_back({version, ToBytes(remote.public_key())});
     }
     return candidates;
@@ -206,10 +209,10 @@ class CheckGenuineCommand : public SignatureCommand {
     }
     v1::CheckGenuineRequest request;
     RETURN_IF_ERROR(FillRequest(message, AsText(signature), request));
-    ASSIGN_OR_RETURN(const auto response, session.Call<v1::CheckGenuineResponse>(request));
+    ASSIGN_OR_RETURN(const auto response, session.Call(&Client::CheckGenuine, request));
 
     if (session.json()) {
-      Print(ToJson(response));
+      Print(JsonText(response));
     } else if (!response.valid()) {
       Print("NOT VALID: this is not a signature of ", message.Describe(), " by ", key_name_, ".");
     } else if (response.genuine()) {

@@ -18,6 +18,7 @@
 #include "absl/cleanup/cleanup.h"
 #include "cli/shell/console.h"
 #include "core/framing.h"
+#include "proto/api_limits.h"
 
 namespace leafkeep::cli {
 namespace {
@@ -27,7 +28,6 @@ namespace fs = std::filesystem;
 constexpr size_t kPieceSize = size_t{256} << 10;
 constexpr size_t kMaxHeldSize = size_t{4} << 20;
 constexpr size_t kMaxSmallFileSize = size_t{16} << 20;
-constexpr uint64_t kMaxSpoolSize = uint64_t{64} << 30;  // The daemon takes no longer stream.
 
 absl::Status Cannot(std::string_view verb, std::string_view name, int error = errno) {
   return {
@@ -47,16 +47,16 @@ absl::StatusOr<Descriptor> OpenInput(const std::string& path, std::string_view n
   return file;
 }
 
+// The errors of base/file.h are not yet sentences.
+absl::Status Sentence(const absl::Status& error) {
+  return {error.code(), absl::StrCat(error.message(), ".")};
+}
+
 // Returns less than the buffer's size only at the end of the file.
-absl::StatusOr<size_t> Fill(int fd, Out buffer, std::string_view name) {
-  size_t filled = 0;
-  while (filled < buffer.size()) {
-    const ssize_t count = read(fd, buffer.data() + filled, buffer.size() - filled);
-    if (count == 0) break;
-    if (count < 0 && errno != EINTR) return Cannot("read", name);
-    if (count > 0) filled += count;
-  }
-  return filled;
+absl::StatusOr<size_t> Fill(const Descriptor& file, Out buffer, std::string_view name) {
+  const absl::StatusOr<View> filled = ReadInto(file, name, buffer);
+  if (!filled.ok()) return Sentence(filled.status());
+  return filled->size();
 }
 
 absl::Status WriteAll(int fd, View bytes, std::string_view name) {
@@ -102,44 +102,26 @@ absl::Status WithTemporary(const fs::path& folder, mode_t mode, std::string_view
   return use(file, path);
 }
 
-// Reads into buffers of growing size. `Buffer` is Bytes or Secret.
+// `Buffer` is Bytes or Secret.
 template <typename Buffer>
-absl::StatusOr<Buffer> ReadSmallFile(const std::string& path, std::string_view what,
-                                     Out (*bytes_of)(Buffer&)) {
+absl::StatusOr<Buffer> ReadSmallFile(const std::string& path, std::string_view what) {
   const std::string name = absl::StrCat(what, " from ", InputName(path));
   ASSIGN_OR_RETURN(const Descriptor file, OpenInput(path, name));
-  Buffer buffer;
-  size_t filled = 0;
-  const auto resize = [&](size_t size) {
-    Buffer resized(size);
-    Copy(bytes_of(buffer).first(filled), bytes_of(resized).first(filled));
-    buffer = std::move(resized);
-  };
-  while (filled == buffer.size()) {
-    if (filled > kMaxSmallFileSize) {
-      return absl::OutOfRangeError(absl::StrCat(InputName(path), " is too large to be ", what,
-                                                ". Check the order of the arguments."));
-    }
-    resize(std::clamp<size_t>(4 * filled, 4096, kMaxSmallFileSize + 1));
-    ASSIGN_OR_RETURN(const size_t count, Fill(file.get(), bytes_of(buffer).subspan(filled), name));
-    filled += count;
-  }
-  resize(filled);
-  return buffer;
+  absl::StatusOr<Buffer> contents = ReadToEnd<Buffer>(file, name, kMaxSmallFileSize);
+  if (contents.ok()) return contents;
+  if (!absl::IsOutOfRange(contents.status())) return Sentence(contents.status());
+  return absl::OutOfRangeError(absl::StrCat(InputName(path), " is too large to be ", what,
+                                            ". Check the order of the arguments."));
 }
 
 }  // namespace
 
-Descriptor::~Descriptor() {
-  if (valid()) close(fd_);
-}
-
 absl::StatusOr<Bytes> ReadFile(const std::string& path, std::string_view what) {
-  return ReadSmallFile<Bytes>(path, what, [](Bytes& bytes) { return Out(bytes); });
+  return ReadSmallFile<Bytes>(path, what);
 }
 
 absl::StatusOr<Secret> ReadSecretFile(const std::string& path, std::string_view what) {
-  return ReadSmallFile<Secret>(path, what, [](Secret& secret) { return secret.out(); });
+  return ReadSmallFile<Secret>(path, what);
 }
 
 absl::StatusOr<InputFile> InputFile::Open(const std::string& path) {
@@ -155,22 +137,22 @@ absl::StatusOr<InputFile> InputFile::Open(const std::string& path) {
     input.size_ = status.st_size - start;
     input.file_ = std::move(file);
   } else {
-    RETURN_IF_ERROR(input.Spool(file.get()));
+    RETURN_IF_ERROR(input.Spool(file));
   }
   return input;
 }
 
-absl::Status InputFile::Spool(int fd) {
+absl::Status InputFile::Spool(const Descriptor& source) {
   std::error_code ignored;  // Creating the file reports a bad folder.
   const fs::path folder = fs::temp_directory_path(ignored);
   const std::string copy = absl::StrCat("a copy of ", name_, " in $TMPDIR");
   Bytes piece(kPieceSize);
   for (size_t count = kPieceSize; count == kPieceSize;) {
-    ASSIGN_OR_RETURN(count, Fill(fd, piece, name_));
+    ASSIGN_OR_RETURN(count, Fill(source, piece, name_));
     held_.insert(held_.end(), piece.data(), piece.data() + count);
     size_ += count;
     if (size_ <= kMaxHeldSize) continue;
-    if (size_ > kMaxSpoolSize) {
+    if (size_ > kMaxStreamSize) {
       return absl::OutOfRangeError(absl::StrCat(name_, " has over 64 GiB. Sign its digest."));
     }
     if (!file_.valid()) {
@@ -198,7 +180,7 @@ absl::Status InputFile::Read(std::string_view activity,
   piece.resize(kPieceSize);
   ProgressBar bar(activity);
   for (uint64_t done = 0;;) {
-    ASSIGN_OR_RETURN(const size_t count, Fill(file_.get(), piece, name_));
+    ASSIGN_OR_RETURN(const size_t count, Fill(file_, piece, name_));
     if (count != std::min<uint64_t>(kPieceSize, size_ - done)) {
       return absl::AbortedError(
           absl::StrCat(name_, " changed while it was read. Try again once it is complete."));

@@ -7,31 +7,13 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
-#include <utility>
 
 #include "absl/functional/function_ref.h"
+#include "base/file.h"
 #include "core/bytes.h"
 #include "core/secret.h"
 
 namespace leafkeep::cli {
-
-// Owns a file descriptor.
-class Descriptor {
- public:
-  explicit Descriptor(int fd = -1) : fd_(fd) {}
-  Descriptor(Descriptor&& other) noexcept : fd_(std::exchange(other.fd_, -1)) {}
-  Descriptor& operator=(Descriptor&& other) noexcept {
-    std::swap(fd_, other.fd_);
-    return *this;
-  }
-  ~Descriptor();
-
-  int get() const { return fd_; }
-  bool valid() const { return fd_ >= 0; }
-
- private:
-  int fd_;
-};
 
 // Reads a key, a signature or a certificate. `what`, such as "the signature", goes into errors.
 // A file of over 16 MiB fails with OUT_OF_RANGE. Only one input of a program may be "-".
@@ -57,7 +39,7 @@ class InputFile {
 
  private:
   InputFile() = default;
-  absl::Status Spool(int fd);
+  absl::Status Spool(const Descriptor& source);
 
   std::string name_;
   Descriptor file_;  // Not valid if the message is in `held_`.

@@ -194,7 +194,7 @@ int Parser::Main(int argc, char** argv, absl::FunctionRef<void(Parser&)> add_com
 
   Session session(program.options);
   const absl::StatusOr<Exit> exit = program.commands.at(path.back())->Run(session);
-  if (!exit.ok()) return Fail(exit.status().message());
+  if (!exit.ok()) return Fail(session.Explain(exit.status()));
   if (!std::cout.flush()) return Fail("cannot write standard output.");
   return static_cast<int>(*exit);
 }
@@ -202,8 +202,9 @@ int Parser::Main(int argc, char** argv, absl::FunctionRef<void(Parser&)> add_com
 void Parser::AddCommonOptions() {
   app_->option_defaults()->group(kCommonGroup)->take_last();
   CommonOptions& options = program_->options;
-  ConnectionOptions& connection = options.connection;
-  Add("--server", &connection.server, "The daemon's address").Shown("HOST:PORT");
+  ConnectionFlags& connection = options.connection;
+  Add("--server", &connection.server, "The daemon's address, or several with commas between")
+      .Shown("HOST:PORT");
   AddFlag("--plaintext", &connection.plaintext, "Connect without TLS, to a daemon on this machine");
   Add("--ca", &connection.ca, "The CA of the daemon's certificate").Shown("FILE");
   Add("--cert", &connection.cert, "Your certificate, for mutual TLS").Shown("FILE");

@@ -2,17 +2,24 @@
 
 #include <unistd.h>
 
-#include <iostream>
+#include <csignal>
 
-#include "absl/strings/ascii.h"
+#include "base/question.h"
 
 namespace leafkeep::cli {
 
-absl::StatusOr<Client*> Session::client() {
+absl::StatusOr<const Client*> Session::client() {
   if (!client_) {
-    ASSIGN_OR_RETURN(client_, Client::Create(options_.connection));
+    ASSIGN_OR_RETURN(client_, options_.connection.NewClient());
   }
   return &*client_;
+}
+
+absl::StatusOr<RemoteKey> Session::OpenKey(const std::string& name, uint32_t version) {
+  // From here on, output that cannot be written must be reported: it may have cost a leaf.
+  static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
+  ASSIGN_OR_RETURN(const Client* daemon, client());
+  return RemoteKey::Open(*daemon, name, version);
 }
 
 const Registry& Session::registry() {
@@ -25,12 +32,7 @@ absl::Status Session::Confirm(std::string_view consequence) const {
   if (isatty(STDIN_FILENO) == 0 || isatty(STDERR_FILENO) == 0) {
     return absl::FailedPreconditionError(absl::StrCat(consequence, " Add --yes to go ahead."));
   }
-  std::cerr << consequence << "\nGo ahead? [y/N] ";
-  std::string answer;
-  std::getline(std::cin, answer);
-  answer = absl::AsciiStrToLower(absl::StripAsciiWhitespace(answer));
-  if (answer == "y" || answer == "yes") return absl::OkStatus();
-  return absl::CancelledError("nothing was changed.");
+  return AskToProceed(absl::StrCat(consequence, "\nGo ahead?"));
 }
 
 }  // namespace leafkeep::cli

@@ -7,13 +7,17 @@
 #include <string>
 #include <string_view>
 
-#include "client/client.h"
+#include "cli/shell/connection_flags.h"
+#include "client/remote_key.h"
 #include "core/schemes/registry.h"
 
 namespace leafkeep::cli {
 
+using client::Client;
+using client::RemoteKey;
+
 struct CommonOptions {
-  ConnectionOptions connection;
+  ConnectionFlags connection;
   std::string cpu = "auto";  // A mask that Cpu::Masked knows.
   bool json = false;
   bool yes = false;
@@ -27,14 +31,18 @@ class Session {
   bool json() const { return options_.json; }
 
   // Both are made on first use, so that offline commands need no connection options.
-  absl::StatusOr<Client*> client();
+  absl::StatusOr<const Client*> client();
   const Registry& registry();
 
-  template <typename Response>
-  absl::StatusOr<Response> Call(const google::protobuf::Message& request,
-                                Retry retry = Retry::kAlways) {
+  template <typename Request, typename Response>
+  absl::StatusOr<Response> Call(Client::Method<Request, Response> method, const Request& request) {
     ASSIGN_OR_RETURN(const Client* daemon, client());
-    return daemon->Call<Response>(request, retry);
+    return (daemon->*method)(request);
+  }
+  absl::StatusOr<RemoteKey> OpenKey(const std::string& name, uint32_t version);
+
+  std::string Explain(const absl::Status& error) const {
+    return options_.connection.Explain(error);
   }
 
   // Succeeds with --yes, or if a user at a terminal agrees to what `consequence` describes.

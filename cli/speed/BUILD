@@ -1,10 +1,18 @@
+# `leafkeep speed`, which times an algorithm on throw-away keys.
+# It is a package of its own because it alone in the command line may hold a Signer.
+
+load("//tools:layers.bzl", "above")
+
+package(default_visibility = above())
+
 cc_library(
     name = "speed",
     srcs = ["speed.cc"],
     hdrs = ["speed.h"],
-    visibility = ["//cli:__pkg__"],
     deps = [
-        "//cli:command",
+        "//cli/shell:console",
+        "//cli/shell:json",
+        "//cli/shell:parser",
         "//core:signer",
     ],
 )

@@ -160,12 +160,12 @@ class SpeedCommand : public Command {
     const AlgorithmInfo& info = algorithm->info();
     if (session.json()) {
       const auto micros = [](Timing timing) { return std::round(timing.seconds * 1e8) / 100; };
-      Print(JsonObject({{"algorithm", info.name},
-                        {"kernel", info.kernel},
-                        {"keygen_us", micros(timings.keygen)},
-                        {"sign_us", micros(timings.sign)},
-                        {"verify_us", micros(timings.verify)},
-                        {"keygen_estimated", timings.keygen_estimated}}));
+      PrintJson({{"algorithm", info.name},
+                 {"kernel", info.kernel},
+                 {"keygen_us", micros(timings.keygen)},
+                 {"sign_us", micros(timings.sign)},
+                 {"verify_us", micros(timings.verify)},
+                 {"keygen_estimated", timings.keygen_estimated}});
       return Exit::kDone;
     }
     const auto row = [](const char* work, Timing timing, bool estimated = false) {

@@ -1,4 +1,5 @@
-# Padding, midstates, batches and the choice of kernel.
+# The hash functions that the schemes call: padding, midstates and batches of rows.
+# Each chooses its kernel from the features of the CPU.
 
 package(default_visibility = [
     "//bench:__subpackages__",
@@ -12,6 +13,8 @@ cc_library(
     hdrs = ["hash.h"],
     deps = [
         "//core:algorithm",
+        "//core:bytes",
+        "//core:secret",
         "//core/simd:hash_kernel",
     ],
 )
@@ -24,6 +27,7 @@ cc_library(
         ":hash",
         "//core/simd:cpu",
         "//core/simd:sha2",
+        "//core/simd/x86",
     ],
 )
 
@@ -35,6 +39,7 @@ cc_library(
         ":hash",
         "//core/simd:cpu",
         "//core/simd:keccak",
+        "//core/simd/x86",
     ],
 )
 
@@ -46,5 +51,6 @@ cc_library(
         ":hash",
         "//core/simd:cpu",
         "//core/simd:korean",
+        "//core/simd/x86",
     ],
 )

@@ -1,3 +1,6 @@
+# The registry of parameter sets, and what serves every scheme: the self-test and throw-away keys.
+# Each scheme has a folder of its own.
+
 package(default_visibility = [
     "//bench:__subpackages__",
     "//tests:__subpackages__",
@@ -9,13 +12,15 @@ cc_library(
     hdrs = ["registry.h"],
     visibility = ["//visibility:public"],
     deps = [
-        ":k2sn",
-        ":lms",
-        ":prune_horst",
-        ":sphincs",
-        ":xmss_sets",
         "//core:algorithm",
+        "//core:mutex",
+        "//core/schemes/k2sn",
+        "//core/schemes/lms",
+        "//core/schemes/prune_horst",
+        "//core/schemes/sphincs",
+        "//core/schemes/xmss:xmss_sets",
         "//core/simd:cpu",
+        "@deps//:absl",
     ],
 )
 
@@ -33,50 +38,6 @@ cc_library(
     deps = ["//core:signer"],
 )
 
-cc_library(
-    name = "sphincs",
-    srcs = [
-        "sphincs/fors.cc",
-        "sphincs/fors.h",
-        "sphincs/sphincs.cc",
-        "sphincs/sphincs.h",
-        "sphincs/sphincs_hash.cc",
-        "sphincs/sphincs_sets.cc",
-    ],
-    hdrs = [
-        "sphincs/sphincs_hash.h",
-        "sphincs/sphincs_sets.h",
-    ],
-    deps = [
-        "//core:constant_sum",
-        "//core:signer",
-        "//core:wots",
-        "//core/hash:korean",
-        "//core/hash:sha2",
-        "//core/hash:shake",
-    ],
-)
-
-cc_library(
-    name = "k2sn",
-    srcs = [
-        "k2sn/k2sn.cc",
-        "k2sn/k2sn_hash.cc",
-    ],
-    hdrs = [
-        "k2sn/k2sn.h",
-        "k2sn/k2sn_hash.h",
-    ],
-    deps = [
-        "//core:constant_sum",
-        "//core:merkle",
-        "//core:signer",
-        "//core/hash:sha2",
-        "//core/simd:chacha",
-        "//core/simd:swifft",
-    ],
-)
-
 # Forgeable. Neither the daemon nor the command line can see it, or link it through the registry.
 cc_library(
     name = "ksn_sum",
@@ -87,7 +48,10 @@ cc_library(
         "//bench:__subpackages__",
         "//tests:__subpackages__",
     ],
-    deps = [":k2sn"],
+    deps = [
+        "//core:bytes",
+        "//core/schemes/k2sn",
+    ],
 )
 
 cc_test(
@@ -97,29 +61,6 @@ cc_test(
     deps = [
         ":ksn_sum",
         "@deps//:gtest_main",
-    ],
-)
-
-cc_test(
-    name = "prune_horst_test",
-    size = "small",
-    srcs = ["prune_horst/prune_horst_test.cc"],
-    deps = [
-        ":prune_horst",
-        ":throwaway_key",
-        "@deps//:gtest_main",
-    ],
-)
-
-cc_library(
-    name = "prune_horst",
-    srcs = ["prune_horst/prune_horst.cc"],
-    hdrs = ["prune_horst/prune_horst.h"],
-    deps = [
-        "//core:merkle",
-        "//core:signer",
-        "//core/hash:sha2",
-        "//core/simd:aes",
     ],
 )
 
@@ -139,66 +80,8 @@ cc_library(
         ":registry",
         ":throwaway_key",
         "//core:framing",
+        "//core:verifier",
         "//core/hash:sha2",
-    ],
-)
-
-cc_library(
-    name = "xmss",
-    srcs = [
-        "xmss/xmss.cc",
-        "xmss/xmss_hashes.cc",
-    ],
-    hdrs = [
-        "xmss/xmss.h",
-        "xmss/xmss_hashes.h",
-    ],
-    copts = ["-O3"],  # Unrolls the loops that write addresses.
-    deps = [
-        "//core:signer",
-        "//core:wots",
-    ],
-)
-
-cc_library(
-    name = "xmss_sets",
-    srcs = ["xmss/xmss_sets.cc"],
-    hdrs = ["xmss/xmss_sets.h"],
-    visibility = ["//:__subpackages__"],
-    deps = [
-        ":xmss",
-        "//core:constant_sum",
-        "//core/hash:korean",
-        "//core/hash:sha2",
-        "//core/hash:shake",
-    ],
-)
-
-cc_library(
-    name = "lms_params",
-    srcs = ["lms/lms_params.cc"],
-    hdrs = ["lms/lms_params.h"],
-    visibility = ["//:__subpackages__"],
-    deps = ["//core:encoding"],
-)
-
-cc_library(
-    name = "lms",
-    srcs = [
-        "lms/lms.cc",
-        "lms/lms_tree.cc",
-    ],
-    hdrs = [
-        "lms/lms.h",
-        "lms/lms_tree.h",
-    ],
-    copts = ["-O3"],  # Unrolls the loops that write addresses.
-    deps = [
-        ":lms_params",
-        "//core:signer",
-        "//core:wots",
-        "//core/hash:sha2",
-        "//core/hash:shake",
     ],
 )
 
@@ -207,12 +90,12 @@ cc_test(
     size = "small",
     srcs = ["xmss_lms_test.cc"],
     deps = [
-        ":lms",
-        ":lms_params",
         ":registry",
         ":throwaway_key",
-        ":xmss_sets",
         "//core/hash:sha2",
+        "//core/schemes/lms",
+        "//core/schemes/lms:lms_params",
+        "//core/schemes/xmss:xmss_sets",
         "@deps//:gtest_main",
     ],
 )

@@ -81,13 +81,13 @@ absl::StatusOr<const Algorithm*> Registry::Find(std::string_view name) const {
   name = name.substr(0, kMaxNameSize);
   const std::string folded = absl::AsciiStrToUpper(name);
   {
-    const std::scoped_lock lock(mutex_);
+    const MutexLock lock(mutex_);
     const auto found = by_folded_name_.find(folded);
     if (found != by_folded_name_.end()) return found->second.get();
   }
   if (std::optional<lms::Params> params = lms::ParamsOfName(folded)) {
     std::string canonical = params->Name();
-    const std::scoped_lock lock(mutex_);
+    const MutexLock lock(mutex_);
     if (by_folded_name_.size() >= kMaxSets && !by_folded_name_.contains(canonical)) {
       return Error(Reason::kOverloaded, "this process has met too many different HSS sets to take ",
                    canonical, " as well. Restart it, or use a set whose levels are alike.");

@@ -5,12 +5,12 @@
 
 #include <map>
 #include <memory>
-#include <mutex>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "core/algorithm.h"
+#include "core/mutex.h"
 #include "core/simd/cpu.h"
 
 namespace leafkeep {
@@ -34,8 +34,9 @@ class Registry {
  private:
   const Cpu cpu_;
   std::vector<const Algorithm*> listed_;
-  mutable std::mutex mutex_;
-  mutable std::map<std::string, std::unique_ptr<const Algorithm>, std::less<>> by_folded_name_;
+  mutable Mutex mutex_;
+  mutable std::map<std::string, std::unique_ptr<const Algorithm>, std::less<>> by_folded_name_
+      ABSL_GUARDED_BY(mutex_);
 };
 
 }  // namespace leafkeep

@@ -7,6 +7,7 @@
 #include "core/framing.h"
 #include "core/hash/sha2.h"
 #include "core/schemes/throwaway_key.h"
+#include "core/verifier.h"
 
 namespace leafkeep {
 namespace {
@@ -51,18 +52,19 @@ absl::Status CheckKnownAnswer(const Registry& registry, const KnownAnswer& answe
                  what, " in a known-answer test. The program or the processor is faulty: install ",
                  "the program again, and try --cpu portable or another machine.");
   };
-  const Bytes text = FromHex(answer.message).value();
+  Bytes text = FromHex(answer.message).value();
   ASSIGN_OR_RETURN(const Bytes frame, FrameFor(algorithm->info(), {}, "", text.size()));
-  Bytes message = Concat({frame, text});
-
-  const auto [public_key, signature] = Sign(*algorithm, answer, message);
+  const auto [public_key, signature] = Sign(*algorithm, answer, Concat({frame, text}));
   std::array<uint8_t, 16> digest;
   Sha256(Cpu{}).Digest({public_key, signature}, digest);
   if (ToHex(digest) != answer.digest) return failure("made a wrong key or signature");
 
-  if (!algorithm->Verify(public_key, message, signature)) return failure("refused a signature");
-  message.push_back(0);
-  if (algorithm->Verify(public_key, message, signature)) return failure("took a wrong message");
+  const auto verifies = [&] {
+    return Verifier(*algorithm, public_key, signature).Finish(text).valid;
+  };
+  if (!verifies()) return failure("refused a signature");
+  text.push_back(0);
+  if (verifies()) return failure("took a wrong message");
   return absl::OkStatus();
 }
 

@@ -1,4 +1,7 @@
-# Kernels. They depend on nothing, and take plain pointers; see target.h.
+# The rounds of each primitive, written once over a lane type, and its portable kernel.
+# Kernels depend on nothing and take plain pointers; see target.h.
+
+load(":copts.bzl", "KECCAK_COPTS", "SHA2_COPTS")
 
 package(default_visibility = [
     "//bench:__subpackages__",
@@ -35,63 +38,49 @@ cc_library(
 
 cc_library(
     name = "sha2",
-    srcs = [
-        "sha2_inl.h",
-        "sha2_portable.cc",
-        "x86/sha256_mixed.cc",
-        "x86/sha256_shani.cc",
-        "x86/sha2_avx2.cc",
-        "x86/sha2_avx512.cc",
-    ],
+    srcs = ["sha2_portable.cc"],
     hdrs = ["sha2.h"],
-    copts = ["-fno-tree-reassoc"],  # Keeps the order of a round's sums.
-    deps = [":lanes"],
+    copts = SHA2_COPTS,
+    textual_hdrs = ["sha2_inl.h"],
+    deps = [
+        ":hash_kernel",
+        ":lanes",
+    ],
 )
 
 cc_library(
     name = "keccak",
-    srcs = [
-        "keccak_inl.h",
-        "keccak_portable.cc",
-        "x86/keccak_avx2.cc",
-        "x86/keccak_avx512.cc",
-    ],
+    srcs = ["keccak_portable.cc"],
     hdrs = ["keccak.h"],
-    # The rounds are ordered to keep few values alive. Left alone, GCC undoes that and spills.
-    copts = [
-        "-fno-tree-pre",
-        "-fno-tree-reassoc",
-        "-fsched-pressure",
-        "-fschedule-insns",
+    copts = KECCAK_COPTS,
+    textual_hdrs = ["keccak_inl.h"],
+    deps = [
+        ":hash_kernel",
+        ":lanes",
     ],
-    deps = [":lanes"],
 )
 
 cc_library(
     name = "korean",
-    srcs = [
-        "korean_portable.cc",
-        "lsh_inl.h",
-        "tandem_dm_inl.h",
-        "x86/korean_avx2.cc",
-        "x86/korean_avx512.cc",
-    ],
+    srcs = ["korean_portable.cc"],
     hdrs = ["korean.h"],
     textual_hdrs = [
         "cham_inl.h",
         "lea_inl.h",
+        "lsh_inl.h",
+        "tandem_dm_inl.h",
     ],
-    deps = [":lanes"],
+    deps = [
+        ":hash_kernel",
+        ":lanes",
+    ],
 )
 
 cc_library(
     name = "chacha",
-    srcs = [
-        "chacha_inl.h",
-        "chacha_portable.cc",
-        "x86/chacha_avx2.cc",
-    ],
+    srcs = ["chacha_portable.cc"],
     hdrs = ["chacha.h"],
+    textual_hdrs = ["chacha_inl.h"],
     deps = [
         ":cpu",
         ":target",
@@ -100,12 +89,9 @@ cc_library(
 
 cc_library(
     name = "swifft",
-    srcs = [
-        "swifft_inl.h",
-        "swifft_portable.cc",
-        "x86/swifft_avx2.cc",
-    ],
+    srcs = ["swifft_portable.cc"],
     hdrs = ["swifft.h"],
+    textual_hdrs = ["swifft_inl.h"],
     deps = [
         ":chacha",
         ":cpu",
@@ -115,13 +101,9 @@ cc_library(
 
 cc_library(
     name = "aes",
-    srcs = [
-        "aes_inl.h",
-        "aes_portable.cc",
-        "x86/aes_aesni.cc",
-        "x86/aes_vaes.cc",
-    ],
+    srcs = ["aes_portable.cc"],
     hdrs = ["aes.h"],
+    textual_hdrs = ["aes_inl.h"],
     deps = [
         ":cpu",
         ":target",
@@ -141,20 +123,7 @@ cc_test(
         ":chacha",
         ":swifft",
         "//core:bytes",
+        "//core/simd/x86",
         "@deps//:gtest_main",
     ],
-)
-
-sh_test(
-    name = "weak_symbols_test",
-    size = "small",
-    srcs = ["weak_symbols_test.sh"],
-    data = [
-        ":aes",
-        ":chacha",
-        ":keccak",
-        ":korean",
-        ":sha2",
-        ":swifft",
-    ] + glob(["x86/*.cc"]),
 )

@@ -3,9 +3,10 @@
 namespace leafkeep {
 
 Cpu Cpu::Detect() {
+  Cpu cpu;
+#ifdef __x86_64__
   // The builtins also check that the operating system saves the wide registers.
   const bool sse4 = __builtin_cpu_supports("sse4.1");
-  Cpu cpu;
   cpu.avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") &&
              __builtin_cpu_supports("bmi2");
   cpu.avx512 = cpu.avx2 && __builtin_cpu_supports("avx512f") &&
@@ -13,6 +14,7 @@ Cpu Cpu::Detect() {
   cpu.aes_ni = sse4 && __builtin_cpu_supports("aes");
   cpu.sha_ni = sse4 && __builtin_cpu_supports("sha");
   cpu.vaes = cpu.avx2 && cpu.aes_ni && __builtin_cpu_supports("vaes");
+#endif
   return cpu;
 }
 

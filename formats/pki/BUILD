@@ -1,4 +1,5 @@
-# Certificates, requests, CRLs and CMS, laid out by OpenSSL and signed by the daemon.
+# Certificates, requests, CRLs and CMS, laid out by OpenSSL for the daemon to sign.
+# Bytes in, bytes out: no I/O.
 
 package(default_visibility = [
     "//cli:__subpackages__",
@@ -6,35 +7,54 @@ package(default_visibility = [
     "//tests:__subpackages__",
 ])
 
-# No I/O.
 cc_library(
-    name = "pki",
-    srcs = [
-        "cms.cc",
-        "objects.cc",
-        "x509.cc",
-    ],
-    hdrs = [
-        "cms.h",
-        "draft.h",
-        "objects.h",
-        "x509.h",
-    ],
-    copts = ["-O1"],
+    name = "draft",
+    hdrs = ["draft.h"],
     deps = [
-        "//core:framing",
-        "//formats",
+        "//core/schemes:registry",
+        "@deps//:absl",
+    ],
+)
+
+cc_library(
+    name = "objects",
+    srcs = ["objects.cc"],
+    hdrs = ["objects.h"],
+    deps = [
+        ":draft",
+        "//base:armor",
+        "//core:verifier",
+        "//formats:der",
+        "//formats:identifiers",
+        "//formats:keys",
+        "@deps//:absl",
         "@deps//:crypto",
     ],
 )
 
 cc_library(
-    name = "commands",
-    srcs = ["//cli:commands/cert.cc"],
-    hdrs = ["//cli:commands/cert.h"],
-    copts = ["-O1"],
+    name = "x509",
+    srcs = ["x509.cc"],
+    hdrs = ["x509.h"],
     deps = [
-        ":pki",
-        "//cli:command",
+        ":draft",
+        ":objects",
+        "//formats:identifiers",
+        "//formats:keys",
+        "@deps//:absl",
+        "@deps//:crypto",
+    ],
+)
+
+cc_library(
+    name = "cms",
+    srcs = ["cms.cc"],
+    hdrs = ["cms.h"],
+    deps = [
+        ":draft",
+        ":objects",
+        "//formats:identifiers",
+        "@deps//:absl",
+        "@deps//:crypto",
     ],
 )

@@ -5,7 +5,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_split.h"
 #include "base/armor.h"
-#include "core/framing.h"
+#include "core/verifier.h"
 #include "formats/identifiers.h"
 #include "formats/key_file.h"
 #include "formats/public_key.h"
@@ -17,10 +17,9 @@ using formats::Content;
 using formats::DerReader;
 
 template <typename Owner>
-absl::StatusOr<Owner> Read(auto decode, View file, std::string_view what, std::string_view kind) {
-  ASSIGN_OR_RETURN(const Payload payload, Unarmor(file, what));
+absl::StatusOr<Owner> Decode(auto decode, const Payload& payload, std::string_view what,
+                             std::string_view kind) {
   if (auto object = FromDer<Owner>(decode, payload.bytes.view())) return object;
-  ERR_clear_error();
   std::string found = payload.Describe();
   if (!payload.label.empty()) absl::StrAppend(&found, ", labelled ", payload.label);
   if (formats::ContentOf(payload) == Content::kPrivateKey) found = "a private key";
@@ -52,32 +51,25 @@ std::string Printed(Print print) {
 }  // namespace
 
 absl::StatusOr<std::vector<Certificate>> ReadCertificates(View file, std::string_view what) {
-  constexpr std::string_view kBegin = "-----BEGIN ";
-  std::vector<View> blocks;
-  const absl::StatusOr<Secret> decoded = DecodeText(file, what);
-  const std::string_view text = decoded.ok() ? AsText(decoded->view()) : "";
-  for (size_t start = text.find(kBegin); start != std::string_view::npos;) {
-    const size_t next = text.find(kBegin, start + 1);
-    blocks.push_back(AsView(text.substr(start, next - start)));
-    start = next;
-  }
-  if (blocks.empty()) blocks.push_back(file);
-
+  ASSIGN_OR_RETURN(const std::vector<Payload> blocks, UnarmorAll(file, what));
   std::vector<Certificate> certificates;
-  for (const View block : blocks) {
+  for (const Payload& block : blocks) {
     ASSIGN_OR_RETURN(certificates.emplace_back(),
-                     Read<Certificate>(d2i_X509, block, what, "a certificate"));
+                     Decode<Certificate>(d2i_X509, block, what, "a certificate"));
   }
   return certificates;
 }
 
 absl::StatusOr<Crl> ReadCrl(View file, std::string_view what) {
-  return Read<Crl>(d2i_X509_CRL, file, what, "a CRL");
+  ASSIGN_OR_RETURN(const Payload payload, Unarmor(file, what));
+  return Decode<Crl>(d2i_X509_CRL, payload, what, "a CRL");
 }
 
 absl::StatusOr<Request> ReadRequest(const Registry& registry, View file) {
+  constexpr std::string_view kWhat = "the request file";
+  ASSIGN_OR_RETURN(const Payload payload, Unarmor(file, kWhat));
   ASSIGN_OR_RETURN(Request request,
-                   Read<Request>(d2i_X509_REQ, file, "the request file", "a certificate request"));
+                   Decode<Request>(d2i_X509_REQ, payload, kWhat, "a certificate request"));
   if (IsSignedBy(registry, ToDer(i2d_X509_REQ, request.get()),
                  X509_REQ_get_X509_PUBKEY(request.get()))) {
     return request;
@@ -125,8 +117,7 @@ bool IsSignedBy(const Registry& registry, View der, const X509_PUBKEY* key) {
   const absl::StatusOr<const Algorithm*> algorithm = registry.Find(
       formats::SetOfKey(file->family, file->bytes, signature).value_or(identifier.set));
   if (!algorithm.ok() || !file->For(**algorithm).ok()) return false;
-  const absl::StatusOr<Bytes> frame = FrameFor((*algorithm)->info(), {}, "", message.size());
-  return frame.ok() && (*algorithm)->Verify(file->bytes, Concat({*frame, message}), signature);
+  return Verifier(**algorithm, file->bytes, signature).Finish(message).valid;
 }
 
 absl::StatusOr<Name> ParseName(std::string_view text) {

@@ -14,31 +14,15 @@
 
 namespace leafkeep::pki {
 
+using formats::FromDer;
 using formats::Owned;
+using formats::ToDer;
 using Certificate = Owned<X509, X509_free>;
 using Request = Owned<X509_REQ, X509_REQ_free>;
 using Crl = Owned<X509_CRL, X509_CRL_free>;
 using Name = Owned<X509_NAME, X509_NAME_free>;
 using Integer = Owned<ASN1_INTEGER, ASN1_INTEGER_free>;
 using Time = Owned<ASN1_TIME, ASN1_TIME_free>;
-
-template <typename T>
-Bytes ToDer(int (*encode)(const T*, uint8_t**), const T* object) {
-  const int size = encode(object, nullptr);
-  LK_CHECK(size > 0);
-  Bytes der(size);
-  uint8_t* end = der.data();
-  LK_CHECK(encode(object, &end) == size);
-  return der;
-}
-
-// Null unless all of `der` is one such object.
-template <typename Owner>
-Owner FromDer(auto decode, View der) {
-  const uint8_t* end = der.data();
-  Owner object(der.empty() ? nullptr : decode(nullptr, &end, std::ssize(der)));
-  return end == der.data() + der.size() ? std::move(object) : nullptr;
-}
 
 // Files are DER, PEM, hex or base64, and `what` names them in errors.
 

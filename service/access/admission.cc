@@ -32,7 +32,7 @@ Admission::Admission(size_t signing_slots, bool shared)
 
 absl::Status Admission::Enter(Lane lane, std::string_view caller, Load load) {
   State& state = lanes_[static_cast<size_t>(lane)];
-  std::unique_lock lock(state.mutex);
+  MutexLock lock(state.mutex);
   if (state.closed) {
     return Error(Reason::kShuttingDown,
                  "this daemon is stopping. Retry, with the same request id.");
@@ -54,7 +54,7 @@ absl::Status Admission::Enter(Lane lane, std::string_view caller, Load load) {
 
 void Admission::Leave(Lane lane, std::string_view caller, Load load) {
   State& state = lanes_[static_cast<size_t>(lane)];
-  const std::scoped_lock lock(state.mutex);
+  const MutexLock lock(state.mutex);
   if (shared_) {
     const auto own = state.by_caller.find(caller);
     own->second = own->second - load;
@@ -66,7 +66,7 @@ void Admission::Leave(Lane lane, std::string_view caller, Load load) {
 
 void Admission::Close() {
   for (State& state : lanes_) {
-    const std::scoped_lock lock(state.mutex);
+    const MutexLock lock(state.mutex);
     state.closed = true;
   }
 }
@@ -74,10 +74,11 @@ void Admission::Close() {
 bool Admission::WaitUntilEmpty(absl::Duration timeout) {
   const auto deadline = std::chrono::steady_clock::now() + absl::ToChronoNanoseconds(timeout);
   for (State& state : lanes_) {
-    std::unique_lock lock(state.mutex);
-    if (!state.emptied.wait_until(lock, deadline, [&] { return state.total.slots == 0; })) {
-      return false;
+    MutexLock lock(state.mutex);
+    while (state.total.slots > 0) {
+      if (state.emptied.wait_until(lock, deadline) == std::cv_status::timeout) break;
     }
+    if (state.total.slots > 0) return false;
   }
   return true;
 }

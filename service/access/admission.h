@@ -7,12 +7,12 @@
 #include <condition_variable>
 #include <cstddef>
 #include <cstdint>
-#include <mutex>
 #include <string>
 #include <string_view>
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/time/time.h"
+#include "core/mutex.h"
 #include "core/status.h"
 
 namespace leafkeep {
@@ -46,11 +46,12 @@ class Admission {
   struct State {
     std::string_view name;
     Load limit;
-    std::mutex mutex;
+    Mutex mutex;
     std::condition_variable emptied;
-    bool closed = false;
-    Load total{0, 0};
-    absl::flat_hash_map<std::string, Load> by_caller;  // Of calls under way, if lanes are shared.
+    bool closed ABSL_GUARDED_BY(mutex) = false;
+    Load total ABSL_GUARDED_BY(mutex){0, 0};
+    absl::flat_hash_map<std::string, Load> by_caller
+        ABSL_GUARDED_BY(mutex);  // Of calls under way, if lanes are shared.
   };
 
   const bool shared_;

@@ -107,7 +107,7 @@ absl::StatusOr<Policy::Rule> ParseRule(const Json& json) {
   Policy::Rule rule;
   ASSIGN_OR_RETURN(rule.callers, ParseNames(json, "callers"));
   ASSIGN_OR_RETURN(rule.keys, ParseNames(json, "keys"));
-  ASSIGN_OR_RETURN(rule.grant.rights, ParseRights(json));
+  ASSIGN_OR_RETURN(rule.permissions.rights, ParseRights(json));
   // A quota on a misspelt name would silently bind nobody.
   for (const std::string& key : rule.keys) {
     if (key != "*" && !CheckKeyName(key.substr(0, key.find('*'))).ok()) {
@@ -121,10 +121,10 @@ absl::StatusOr<Policy::Rule> ParseRule(const Json& json) {
       return Invalid("needs a whole number from 0 to 2^63 - 1, without quotes, as its ",
                      "\"leaves_per_day\".");
     }
-    if ((rule.grant.rights & kSign) == 0) {
+    if ((rule.permissions.rights & kSign) == 0) {
       return Invalid(R"(has "leaves_per_day" but not the right "sign".)");
     }
-    rule.grant.leaves_per_day = quota->get<uint64_t>();
+    rule.permissions.leaves_per_day = quota->get<uint64_t>();
   }
   return rule;
 }
@@ -162,26 +162,27 @@ absl::StatusOr<Policy> Policy::Parse(View file) {
 
 Policy Policy::AllowingEverything() {
   Policy policy;
-  policy.rules_.push_back({.callers = {"*"}, .keys = {"*"}, .grant = {.rights = kEveryRight}});
+  policy.rules_.push_back(
+      {.callers = {"*"}, .keys = {"*"}, .permissions = {.rights = kEveryRight}});
   return policy;
 }
 
-Grant Policy::GrantFor(std::string_view caller, std::string_view key) const {
-  Grant grant;
+Permissions Policy::PermissionsFor(std::string_view caller, std::string_view key) const {
+  Permissions permissions;
   for (const Rule& rule : rules_) {
     if (!Matches(rule.callers, caller) || !Matches(rule.keys, key)) continue;
-    grant.rights |= rule.grant.rights;
-    if (const std::optional<uint64_t> quota = rule.grant.leaves_per_day) {
-      grant.leaves_per_day = std::min(*quota, grant.leaves_per_day.value_or(*quota));
+    permissions.rights |= rule.permissions.rights;
+    if (const std::optional<uint64_t> quota = rule.permissions.leaves_per_day) {
+      permissions.leaves_per_day = std::min(*quota, permissions.leaves_per_day.value_or(*quota));
     }
   }
-  return grant;
+  return permissions;
 }
 
 Rights Policy::RightsOnSomeKey(std::string_view caller) const {
   Rights rights = 0;
   for (const Rule& rule : rules_) {
-    if (Matches(rule.callers, caller)) rights |= rule.grant.rights;
+    if (Matches(rule.callers, caller)) rights |= rule.permissions.rights;
   }
   return rights;
 }

@@ -25,7 +25,7 @@ inline constexpr Rights kEveryRight = kRead | kSign | kSignReserve | kAudit | kA
 // Such as `"read" or "admin"`.
 std::string DescribeAnyOf(Rights rights);
 
-struct Grant {
+struct Permissions {
   Rights rights = 0;
   std::optional<uint64_t> leaves_per_day;
 };
@@ -38,14 +38,14 @@ class Policy {
   static Policy AllowingEverything();
 
   // The rights of all the rules that match, and the lowest of their quotas.
-  Grant GrantFor(std::string_view caller, std::string_view key) const;
+  Permissions PermissionsFor(std::string_view caller, std::string_view key) const;
   Rights RightsOnSomeKey(std::string_view caller) const;
 
   struct Rule {
     // Names, each of which may end in "*".
     std::vector<std::string> callers;
     std::vector<std::string> keys;
-    Grant grant;
+    Permissions permissions;
   };
 
  private:

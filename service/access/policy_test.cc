@@ -23,21 +23,21 @@ Policy Parsed(std::string_view file) { return Policy::Parse(AsView(file)).value(
 
 TEST(Policy, WhatNoRuleAllowsIsRefused) {
   const Policy policy = Parsed(kFile);
-  EXPECT_EQ(policy.GrantFor(kRelease, "firmware-a").rights, kRead | kSign);
-  EXPECT_EQ(policy.GrantFor(kRelease, "firmware").rights, 0);
-  EXPECT_EQ(policy.GrantFor(kRelease, "docs2").rights, 0);
-  EXPECT_EQ(policy.GrantFor("spiffe://example.org/release2", "firmware-a").rights, 0);
-  EXPECT_EQ(policy.GrantFor("op", "docs").rights, 0);
+  EXPECT_EQ(policy.PermissionsFor(kRelease, "firmware-a").rights, kRead | kSign);
+  EXPECT_EQ(policy.PermissionsFor(kRelease, "firmware").rights, 0);
+  EXPECT_EQ(policy.PermissionsFor(kRelease, "docs2").rights, 0);
+  EXPECT_EQ(policy.PermissionsFor("spiffe://example.org/release2", "firmware-a").rights, 0);
+  EXPECT_EQ(policy.PermissionsFor("op", "docs").rights, 0);
   EXPECT_EQ(policy.RightsOnSomeKey("ops"), kAdmin);
   EXPECT_EQ(Parsed(R"({"rules": []})").RightsOnSomeKey("ops"), 0);
 }
 
 TEST(Policy, RightsAddUpAndTheLowestQuotaHolds) {
   const Policy policy = Parsed(kFile);
-  EXPECT_EQ(policy.GrantFor(kRelease, "firmware-a").leaves_per_day, 100);
-  EXPECT_EQ(policy.GrantFor(kRelease, "firmware-test").rights, kRead | kSign | kAudit);
-  EXPECT_EQ(policy.GrantFor(kRelease, "firmware-test").leaves_per_day, 5);
-  EXPECT_EQ(policy.GrantFor("ops", "docs").leaves_per_day, std::nullopt);
+  EXPECT_EQ(policy.PermissionsFor(kRelease, "firmware-a").leaves_per_day, 100);
+  EXPECT_EQ(policy.PermissionsFor(kRelease, "firmware-test").rights, kRead | kSign | kAudit);
+  EXPECT_EQ(policy.PermissionsFor(kRelease, "firmware-test").leaves_per_day, 5);
+  EXPECT_EQ(policy.PermissionsFor("ops", "docs").leaves_per_day, std::nullopt);
 }
 
 TEST(Policy, EncodingAndLineEndsMakeNoDifference) {
@@ -49,7 +49,7 @@ TEST(Policy, EncodingAndLineEndsMakeNoDifference) {
     big += {'\0', letter};
   }
   for (const std::string& file : {crlf, "\xef\xbb\xbf" + crlf, little, big}) {
-    EXPECT_EQ(Parsed(file).GrantFor(kRelease, "firmware-a").leaves_per_day, 100);
+    EXPECT_EQ(Parsed(file).PermissionsFor(kRelease, "firmware-a").leaves_per_day, 100);
   }
 }
 

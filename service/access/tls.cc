@@ -1,16 +1,13 @@
 #include "service/access/tls.h"
 
-#include <openssl/err.h>
-#include <openssl/pem.h>
-
 #include <algorithm>
 #include <map>
 #include <utility>
 #include <vector>
 
-#include "absl/cleanup/cleanup.h"
 #include "absl/strings/ascii.h"
 #include "base/armor.h"
+#include "base/certificate.h"
 #include "grpcpp/security/auth_context.h"
 #include "grpcpp/security/server_credentials.h"
 #include "grpcpp/security/tls_certificate_provider.h"
@@ -20,52 +17,27 @@ namespace {
 
 constexpr size_t kMaxCallerSize = 1024;
 constexpr size_t kCachedCertificates = 256;
-constexpr int kMinSecurityBits = 112;  // Below this, OpenSSL refuses the key at each handshake.
 
-using Certificate = std::unique_ptr<X509, decltype(&X509_free)>;
-
-std::unique_ptr<BIO, decltype(&BIO_free)> ReaderOf(View text) {
-  return {BIO_new_mem_buf(text.data(), static_cast<int>(text.size())), BIO_free};
+absl::Status CheckCertificates(std::string_view pem, std::string_view option) {
+  if (HoldsWholeCertificates(pem)) return absl::OkStatus();
+  return absl::InvalidArgumentError(
+      absl::StrCat(option, " must hold one or more whole certificates in PEM."));
 }
 
-// Without this, OpenSSL would ask the terminal for the password of an encrypted block.
-int NoPassword(char* /*buffer*/, int /*size*/, int /*writing*/, void* /*data*/) { return -1; }
-
-// Returns the first, if there is one and all are whole.
-absl::StatusOr<Certificate> ParseCertificates(const Secret& pem, std::string_view option) {
-  const auto reader = ReaderOf(pem.view());
-  const auto next = [&reader] {
-    return Certificate(PEM_read_bio_X509(reader.get(), nullptr, NoPassword, nullptr), X509_free);
-  };
-  Certificate first = next();
-  while (first != nullptr && next() != nullptr) {
+std::string_view AdviceOn(KeyPairFlaw flaw) {
+  switch (flaw) {
+    case KeyPairFlaw::kBadCertificate:
+      break;
+    case KeyPairFlaw::kBadKey:
+      return "--tls-key must hold a private key in PEM, not encrypted.";
+    case KeyPairFlaw::kMismatch:
+      return "--tls-key is not the key of the first certificate in --tls-cert.";
+    case KeyPairFlaw::kWeakKey:
+      return "--tls-key is too weak. Use P-256, or RSA of 2048 bits.";
+    case KeyPairFlaw::kExpired:
+      return "the certificate in --tls-cert has expired. Renew it.";
   }
-  if (first == nullptr || ERR_GET_REASON(ERR_peek_last_error()) != PEM_R_NO_START_LINE) {
-    return absl::InvalidArgumentError(
-        absl::StrCat(option, " must hold one or more whole certificates in PEM."));
-  }
-  return first;
-}
-
-absl::Status CheckIdentity(const Secret& chain, const Secret& key_pem) {
-  ASSIGN_OR_RETURN(const Certificate certificate, ParseCertificates(chain, "--tls-cert"));
-  const std::unique_ptr<EVP_PKEY, decltype(&EVP_PKEY_free)> key(
-      PEM_read_bio_PrivateKey(ReaderOf(key_pem.view()).get(), nullptr, NoPassword, nullptr),
-      EVP_PKEY_free);
-  if (key == nullptr) {
-    return absl::InvalidArgumentError("--tls-key must hold a private key in PEM, not encrypted.");
-  }
-  if (X509_check_private_key(certificate.get(), key.get()) != 1) {
-    return absl::InvalidArgumentError(
-        "--tls-key is not the key of the first certificate in --tls-cert.");
-  }
-  if (EVP_PKEY_get_security_bits(key.get()) < kMinSecurityBits) {
-    return absl::InvalidArgumentError("--tls-key is too weak. Use P-256, or RSA of 2048 bits.");
-  }
-  if (X509_cmp_current_time(X509_get0_notAfter(certificate.get())) <= 0) {
-    return absl::InvalidArgumentError("the certificate in --tls-cert has expired. Renew it.");
-  }
-  return absl::OkStatus();
+  return "the certificate in --tls-cert is damaged.";
 }
 
 // RFC 3986: a letter, then letters, digits, "+", "-" and ".", and a colon.
@@ -78,17 +50,6 @@ bool HasScheme(std::string_view name) {
          name.find("://") != std::string_view::npos;
 }
 
-absl::Time ExpiryOf(std::string_view pem) {
-  const Certificate certificate(
-      PEM_read_bio_X509(ReaderOf(AsView(pem)).get(), nullptr, NoPassword, nullptr), X509_free);
-  std::tm end{};
-  if (certificate == nullptr || ASN1_TIME_to_tm(X509_get0_notAfter(certificate.get()), &end) != 1) {
-    ERR_clear_error();
-    return absl::InfinitePast();
-  }
-  return absl::FromTM(end, absl::UTCTimeZone());
-}
-
 // Parsing a certificate takes longer than signing.
 absl::Time CachedExpiryOf(std::string_view pem) {
   thread_local std::map<std::string, absl::Time, std::less<>> known;
@@ -97,7 +58,7 @@ absl::Time CachedExpiryOf(std::string_view pem) {
   return known[std::string(pem)] = ExpiryOf(pem);
 }
 
-std::string Text(const Secret& secret) { return std::string(AsText(secret.view())); }
+std::string_view Text(const Secret& secret) { return AsText(secret.view()); }
 
 }  // namespace
 
@@ -106,16 +67,19 @@ TlsCredentials::TlsCredentials()
 
 absl::Status TlsCredentials::Update(std::string_view certificate, std::string_view key,
                                     std::string_view client_ca) {
-  const absl::Cleanup forget_errors = [] { ERR_clear_error(); };
   ASSIGN_OR_RETURN(const Secret chain, DecodeText(AsView(certificate), "the PEM file --tls-cert"));
   ASSIGN_OR_RETURN(const Secret key_pem, DecodeText(AsView(key), "the PEM file --tls-key"));
   ASSIGN_OR_RETURN(const Secret roots, DecodeText(AsView(client_ca), "the PEM file --client-ca"));
-  RETURN_IF_ERROR(CheckIdentity(chain, key_pem));
-  RETURN_IF_ERROR(ParseCertificates(roots, "--client-ca").status());
+  RETURN_IF_ERROR(CheckCertificates(Text(chain), "--tls-cert"));
+  if (const std::optional<KeyPairFlaw> flaw = FindKeyPairFlaw(Text(chain), Text(key_pem))) {
+    return absl::InvalidArgumentError(AdviceOn(*flaw));
+  }
+  RETURN_IF_ERROR(CheckCertificates(Text(roots), "--client-ca"));
 
-  RETURN_IF_ERROR(provider_->UpdateRoot(Text(roots)));
+  RETURN_IF_ERROR(provider_->UpdateRoot(std::string(Text(roots))));
   return provider_->UpdateIdentityKeyCertPair(
-      std::vector<grpc::experimental::IdentityKeyOrSignerCertPair>{{Text(key_pem), Text(chain)}});
+      std::vector<grpc::experimental::IdentityKeyOrSignerCertPair>{
+          {std::string(Text(key_pem)), std::string(Text(chain))}});
 }
 
 std::shared_ptr<grpc::ServerCredentials> TlsCredentials::ForServer() const {

@@ -47,9 +47,9 @@ bool BecomeUser(uid_t user) {
   return true;
 }
 
-bool Assume(const Identity& identity) {
-  if (identity.in_namespace) return EnterNamespace();
-  return !identity.other_user || BecomeUser(*identity.other_user);
+bool Assume(const RunAs& run_as) {
+  if (run_as.in_namespace) return EnterNamespace();
+  return !run_as.other_user || BecomeUser(*run_as.other_user);
 }
 
 bool NamespacesWork() {
@@ -75,7 +75,7 @@ bool NamespacesWork() {
       dup2(options.output, STDOUT_FILENO) >= 0 && dup2(options.output, STDERR_FILENO) >= 0 &&
       fcntl(options.inherited, F_SETFD, 0) == 0 && setsid() >= 0 && chdir("/") == 0 &&
       pthread_sigmask(SIG_SETMASK, &none, nullptr) == 0 &&
-      std::signal(SIGQUIT, SIG_DFL) != SIG_ERR && Assume(options.identity) &&
+      std::signal(SIGQUIT, SIG_DFL) != SIG_ERR && Assume(options.run_as) &&
       prctl(PR_SET_PDEATHSIG, SIGQUIT) == 0 && getppid() == parent) {
     execv(arguments[0], arguments.data());
   }
@@ -85,10 +85,10 @@ bool NamespacesWork() {
 
 }  // namespace
 
-Identity Identity::For(std::optional<uid_t> owner) {
+RunAs RunAs::For(std::optional<uid_t> owner) {
   if (geteuid() != 0) return {};
   if (owner.value_or(0) != 0) return {.other_user = owner};
-  return NamespacesWork() ? Identity{.in_namespace = true} : Identity{.other_user = kNobody};
+  return NamespacesWork() ? RunAs{.in_namespace = true} : RunAs{.other_user = kNobody};
 }
 
 absl::StatusOr<Child> Child::Start(const Options& options) {

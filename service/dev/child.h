@@ -14,10 +14,10 @@
 namespace leafkeep {
 
 // Who a child is.
-struct Identity {
+struct RunAs {
   // This process's own. Root becomes an ordinary user of a new user namespace; where the system
   // forbids those, or `owner` of the child's files is not root, it becomes that user or "nobody".
-  static Identity For(std::optional<uid_t> owner);
+  static RunAs For(std::optional<uid_t> owner);
 
   bool in_namespace = false;
   std::optional<uid_t> other_user;
@@ -28,7 +28,7 @@ class Child {
  public:
   struct Options {
     std::vector<std::string> command;  // The first is a path.
-    Identity identity;
+    RunAs run_as;
     int output;     // Becomes standard output and error.
     int inherited;  // Stays open in the child, and in its children.
   };

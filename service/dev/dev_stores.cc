@@ -96,10 +96,10 @@ std::optional<uid_t> OwnerOf(const fs::path& path) {
 }
 
 // A failure shows when PostgreSQL refuses the folder.
-void HandOver(const fs::path& folder, const Identity& identity) {
-  if (!identity.other_user || OwnerOf(folder) == identity.other_user) return;
+void HandOver(const fs::path& folder, const RunAs& run_as) {
+  if (!run_as.other_user || OwnerOf(folder) == run_as.other_user) return;
   const auto give = [&](const fs::path& path) {
-    return lchown(path.c_str(), *identity.other_user, static_cast<gid_t>(-1));
+    return lchown(path.c_str(), *run_as.other_user, static_cast<gid_t>(-1));
   };
   std::error_code ignored;
   for (const auto& entry : fs::recursive_directory_iterator(folder, ignored)) give(entry.path());
@@ -127,7 +127,7 @@ absl::StatusOr<std::unique_ptr<DevStores>> DevStores::Start(const std::string& f
   RETURN_IF_ERROR(stores->Lock());
   ASSIGN_OR_RETURN(stores->log_, stores->Open(stores->folder_ / "postgres.log",
                                               O_WRONLY | O_CREAT | O_TRUNC | O_APPEND));
-  stores->identity_ = Identity::For(OwnerOf(stores->cluster_));
+  stores->run_as_ = RunAs::For(OwnerOf(stores->cluster_));
   if (!fs::exists(stores->cluster_ / "PG_VERSION", error)) RETURN_IF_ERROR(stores->MakeCluster());
   RETURN_IF_ERROR(stores->StartServer());
   return stores;
@@ -169,7 +169,7 @@ absl::Status DevStores::MakeCluster() {
   std::error_code error;
   fs::remove_all(draft, error);
   RETURN_IF_ERROR(MakePrivateFolder(draft));
-  HandOver(draft, identity_);
+  HandOver(draft, run_as_);
   ASSIGN_OR_RETURN(Child initdb, Run({programs_ / "initdb", "--pgdata", draft, "--auth=trust",
                                       "--username=leafkeep", "--encoding=UTF8", "--no-locale"}));
   if (!initdb.Wait()) return Failure("initdb failed");
@@ -181,7 +181,7 @@ absl::Status DevStores::MakeCluster() {
 // The socket is in the cluster's folder, which only its owner may enter. Neither side names that
 // folder by its path, which may be longer than the 107 bytes of a socket's address.
 absl::Status DevStores::StartServer() {
-  HandOver(cluster_, identity_);
+  HandOver(cluster_, run_as_);
   ASSIGN_OR_RETURN(server_, Run({programs_ / "postgres", "-D", cluster_, "--listen_addresses=",
                                  "--unix_socket_directories=/proc/self/cwd"}));
   // The first line of this file is the server's process id, and the eighth its state.
@@ -199,7 +199,7 @@ absl::Status DevStores::StartServer() {
 }
 
 absl::StatusOr<Child> DevStores::Run(std::vector<std::string> command) const {
-  return Child::Start({std::move(command), identity_, log_, server_lock_});
+  return Child::Start({std::move(command), run_as_, log_, server_lock_});
 }
 
 absl::Status DevStores::Failure(std::string_view what) const {

@@ -38,7 +38,7 @@ class DevStores {
   const std::filesystem::path folder_;
   const std::filesystem::path cluster_;
   std::filesystem::path programs_;
-  Identity identity_;
+  RunAs run_as_;
   std::vector<int> descriptors_;
   int log_ = -1;
   int server_lock_ = -1;

@@ -24,7 +24,7 @@ void Forecast::Note(const std::vector<KeyInfo>& keys, absl::Time now) {
       snapshot.signed_by_id[version.id] = Signed(version);
     }
   }
-  const std::scoped_lock lock(mutex_);
+  const MutexLock lock(mutex_);
   older_ = newer_.value_or(snapshot);
   newer_ = std::move(snapshot);
 }
@@ -33,7 +33,7 @@ std::optional<absl::Time> Forecast::Exhaustion(const VersionInfo& version, absl:
   const uint64_t count = Signed(version);
   if (!version.bounded() || count == 0) return std::nullopt;
   double rate = PerSecond(count, now - version.created);
-  const std::scoped_lock lock(mutex_);
+  const MutexLock lock(mutex_);
   if (older_) {
     const auto then = older_->signed_by_id.find(version.id);
     if (then != older_->signed_by_id.end() && then->second < count) {

@@ -5,11 +5,11 @@
 
 #include <cstdint>
 #include <map>
-#include <mutex>
 #include <optional>
 #include <vector>
 
 #include "absl/time/time.h"
+#include "core/mutex.h"
 #include "storage/types/key_info.h"
 
 namespace leafkeep {
@@ -32,9 +32,9 @@ class Forecast {
     std::map<int64_t, uint64_t> signed_by_id;
   };
 
-  mutable std::mutex mutex_;
-  std::optional<Snapshot> older_;
-  std::optional<Snapshot> newer_;
+  mutable Mutex mutex_;
+  std::optional<Snapshot> older_ ABSL_GUARDED_BY(mutex_);
+  std::optional<Snapshot> newer_ ABSL_GUARDED_BY(mutex_);
 };
 
 }  // namespace leafkeep

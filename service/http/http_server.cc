@@ -3,6 +3,7 @@
 #include <utility>
 
 #define CPPHTTPLIB_LISTEN_BACKLOG 128
+#include "base/thread.h"
 #include "httplib.h"
 
 namespace leafkeep {
@@ -63,9 +64,10 @@ absl::StatusOr<std::unique_ptr<HttpServer>> HttpServer::Start(const Address& add
 }
 
 HttpServer::HttpServer(std::unique_ptr<httplib::Server> server, Address address)
-    : server_(std::move(server)),
-      address_(std::move(address)),
-      listener_([this] { server_->listen_after_bind(); }) {
+    : server_(std::move(server)), address_(std::move(address)), listener_([this] {
+        SetThreadName("lk-http");
+        server_->listen_after_bind();
+      }) {
   server_->wait_until_ready();  // Before that, stop() would do nothing.
 }
 

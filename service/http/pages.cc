@@ -5,16 +5,16 @@
 
 namespace leafkeep {
 
-void Monitor::Serve(const Catalog& catalog) { catalog_ = &catalog; }
+void Pages::Serve(const Catalog& catalog) { catalog_ = &catalog; }
 
-void Monitor::Tick(absl::Time now) {
+void Pages::Tick(absl::Time now) {
   const Catalog* catalog = catalog_;
   if (catalog == nullptr || now < next_note_) return;
   forecast_.Note(catalog->Keys(), now);
   next_note_ = now + Forecast::kPeriod;
 }
 
-absl::Status Monitor::Readiness() const {
+absl::Status Pages::Readiness() const {
   const Catalog* catalog = catalog_;
   if (catalog == nullptr) return absl::UnavailableError("starting");
   if (draining_) return absl::UnavailableError("shutting down");
@@ -27,7 +27,7 @@ absl::Status Monitor::Readiness() const {
   return absl::OkStatus();
 }
 
-Page Monitor::Get(std::string_view path) const {
+Page Pages::Get(std::string_view path) const {
   if (path == "/healthz") return {200, "ok\n"};
   if (path == "/readyz") {
     const absl::Status status = Readiness();
@@ -39,7 +39,7 @@ Page Monitor::Get(std::string_view path) const {
   const Catalog* catalog = catalog_;
   if (catalog == nullptr) return {503, "starting\n"};
 
-  const std::scoped_lock lock(rendering_);
+  const MutexLock lock(rendering_);
   if (path == "/") {
     return {200, RenderStatusPage(catalog->Keys(), catalog->Health(), forecast_, absl::Now()),
             "text/html; charset=utf-8"};

@@ -5,9 +5,9 @@
 #define LEAFKEEP_SERVICE_HTTP_PAGES_H_
 
 #include <atomic>
-#include <mutex>
 #include <string_view>
 
+#include "core/mutex.h"
 #include "service/http/forecast.h"
 #include "service/http/http_server.h"
 #include "service/telemetry/metrics.h"
@@ -16,9 +16,9 @@
 namespace leafkeep {
 
 // Get and Readiness may be called on any thread, and the rest on one.
-class Monitor {
+class Pages {
  public:
-  explicit Monitor(const Metrics& metrics) : metrics_(metrics) {}
+  explicit Pages(const Metrics& metrics) : metrics_(metrics) {}
 
   // Ends the start-up, during which only /healthz succeeds. `catalog` must outlive later calls.
   void Serve(const Catalog& catalog);
@@ -35,7 +35,7 @@ class Monitor {
   std::atomic<bool> draining_ = false;
   Forecast forecast_;
   absl::Time next_note_ = absl::InfinitePast();
-  mutable std::mutex rendering_;  // A flood of scrapes gets one core and one copy of the catalog.
+  mutable Mutex rendering_;  // A flood of scrapes gets one core and one copy of the catalog.
 };
 
 }  // namespace leafkeep

@@ -83,12 +83,10 @@ double ShareLeft(const VersionInfo& version) {
 
 // Only a primary version raises a warning by running out: the others are retired or waiting.
 Row Judge(const VersionInfo& version, const Forecast& forecast, absl::Time now) {
-  const bool failed = !version.failure.ok();
-  if (version.state == KeyState::kPending) {
-    return failed ? Row{&version, "Generation failed", kBad} : Row{&version, "Generating", kGood};
-  }
+  if (version.generation_failed()) return {&version, "Generation failed", kBad};
+  if (version.generating()) return {&version, "Generating", kGood};
   if (version.state == KeyState::kDestroyed) return {&version, "Destroyed", kIdle};
-  if (failed) return {&version, "Stopped", kBad};
+  if (!version.failure.ok()) return {&version, "Stopped", kBad};
   if (version.state == KeyState::kDisabled) return {&version, "Disabled", kIdle};
   if (version.remaining() == 0) return {&version, "Exhausted", version.primary ? kBad : kIdle};
   const std::optional<absl::Time> end = forecast.Exhaustion(version, now);

@@ -14,7 +14,7 @@ namespace {
 // The message may quote the caller's text, and has to be UTF-8 and fit in a trailer.
 grpc::Status ToGrpc(const absl::Status& error) {
   google::rpc::ErrorInfo info;
-  info.set_reason(ReasonName(error));
+  info.set_reason(ReasonNameOf(error));
   info.set_domain("leafkeep");
   google::rpc::Status details;
   details.set_code(error.raw_code());
@@ -34,11 +34,6 @@ absl::Status CheckSize(std::string_view what, size_t size, std::string_view advi
   if (size <= kMaxMessageSize) return absl::OkStatus();
   return Error(Reason::kBadRequest, what, " has ", size, " bytes, but the limit is ",
                kMaxMessageSize, " (4 MiB). ", advice);
-}
-
-std::string ReasonName(const absl::Status& error) {
-  const std::optional<Reason> reason = ReasonOf(error);
-  return reason ? std::string(NameOf(*reason)) : absl::StatusCodeToString(error.code());
 }
 
 Call::Call(Runtime& runtime, MethodId method, grpc::CallbackServerContext& context)
@@ -68,8 +63,8 @@ absl::Status Call::AuthorizeLate(std::string_view key) {
 // It asks no store, so the answer cannot tell whether the key exists.
 absl::Status Call::Authorize(std::string_view key) {
   key_ = key;
-  grant_ = policy_->GrantFor(caller_, key);
-  if ((grant_.rights & method_->rights) == 0) {
+  permissions_ = policy_->PermissionsFor(caller_, key);
+  if ((permissions_.rights & method_->rights) == 0) {
     return Error(Reason::kNotAllowed, "\"", caller_, "\" needs the right ",
                  DescribeAnyOf(method_->rights), " on this key. Ask the operator for a rule.");
   }
@@ -77,7 +72,7 @@ absl::Status Call::Authorize(std::string_view key) {
 }
 
 bool Call::MaySee(std::string_view key) const {
-  return (policy_->GrantFor(caller_, key).rights & method_->rights) != 0;
+  return (policy_->PermissionsFor(caller_, key).rights & method_->rights) != 0;
 }
 
 absl::Status Call::Identify() {
@@ -107,15 +102,15 @@ SpendRequest Call::NewSpendRequest(uint32_t version, const std::string& request_
   return {.ref = {std::string(key_), version},
           .caller = caller_,
           .request_id = request_id,
-          .may_use_reserve = (grant_.rights & kSignReserve) != 0,
-          .leaves_per_day = grant_.leaves_per_day,
+          .may_use_reserve = (permissions_.rights & kSignReserve) != 0,
+          .leaves_per_day = permissions_.leaves_per_day,
           .deadline = DeadlineOf(context_),
           .cancelled = [context = &context_] { return context->IsCancelled(); }};
 }
 
 void Call::Refuse(const absl::Status& error) const {
   if (const std::optional<Reason> reason = ReasonOf(error)) runtime_.metrics.CountRefusal(*reason);
-  const std::string reason = ReasonName(error);
+  const std::string reason = ReasonNameOf(error);
   const bool our_fault = absl::IsDataLoss(error) || absl::IsInternal(error);
   runtime_.log.WriteLimited(reason, our_fault ? Level::kError : Level::kWarning, "refused",
                             {{"method", method_->name},

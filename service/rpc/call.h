@@ -12,6 +12,7 @@
 #include <string_view>
 
 #include "absl/functional/any_invocable.h"
+#include "proto/api_limits.h"
 #include "service/access/methods.h"
 #include "service/rpc/runtime.h"
 
@@ -23,13 +24,8 @@ class Status;
 
 namespace leafkeep {
 
-inline constexpr size_t kMaxMessageSize = size_t{4} << 20;
-
 // BAD_REQUEST if `what`, such as "the message", has more than kMaxMessageSize bytes.
 absl::Status CheckSize(std::string_view what, size_t size, std::string_view advice);
-
-// The reason that an error reports: its own, or else the name of its code.
-std::string ReasonName(const absl::Status& error);
 
 // One RPC. It may pass from thread to thread, and must end with Conclude.
 class Call {
@@ -47,7 +43,7 @@ class Call {
 
   Runtime& runtime() const { return runtime_; }
   const std::string& caller() const { return caller_; }
-  const Grant& grant() const { return grant_; }
+  const Permissions& permissions() const { return permissions_; }
 
   // Fails once nobody waits for the reply, so that work can be dropped.
   absl::Status CheckWanted() const;
@@ -75,7 +71,7 @@ class Call {
   std::shared_ptr<const Policy> policy_;
   std::string caller_;
   std::string_view key_;
-  Grant grant_;
+  Permissions permissions_;
   std::optional<Load> held_;
   uint32_t version_ = 0;
   std::string detail_;

@@ -3,9 +3,11 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_split.h"
 #include "leafkeep/v1/key_service.grpc.pb.h"
+#include "proto/api_limits.h"
 #include "service/rpc/call.h"
 #include "service/rpc/messages.h"
 #include "service/rpc/services.h"
+#include "storage/keys/key_manager.h"
 
 namespace leafkeep {
 namespace {
@@ -13,7 +15,6 @@ namespace {
 using Context = grpc::CallbackServerContext;
 using Reactor = grpc::ServerUnaryReactor;
 
-constexpr size_t kMaxPageSize = 1000;
 constexpr size_t kDefaultKeysPageSize = 100;
 constexpr size_t kMaxSecretSize = 4096;  // Beyond any scheme's. Locked memory is scarce.
 
@@ -176,22 +177,22 @@ class KeyService final : public v1::KeyService::CallbackService {
 
   Reactor* PromoteKeyVersion(Context* context, const v1::PromoteKeyVersionRequest* request,
                              v1::PromoteKeyVersionResponse* response) override {
-    return Change("PromoteKeyVersion", &KeyStore::Promote, context, request, response);
+    return Change("PromoteKeyVersion", &KeyManager::Promote, context, request, response);
   }
 
   Reactor* DisableKeyVersion(Context* context, const v1::DisableKeyVersionRequest* request,
                              v1::DisableKeyVersionResponse* response) override {
-    return Change("DisableKeyVersion", &KeyStore::Disable, context, request, response);
+    return Change("DisableKeyVersion", &KeyManager::Disable, context, request, response);
   }
 
   Reactor* EnableKeyVersion(Context* context, const v1::EnableKeyVersionRequest* request,
                             v1::EnableKeyVersionResponse* response) override {
-    return Change("EnableKeyVersion", &KeyStore::Enable, context, request, response);
+    return Change("EnableKeyVersion", &KeyManager::Enable, context, request, response);
   }
 
   Reactor* DestroyKeyVersion(Context* context, const v1::DestroyKeyVersionRequest* request,
                              v1::DestroyKeyVersionResponse* response) override {
-    return Change("DestroyKeyVersion", &KeyStore::Destroy, context, request, response);
+    return Change("DestroyKeyVersion", &KeyManager::Destroy, context, request, response);
   }
 
   Reactor* AdvanceKeyVersion(Context* context, const v1::AdvanceKeyVersionRequest* request,
@@ -243,7 +244,8 @@ class KeyService final : public v1::KeyService::CallbackService {
                        std::move(work));
   }
 
-  Reactor* Change(MethodId method, absl::StatusOr<VersionInfo> (KeyStore::*act)(const VersionRef&),
+  Reactor* Change(MethodId method,
+                  absl::StatusOr<VersionInfo> (KeyManager::*act)(const VersionRef&),
                   Context* context, const auto* request, auto* response) {
     return Run(method, context, request, [=, this](Call& call) {
       return Reply(call, (keys_.*act)({request->key(), request->version()}), response);
@@ -268,7 +270,7 @@ class KeyService final : public v1::KeyService::CallbackService {
   }
 
   Runtime& runtime_;
-  KeyStore& keys_;
+  KeyManager& keys_;
   Audit& audit_;
 };
 

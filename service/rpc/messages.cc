@@ -10,7 +10,7 @@ namespace {
 v1::KeyState StateOf(const VersionInfo& version) {
   switch (version.state) {
     case KeyState::kPending:
-      return version.failure.ok() ? v1::KEY_STATE_PENDING_GENERATION
+      return version.generating() ? v1::KEY_STATE_PENDING_GENERATION
                                   : v1::KEY_STATE_GENERATION_FAILED;
     case KeyState::kEnabled:
       return v1::KEY_STATE_ENABLED;

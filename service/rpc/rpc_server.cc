@@ -4,6 +4,7 @@
 #include <cstdlib>
 #include <future>
 
+#include "base/thread.h"
 #include "grpc/grpc.h"
 #include "grpcpp/health_check_service_interface.h"
 #include "grpcpp/impl/service_type.h"
@@ -94,7 +95,10 @@ void RpcServer::Tick(absl::Time now, bool ready) {
 // Shutdown alone would also wait for health watches and reflection streams, which never end.
 void RpcServer::Drain(absl::Duration timeout) {
   runtime_.admission.Close();
-  const std::future<void> stopped = std::async(std::launch::async, [this] { server_->Shutdown(); });
+  const std::future<void> stopped = std::async(std::launch::async, [this] {
+    SetThreadName("lk-drain");
+    server_->Shutdown();
+  });
   if (!runtime_.admission.WaitUntilEmpty(timeout)) {
     runtime_.log.Write(Level::kWarning, "drain_timed_out");
   }

@@ -6,6 +6,7 @@
 #include <atomic>
 #include <memory>
 
+#include "base/thread.h"
 #include "base/worker_pool.h"
 #include "core/schemes/registry.h"
 #include "service/access/admission.h"
@@ -19,13 +20,14 @@ namespace leafkeep {
 // gRPC's threads neither block nor sign. Each task here belongs to a call that holds a slot of
 // Admission, which so bounds the queues.
 struct Pools {
-  WorkerPool signing{CoreCount()};
+  WorkerPool signing{"lk-signing", CoreCount()};
   // A stateless signature can take a thousand times as long, and must not queue ahead of the rest.
-  WorkerPool stateless_signing{CoreCount()};
-  WorkerPool hashing{CoreCount(), /*niceness=*/5};  // Verify, and the chunks of streams.
+  WorkerPool stateless_signing{"lk-stateless", CoreCount()};
+  WorkerPool hashing{"lk-hashing", CoreCount(),
+                     /*niceness=*/5};  // Verify, and the chunks of streams.
   // These two wait for the stores.
-  WorkerPool reading{2};
-  WorkerPool managing{2};
+  WorkerPool reading{"lk-reading", 2};
+  WorkerPool managing{"lk-managing", 2};
 };
 
 struct Runtime {

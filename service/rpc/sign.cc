@@ -7,12 +7,12 @@
 #include <vector>
 
 #include "absl/crc/crc32c.h"
+#include "proto/api_limits.h"
 #include "service/rpc/caller_text.h"
 
 namespace leafkeep {
 namespace {
 
-constexpr int kMaxBatchItems = 256;
 // More than a result takes beside its signature: two names, six numbers and their tags.
 constexpr size_t kResultOverhead = 320;
 
@@ -70,9 +70,9 @@ absl::StatusOr<SpendRequest> Accept(Call& call, const v1::SignRequest& request) 
 }
 
 absl::Status Accept(Call& call, const v1::BatchSignRequest& request) {
-  const int count = request.items_size();
+  const size_t count = request.items_size();
   const size_t size = request.ByteSizeLong();
-  const size_t slots = std::clamp(count, 1, kMaxBatchItems);
+  const size_t slots = std::clamp<size_t>(count, 1, kMaxBatchItems);
   RETURN_IF_ERROR(call.Admit(request.key(), {slots, size}));
   if (count < 1 || count > kMaxBatchItems) {
     return Error(Reason::kBadRequest, "the batch has ", count, " items. Send 1 to ", kMaxBatchItems,
@@ -109,7 +109,7 @@ struct Batch {
       call.Refuse(outcomes[i]);
       v1::BatchSignResponse::Error& error = *response.mutable_results(i)->mutable_error();
       error.set_code(outcomes[i].raw_code());
-      error.set_reason(ReasonName(outcomes[i]));
+      error.set_reason(ReasonNameOf(outcomes[i]));
       error.set_message(CallerText(outcomes[i]));
     }
     call.Finish(absl::OkStatus());

@@ -6,12 +6,12 @@
 #include "absl/time/clock.h"
 #include "grpcpp/server_context.h"
 #include "grpcpp/support/server_callback.h"
+#include "proto/api_limits.h"
 #include "service/rpc/sign.h"
 
 namespace leafkeep {
 namespace {
 
-constexpr uint64_t kMaxStreamSize = uint64_t{64} << 30;
 constexpr size_t kSha256Size = 32;
 
 absl::Status TooLong() {
@@ -39,7 +39,7 @@ class Streams::Stream final : public grpc::ServerReadReactor<v1::SignStreamReque
 
   void OnReadDone(bool ok) override {
     {
-      const std::scoped_lock lock(streams_.mutex_);
+      const MutexLock lock(streams_.mutex_);
       if (streams_.waiting_.erase(this) == 0) return;  // Tick has ended the stream.
     }
     const absl::Status status = !ok ? OnClose() : leaf_ ? OnChunk() : OnHeader();
@@ -101,7 +101,7 @@ class Streams::Stream final : public grpc::ServerReadReactor<v1::SignStreamReque
 
   void ReadNext(bool progressed = true) {
     if (progressed) idle_at_ = absl::Now() + streams_.idle_timeout_;
-    const std::scoped_lock lock(streams_.mutex_);
+    const MutexLock lock(streams_.mutex_);
     streams_.waiting_[this] = idle_at_;
     StartRead(&frame_);
   }
@@ -127,7 +127,7 @@ grpc::ServerReadReactor<v1::SignStreamRequest>* Streams::Start(grpc::CallbackSer
 
 // The lock keeps OnReadDone waiting, and with it the stream alive.
 void Streams::Tick(absl::Time now) {
-  const std::scoped_lock lock(mutex_);
+  const MutexLock lock(mutex_);
   std::erase_if(waiting_, [&](const auto& entry) {
     if (now < entry.second) return false;
     entry.first->End(absl::DeadlineExceededError(

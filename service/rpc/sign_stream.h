@@ -4,9 +4,9 @@
 #define LEAFKEEP_SERVICE_RPC_SIGN_STREAM_H_
 
 #include <map>
-#include <mutex>
 
 #include "absl/time/time.h"
+#include "core/mutex.h"
 #include "service/rpc/runtime.h"
 
 namespace grpc {
@@ -39,8 +39,8 @@ class Streams {
   Runtime& runtime_;
   const absl::Duration idle_timeout_;
   // The streams that wait for a frame, and until when. Whoever takes one out goes on with it.
-  std::mutex mutex_;
-  std::map<Stream*, absl::Time> waiting_;
+  Mutex mutex_;
+  std::map<Stream*, absl::Time> waiting_ ABSL_GUARDED_BY(mutex_);
 };
 
 }  // namespace leafkeep

@@ -4,7 +4,7 @@
 #include <utility>
 #include <vector>
 
-#include "core/framing.h"
+#include "core/verifier.h"
 
 namespace leafkeep {
 namespace {
@@ -53,21 +53,18 @@ absl::Status FindKeys(Task& task) {
 
 absl::Status Judge(Task& task) {
   if (task.request.key().empty()) RETURN_IF_ERROR(FindKeys(task));
-  if (task.keys.empty()) return absl::OkStatus();
   const v1::VerifyRequest& request = task.request;
-  const Algorithm& algorithm = *task.keys.front().algorithm;
-  const View signature = AsView(request.signature());
-  View message = AsView(request.message());
-  ASSIGN_OR_RETURN(Bytes framed, FrameFor(algorithm.info(), AsView(request.context()),
-                                          request.prehash(), message.size()));
-  if (!framed.empty()) message = framed = Concat({framed, message});
-
+  const VerifyOptions options{AsView(request.context()), request.prehash()};
   for (const PublicKey& key : task.keys) {
     RETURN_IF_ERROR(task.call.CheckWanted());
-    if (!algorithm.Verify(key.bytes, message, signature)) continue;
+    const Verdict verdict =
+        Verifier(*key.algorithm, key.bytes, AsView(request.signature()), options)
+            .Finish(AsView(request.message()));
+    if (!verdict.refusal.empty()) return Error(Reason::kBadRequest, verdict.refusal);
+    if (!verdict.valid) continue;
     task.response.set_valid(true);
     task.response.set_version(key.version);
-    if (const auto leaf = algorithm.LeafOf(signature)) task.response.set_leaf(*leaf);
+    if (verdict.leaf) task.response.set_leaf(*verdict.leaf);
     break;
   }
   return absl::OkStatus();

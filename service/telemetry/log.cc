@@ -6,10 +6,9 @@
 #include <utility>
 
 #include "absl/strings/ascii.h"
-#include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
-#include "absl/strings/str_replace.h"
 #include "absl/time/clock.h"
+#include "nlohmann/json.hpp"
 
 namespace leafkeep {
 namespace {
@@ -21,12 +20,11 @@ void WriteToStandardError(std::string_view line) {
   static_cast<void>(std::fwrite(line.data(), 1, line.size(), stderr));
 }
 
-void Append(const Log::Field& field, std::string& line) {
+void Append(const Log::Field& field, nlohmann::ordered_json& line) {
   if (const auto* number = std::get_if<uint64_t>(&field.value)) {
-    absl::StrAppend(&line, ",\"", field.name, "\":", *number);
+    line[field.name] = *number;
   } else if (const auto text = std::get<std::string_view>(field.value); !text.empty()) {
-    absl::StrAppend(&line, ",\"", field.name, "\":\"",
-                    absl::StrReplaceAll(Printable(text), {{"\\", "\\\\"}, {"\"", "\\\""}}), "\"");
+    line[field.name] = Printable(text);
   }
 }
 
@@ -45,7 +43,7 @@ void Log::WriteLimited(std::string_view topic, Level level, std::string_view eve
   const absl::Time now = clock_();
   uint64_t suppressed = 0;
   {
-    const std::scoped_lock lock(allowance_mutex_);
+    const MutexLock lock(allowance_mutex_);
     auto found = allowances_.find(topic);
     if (found == allowances_.end()) found = allowances_.emplace(topic, Allowance{}).first;
     Allowance& allowance = found->second;
@@ -61,16 +59,15 @@ void Log::WriteLimited(std::string_view topic, Level level, std::string_view eve
 }
 
 void Log::Emit(Level level, std::string_view event, Fields fields, uint64_t suppressed) {
-  std::string line =
-      absl::StrCat(R"({"time":")",
-                   absl::FormatTime("%Y-%m-%dT%H:%M:%E3SZ", clock_(), absl::UTCTimeZone()), "\"");
+  nlohmann::ordered_json line;
+  line["time"] = absl::FormatTime("%Y-%m-%dT%H:%M:%E3SZ", clock_(), absl::UTCTimeZone());
   Append({"level", kLevelNames[static_cast<size_t>(level)]}, line);
   Append({"event", event}, line);
   for (const Field& field : fields) Append(field, line);
   Append(UnlessZero("suppressed", suppressed), line);
-  line += "}\n";
-  const std::scoped_lock lock(sink_mutex_);
-  sink_(line);
+  const std::string text = line.dump() + "\n";
+  const MutexLock lock(sink_mutex_);
+  sink_(text);
 }
 
 std::string Printable(std::string_view text) {

@@ -7,12 +7,12 @@
 #include <functional>
 #include <initializer_list>
 #include <map>
-#include <mutex>
 #include <string>
 #include <string_view>
 #include <variant>
 
 #include "absl/time/time.h"
+#include "core/mutex.h"
 
 namespace leafkeep {
 
@@ -52,11 +52,11 @@ class Log {
 
   void Emit(Level level, std::string_view event, Fields fields, uint64_t suppressed);
 
-  const Sink sink_;
+  const Sink sink_ ABSL_GUARDED_BY(sink_mutex_);
   const std::function<absl::Time()> clock_;
-  std::mutex sink_mutex_;
-  std::mutex allowance_mutex_;
-  std::map<std::string, Allowance, std::less<>> allowances_;
+  Mutex sink_mutex_;
+  Mutex allowance_mutex_;
+  std::map<std::string, Allowance, std::less<>> allowances_ ABSL_GUARDED_BY(allowance_mutex_);
 };
 
 // The start of `text` in printable ASCII, with other bytes as \xNN. Fits an HTTP/2 trailer.

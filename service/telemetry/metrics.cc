@@ -50,17 +50,14 @@ constexpr auto kVersionGauges = std::to_array<VersionGauge>({
      [](auto& v, auto&) { return Value(v.skipped); }},
     {"leafkeep_key_state", "0 pending, 1 enabled, 2 disabled, 3 destroyed, 4 generation failed.",
      [](auto& v, auto&) {
-       return Value(v.state == KeyState::kPending && !v.failure.ok()
-                        ? kGenerationFailed
-                        : static_cast<double>(v.state));
+       return Value(v.generation_failed() ? kGenerationFailed : static_cast<double>(v.state));
      }},
     {"leafkeep_key_primary", "1 for the version that signs when a request names none.",
      [](auto& v, auto&) { return Value(v.primary); }},
     {"leafkeep_key_successor", "1 for a version after the primary that is enabled or being made.",
      [](auto& v, auto& key) {
-       return Value(
-           v.version > key.primary_version &&
-           (v.state == KeyState::kEnabled || (v.state == KeyState::kPending && v.failure.ok())));
+       return Value(v.version > key.primary_version &&
+                    (v.state == KeyState::kEnabled || v.generating()));
      }},
     {"leafkeep_key_reserve", "Last leaves that need the right sign-reserve.",
      [](auto&, auto& key) { return Value(key.settings.reserve.value_or(0)); }},
@@ -183,9 +180,9 @@ Metrics::Metrics(std::string_view kernels) : series_(std::make_unique<Series>())
   s.commit_duration =
       &histograms("leafkeep_commit_duration_seconds", "Time for the database to commit a batch.")
            .Add({}, SecondsBuckets());
-  s.witness_duration =
-      &histograms("leafkeep_witness_duration_seconds", "Time for the witness to grant a batch.")
-           .Add({}, SecondsBuckets());
+  s.witness_duration = &histograms("leafkeep_witness_duration_seconds",
+                                   "Time for the witness to permissions a batch.")
+                            .Add({}, SecondsBuckets());
 
   s.wasted = &counters("leafkeep_leaves_wasted_total",
                        "Leaves that were granted to a batch which never committed.")

@@ -2,6 +2,7 @@
 
 #include "storage/custody/installation.h"
 #include "storage/postgres/migrations.h"
+#include "storage/tables/installation_row.h"
 
 namespace leafkeep {
 namespace {
@@ -18,9 +19,9 @@ absl::Status CheckSeparate(sql::Pool& database, Witness& witness) {
 }
 
 absl::StatusOr<bool> IsInitialised(sql::Pool& database) {
-  ASSIGN_OR_RETURN(const bool exists, database.HasTable("installation"));
+  ASSIGN_OR_RETURN(const bool exists, database.HasTable(kInstallationTable));
   if (!exists) return false;
-  ASSIGN_OR_RETURN(const sql::Result installed, database.Run({"SELECT FROM installation"}));
+  ASSIGN_OR_RETURN(const sql::Result installed, database.Run(SelectInstalled()));
   return !installed.empty();
 }
 
@@ -34,26 +35,21 @@ absl::Status CheckWitnessFits(Witness& witness, bool initialised) {
                "`leafkeepd init`.");
 }
 
-absl::Status CheckKeks(sql::Pool& database, const Keyring& keyring) {
-  ASSIGN_OR_RETURN(
-      const sql::Result ids,
-      database.Run({"SELECT kek_id FROM installation UNION SELECT kek_id FROM key_version"}));
-  for (int i = 0; i < ids.size(); ++i) RETURN_IF_ERROR(keyring.CheckHeld(ids[i].NextBytes()));
+absl::Status CheckKeks(sql::Pool& database, const KekRing& keks) {
+  ASSIGN_OR_RETURN(const sql::Result ids, database.Run(SelectKeksInUse()));
+  for (int i = 0; i < ids.size(); ++i) RETURN_IF_ERROR(keks.CheckHeld(ids[i].NextBytes()));
   return absl::OkStatus();
 }
 
-absl::Status Install(sql::Pool& database, const Keyring& keyring) {
+absl::Status Install(sql::Pool& database, const KekRing& keks) {
   RETURN_IF_ERROR(
-      sql::Transaction(database)
-          .Commit({{"INSERT INTO installation (kek_id) VALUES ($1) ON CONFLICT DO NOTHING",
-                    {keyring.wrapping_id()}}})
-          .status());
-  return CheckKeks(database, keyring);  // Another process may have been first.
+      sql::Transaction(database).Commit({InsertInstallation(keks.wrapping_id())}).status());
+  return CheckKeks(database, keks);  // Another process may have been first.
 }
 
 }  // namespace
 
-absl::StatusOr<std::unique_ptr<Backend>> Backend::Open(StoreOptions options, Observer& observer,
+absl::StatusOr<std::unique_ptr<Custody>> Custody::Open(StoreOptions options, Observer& observer,
                                                        Purpose purpose) {
   ASSIGN_OR_RETURN(std::unique_ptr<Witness> witness,
                    NewWitness(options.witness, options.stall_timeout));
@@ -68,36 +64,16 @@ absl::StatusOr<std::unique_ptr<Backend>> Backend::Open(StoreOptions options, Obs
       !IsTokenUri(options.keks.front())) {
     RETURN_IF_ERROR(CreateFileKek(options.keks.front()));
   }
-  ASSIGN_OR_RETURN(Keyring keyring, Keyring::Load(options.keks));
+  ASSIGN_OR_RETURN(KekRing keks, KekRing::Load(options.keks));
   if (purpose == Purpose::kUse) RETURN_IF_ERROR(CheckWitnessFits(*witness, initialised));
-  if (initialised) RETURN_IF_ERROR(CheckKeks(database, keyring));
+  if (initialised) RETURN_IF_ERROR(CheckKeks(database, keks));
 
   // The database first: that waits for an older daemon's batches, and lets it start no more.
   RETURN_IF_ERROR(MigrateDatabase(database));
-  if (!initialised) RETURN_IF_ERROR(Install(database, keyring));
+  if (!initialised) RETURN_IF_ERROR(Install(database, keks));
   if (purpose != Purpose::kReseed) RETURN_IF_ERROR(witness->Prepare());
-  return std::make_unique<Backend>(std::move(options), observer, std::move(keyring),
+  return std::make_unique<Custody>(std::move(options), observer, std::move(keks),
                                    std::move(witness));
-}
-
-absl::StatusOr<std::shared_ptr<const Key>> Backend::MakeKey(const StoredKey& stored) {
-  ASSIGN_OR_RETURN(const Algorithm* algorithm, options.find_algorithm(stored.algorithm));
-  absl::StatusOr<std::shared_ptr<const Key>> key = Key::Make(stored, *algorithm);
-  RETURN_IF_ERROR(Noted({stored.name, stored.version}, key.status()));
-  return key;
-}
-
-absl::Status Backend::Noted(const VersionRef& ref, absl::Status status) {
-  if (absl::IsDataLoss(status)) {
-    const bool fault = ReasonOf(status) == Reason::kSelfCheckFailed;
-    observer.Report(fault ? Event::kSelfCheckFailed : Event::kStateCorrupt, ref, status.message());
-  }
-  return status;
-}
-
-absl::Status Backend::CheckRunning() const {
-  if (!stop.stop_requested()) return absl::OkStatus();
-  return Error(Reason::kShuttingDown, "this daemon is stopping. Retry with the same request id.");
 }
 
 }  // namespace leafkeep

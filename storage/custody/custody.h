@@ -1,4 +1,4 @@
-// What the parts of storage share: the two stores, the KEKs and the caches.
+// Owns the two stores, the KEKs and the caches. Nothing that it owns refers back to it.
 
 #ifndef LEAFKEEP_STORAGE_CUSTODY_CUSTODY_H_
 #define LEAFKEEP_STORAGE_CUSTODY_CUSTODY_H_
@@ -15,6 +15,7 @@
 #include "storage/types/catalog.h"
 #include "storage/types/observer.h"
 #include "storage/types/options.h"
+#include "storage/types/stop.h"
 #include "storage/witness/witness.h"
 
 namespace leafkeep {
@@ -26,22 +27,21 @@ enum class Purpose : uint8_t {
 };
 
 // Rows are locked in this order: installation, signing_key, key_version, quota.
-struct Backend {
+struct Custody {
   // Checks that the stores are safe to use together, and that the KEKs open everything. Only then
   // does it migrate them, which stops the daemons of an older release.
-  static absl::StatusOr<std::unique_ptr<Backend>> Open(StoreOptions options, Observer& observer,
+  static absl::StatusOr<std::unique_ptr<Custody>> Open(StoreOptions options, Observer& observer,
                                                        Purpose purpose = Purpose::kUse);
 
-  absl::StatusOr<std::shared_ptr<const Key>> MakeKey(const StoredKey& stored);
-
-  // Raises the alarm if `status` is STATE_CORRUPT or SELF_CHECK_FAILED, and returns it.
-  absl::Status Noted(const VersionRef& ref, absl::Status status);
   // The error that ends background work once a stop is requested.
-  absl::Status CheckRunning() const;
+  absl::Status CheckRunning() const { return leafkeep::CheckRunning(stop.get_token()); }
+  TreeContext tree_context() {
+    return {database, observer, stop.get_token(), options.stall_timeout};
+  }
 
   const StoreOptions options;
   Observer& observer;
-  const Keyring keyring;
+  const KekRing keks;
   const std::unique_ptr<Witness> witness;
   sql::Pool database{
       {options.database, "database", Reason::kDatabaseUnavailable, options.stall_timeout}};
@@ -51,8 +51,8 @@ struct Backend {
   Wakeup generate_now;
   Catalog catalog;
   LeafMemory memory;
-  KeyCache keys{*this};
-  TreeCache trees{*this};  // Last, since its threads use the rest.
+  VersionCache versions{database, keks, observer, options.find_algorithm};
+  TreeCache trees{tree_context(), options.tree_cache_bytes};  // Last: its threads use the database.
 };
 
 }  // namespace leafkeep

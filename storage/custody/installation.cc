@@ -3,39 +3,18 @@
 namespace leafkeep {
 namespace {
 
-const std::string kSelect =
-    "SELECT witness_id, replaced_witnesses, set_aside_witnesses FROM installation";
-
 using PairingMove = absl::Status (*)(Pairing&, const WitnessIdentity&);
 using GetIdentity = absl::FunctionRef<absl::StatusOr<WitnessIdentity>(const Pairing&)>;
 
 absl::Status ChangePairing(sql::Pool& database, PairingMove move, GetIdentity get_identity) {
   sql::Transaction transaction(database);
-  ASSIGN_OR_RETURN(Pairing pairing, ParsePairing(transaction.Run({kSelect + " FOR UPDATE"})));
+  ASSIGN_OR_RETURN(Pairing pairing, ParsePairing(transaction.Run(LockPairing())));
   ASSIGN_OR_RETURN(const WitnessIdentity identity, get_identity(pairing));
   RETURN_IF_ERROR(move(pairing, identity));
-  return transaction
-      .Commit({{"UPDATE installation"
-                " SET witness_id = $1, replaced_witnesses = $2, set_aside_witnesses = $3",
-                {pairing.witness, PackIds(pairing.replaced), PackIds(pairing.set_aside)}}})
-      .status();
+  return transaction.Commit({UpdatePairing(pairing)}).status();
 }
 
 }  // namespace
-
-absl::Status NotInitialised() {
-  return Error(Reason::kDatabaseUnavailable,
-               "the database is not initialised. Let its restore finish, or run `leafkeepd init`.");
-}
-
-sql::Statement SelectPairing() { return {kSelect}; }
-
-absl::StatusOr<Pairing> ParsePairing(const absl::StatusOr<sql::Result>& selected) {
-  RETURN_IF_ERROR(selected.status());
-  if (selected->empty()) return NotInitialised();
-  sql::Row row = (*selected)[0];
-  return Pairing{row.Next(), UnpackIds(row.NextBytes()), UnpackIds(row.NextBytes())};
-}
 
 absl::StatusOr<WitnessId> CheckWitness(const Pairing& pairing, Witness& witness) {
   ASSIGN_OR_RETURN(const WitnessIdentity identity, witness.Identity());

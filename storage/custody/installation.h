@@ -1,20 +1,14 @@
-// The database's one row about itself, and keeping it paired with the witness.
+// Keeps the database paired with its witness.
 
 #ifndef LEAFKEEP_STORAGE_CUSTODY_INSTALLATION_H_
 #define LEAFKEEP_STORAGE_CUSTODY_INSTALLATION_H_
 
 #include "storage/postgres/pool.h"
 #include "storage/rules/pairing.h"
+#include "storage/tables/installation_row.h"
 #include "storage/witness/witness.h"
 
 namespace leafkeep {
-
-absl::Status NotInitialised();
-
-// Under a version's lock, run it after the statement that takes the lock: a reseed changes the
-// pairing first, and then waits for each lock.
-sql::Statement SelectPairing();
-absl::StatusOr<Pairing> ParsePairing(const absl::StatusOr<sql::Result>& selected);
 
 // moves::CheckPairing on the real witness, which retires if it was replaced. Returns its id.
 absl::StatusOr<WitnessId> CheckWitness(const Pairing& pairing, Witness& witness);

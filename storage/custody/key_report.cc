@@ -23,12 +23,12 @@ VersionInfo InfoOf(const VersionRow& row, const Algorithm* algorithm) {
 }
 
 // Shows what a sweep would make of the two. Only where they disagree is the row's tag worth a look.
-void ApplyMark(Backend& backend, const VersionRow& row, const Mark& mark, VersionInfo& info) {
+void ApplyMark(Custody& custody, const VersionRow& row, const Mark& mark, VersionInfo& info) {
   VersionState version{row.standing(), mark, mark.binding};
   const bool agree = row.state == mark.state && row.leaf_limit == mark.leaf_limit &&
                      row.next_leaf <= mark.next_leaf;
   if (mark.generated() && !agree) {
-    const auto key = backend.keys.OpenAndCheck(row);
+    const auto key = custody.versions.OpenAndCheck(row);
     absl::Status tag = key.ok() ? CheckCounterTag(**key, row, mark) : key.status();
     if (absl::IsDataLoss(tag)) {
       info.state = mark.state;
@@ -48,29 +48,29 @@ void ApplyMark(Backend& backend, const VersionRow& row, const Mark& mark, Versio
 
 }  // namespace
 
-Marks ReadMarks(Backend& backend, std::span<const VersionRow> rows) {
-  ASSIGN_OR_RETURN(const Pairing pairing, ParsePairing(backend.database.Run(SelectPairing())));
-  RETURN_IF_ERROR(CheckWitness(pairing, *backend.witness).status());
+Marks ReadMarks(Custody& custody, std::span<const VersionRow> rows) {
+  ASSIGN_OR_RETURN(const Pairing pairing, ParsePairing(custody.database.Run(SelectPairing())));
+  RETURN_IF_ERROR(CheckWitness(pairing, *custody.witness).status());
   std::vector<Digest> fingerprints;
   fingerprints.reserve(rows.size());
   for (const VersionRow& row : rows) fingerprints.push_back(row.fingerprint);
-  return backend.witness->ReadAll(fingerprints);
+  return custody.witness->ReadAll(fingerprints);
 }
 
-std::vector<KeyInfo> Report(Backend& backend, std::span<const VersionRow> rows,
+std::vector<KeyInfo> Report(Custody& custody, std::span<const VersionRow> rows,
                             const Marks& marks) {
   std::vector<KeyInfo> keys;
   for (size_t i = 0; i < rows.size(); ++i) {
     const VersionRow& row = rows[i];
     const absl::StatusOr<const Algorithm*> algorithm =
-        backend.options.find_algorithm(row.algorithm);
+        custody.options.find_algorithm(row.algorithm);
     if (!algorithm.ok()) continue;
     if (keys.empty() || keys.back().name != row.ref.key) {
       keys.push_back({row.ref.key, row.primary_version, row.settings});
     }
     VersionInfo& info = keys.back().versions.emplace_back(InfoOf(row, *algorithm));
     if (marks.ok()) {
-      ApplyMark(backend, row, (*marks)[i], info);
+      ApplyMark(custody, row, (*marks)[i], info);
     } else if (row.generated() && row.state != KeyState::kDestroyed) {
       info.failure = marks.status();
     }
@@ -78,16 +78,16 @@ std::vector<KeyInfo> Report(Backend& backend, std::span<const VersionRow> rows,
   return keys;
 }
 
-absl::StatusOr<KeyInfo> RefreshKey(Backend& backend, const std::string& name) {
-  ASSIGN_OR_RETURN(const std::vector<VersionRow> rows, ReadVersionsOf(backend.database, name));
-  RETURN_IF_ERROR(backend.options.find_algorithm(rows.front().algorithm).status());
-  KeyInfo key = Report(backend, rows, ReadMarks(backend, rows)).front();
-  backend.catalog.Replace(key);
+absl::StatusOr<KeyInfo> RefreshKey(Custody& custody, const std::string& name) {
+  ASSIGN_OR_RETURN(const std::vector<VersionRow> rows, ReadVersionsOf(custody.database, name));
+  RETURN_IF_ERROR(custody.options.find_algorithm(rows.front().algorithm).status());
+  KeyInfo key = Report(custody, rows, ReadMarks(custody, rows)).front();
+  custody.catalog.Replace(key);
   return key;
 }
 
-absl::StatusOr<VersionInfo> RefreshVersion(Backend& backend, const VersionRef& ref) {
-  ASSIGN_OR_RETURN(const KeyInfo key, RefreshKey(backend, ref.key));
+absl::StatusOr<VersionInfo> RefreshVersion(Custody& custody, const VersionRef& ref) {
+  ASSIGN_OR_RETURN(const KeyInfo key, RefreshKey(custody, ref.key));
   const auto found = std::ranges::find(key.versions, ref.version, &VersionInfo::version);
   if (found != key.versions.end()) return *found;
   return Error(Reason::kKeyNotFound, Describe(ref), " is gone. Look the key up again.");

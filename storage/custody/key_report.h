@@ -14,16 +14,16 @@ namespace leafkeep {
 using Marks = absl::StatusOr<std::vector<Mark>>;
 
 // One mark for each row. Call it after the rows were read; see moves::CheckMark.
-Marks ReadMarks(Backend& backend, std::span<const VersionRow> rows);
+Marks ReadMarks(Custody& custody, std::span<const VersionRow> rows);
 
 // Groups rows that are ordered by name and version, and shows the stricter of row and mark. Without
 // the marks, each version that could sign carries the witness's error. A key whose algorithm this
 // release does not know is left out.
-std::vector<KeyInfo> Report(Backend& backend, std::span<const VersionRow> rows, const Marks& marks);
+std::vector<KeyInfo> Report(Custody& custody, std::span<const VersionRow> rows, const Marks& marks);
 
 // Reads one key from both stores, and shows it to the catalog too.
-absl::StatusOr<KeyInfo> RefreshKey(Backend& backend, const std::string& name);
-absl::StatusOr<VersionInfo> RefreshVersion(Backend& backend, const VersionRef& ref);
+absl::StatusOr<KeyInfo> RefreshKey(Custody& custody, const std::string& name);
+absl::StatusOr<VersionInfo> RefreshVersion(Custody& custody, const VersionRef& ref);
 
 }  // namespace leafkeep
 

@@ -6,9 +6,9 @@
 #include <algorithm>
 #include <cstdint>
 #include <map>
-#include <mutex>
 
 #include "base/crypto.h"
+#include "core/mutex.h"
 
 namespace leafkeep {
 
@@ -16,20 +16,20 @@ namespace leafkeep {
 class LeafMemory {
  public:
   void Note(const Digest& fingerprint, uint64_t next_leaf) {
-    const std::scoped_lock lock(mutex_);
+    const MutexLock lock(mutex_);
     uint64_t& known = next_leaves_[fingerprint];
     known = std::max(known, next_leaf);
   }
 
   uint64_t Of(const Digest& fingerprint) const {
-    const std::scoped_lock lock(mutex_);
+    const MutexLock lock(mutex_);
     const auto found = next_leaves_.find(fingerprint);
     return found == next_leaves_.end() ? 0 : found->second;
   }
 
  private:
-  mutable std::mutex mutex_;
-  std::map<Digest, uint64_t> next_leaves_;
+  mutable Mutex mutex_;
+  std::map<Digest, uint64_t> next_leaves_ ABSL_GUARDED_BY(mutex_);
 };
 
 }  // namespace leafkeep

@@ -3,13 +3,15 @@
 #include "absl/time/clock.h"
 #include "storage/custody/installation.h"
 #include "storage/tables/ledger_rows.h"
+#include "storage/tables/tree_rows.h"
+#include "storage/tables/wrapped_secrets.h"
 
 namespace leafkeep {
 namespace {
 
 // Schema 1 did not say whether an import was rounded up to a whole top leaf. Its first ledger entry
 // tells, unless that was pruned. In doubt it was.
-absl::StatusOr<uint64_t> GuessAdvanceStep(sql::Transaction& transaction, const Key& key,
+absl::StatusOr<uint64_t> GuessAdvanceStep(sql::Transaction& transaction, const OpenVersion& key,
                                           const VersionRow& row) {
   const uint64_t step = key.signer == nullptr ? 1 : LeavesPerTopLeaf(*key.signer);
   if (step == 1 || row.skipped < step) return 1;
@@ -23,44 +25,45 @@ absl::StatusOr<uint64_t> GuessAdvanceStep(sql::Transaction& transaction, const K
 
 }  // namespace
 
-absl::Status BlameSlowWitness(const Backend& backend, absl::Duration waited, absl::Status commit) {
+absl::Status BlameSlowWitness(const Custody& custody, absl::Duration waited, absl::Status commit) {
   // The database starts counting a little earlier.
-  if (!absl::IsUnavailable(commit) || waited < backend.options.stall_timeout * 0.9) return commit;
+  if (!absl::IsUnavailable(commit) || waited < custody.options.stall_timeout * 0.9) return commit;
   return Error(Reason::kWitnessUnavailable, "the witness took ",
                absl::FormatDuration(absl::Trunc(waited, absl::Milliseconds(1))),
                " to answer, and the database does not wait that long. Check the witness's disk and "
                "network, or raise --stall-timeout.");
 }
 
-LockedVersion::LockedVersion(Backend& backend, sql::Transaction& transaction,
-                             std::shared_ptr<const Key> key, const VersionRow& row)
-    : backend_(backend),
+LockedVersion::LockedVersion(Custody& custody, sql::Transaction& transaction,
+                             std::shared_ptr<const OpenVersion> key, const VersionRow& row)
+    : custody_(custody),
       transaction_(transaction),
       key_(std::move(key)),
       stored_(row),
       row_(row),
       state_{.row = row.standing(),
              .binding = key_->Binding(),
-             .remembered = backend.memory.Of(key_->fingerprint)},
+             .remembered = custody.memory.Of(key_->fingerprint)},
       locked_at_(absl::Now()) {}
 
-absl::StatusOr<LockedVersion> LockedVersion::Lock(Backend& backend, sql::Transaction& transaction,
+absl::StatusOr<LockedVersion> LockedVersion::Lock(Custody& custody, sql::Transaction& transaction,
                                                   const VersionRef& ref) {
   ASSIGN_OR_RETURN(const VersionRow row, LockVersion(transaction, ref));
-  return Of(backend, transaction, row);
+  return Of(custody, transaction, row);
 }
 
-absl::StatusOr<LockedVersion> LockedVersion::Of(Backend& backend, sql::Transaction& transaction,
+absl::StatusOr<LockedVersion> LockedVersion::Of(Custody& custody, sql::Transaction& transaction,
                                                 const VersionRow& row,
-                                                std::shared_ptr<const Key> key, Untagged untagged) {
+                                                std::shared_ptr<const OpenVersion> key,
+                                                Untagged untagged) {
   if (key == nullptr) {
-    ASSIGN_OR_RETURN(key, backend.keys.OpenAny(row, &transaction));
+    ASSIGN_OR_RETURN(key, custody.versions.OpenAny(row, &transaction));
   }
-  RETURN_IF_ERROR(backend.Noted(row.ref, CheckStateTag(*key, row)));
+  RETURN_IF_ERROR(custody.observer.Noted(row.ref, CheckStateTag(*key, row)));
   ASSIGN_OR_RETURN(const Pairing pairing, ParsePairing(transaction.Run(SelectPairing())));
-  LockedVersion locked(backend, transaction, std::move(key), row);
-  RETURN_IF_ERROR(CheckWitness(pairing, *backend.witness).status());
-  if (!row.tagged()) RETURN_IF_ERROR(backend.Noted(row.ref, locked.Adopt(untagged)));
+  LockedVersion locked(custody, transaction, std::move(key), row);
+  RETURN_IF_ERROR(CheckWitness(pairing, *custody.witness).status());
+  if (!row.tagged()) RETURN_IF_ERROR(custody.observer.Noted(row.ref, locked.Adopt(untagged)));
   return locked;
 }
 
@@ -76,7 +79,7 @@ bool LockedVersion::changed() const { return !row_.tagged() || state_.row != sto
 
 absl::Status LockedVersion::Apply(absl::FunctionRef<absl::Status(VersionState&)> move) {
   VersionState next = state_;
-  RETURN_IF_ERROR(backend_.witness->Update(key_->fingerprint, [&](Mark& mark) {
+  RETURN_IF_ERROR(custody_.witness->Update(key_->fingerprint, [&](Mark& mark) {
     RETURN_IF_ERROR(CheckCounter(mark));
     next.mark = mark;
     RETURN_IF_ERROR(move(next));
@@ -90,7 +93,7 @@ absl::Status LockedVersion::Apply(absl::FunctionRef<absl::Status(VersionState&)>
 
 absl::Status LockedVersion::Reconcile() {
   VersionState next = state_;
-  ASSIGN_OR_RETURN(const Mark seen, backend_.witness->Read(key_->fingerprint));
+  ASSIGN_OR_RETURN(const Mark seen, custody_.witness->Read(key_->fingerprint));
   RETURN_IF_ERROR(CheckCounter(seen));
   next.mark = seen;
   moves::Reconcile(next);
@@ -110,7 +113,7 @@ absl::Status LockedVersion::CatchUp() {
 }
 
 absl::Status LockedVersion::CheckCounter(const Mark& mark) const {
-  return backend_.Noted(row_.ref, CheckCounterTag(*key_, stored_, mark));
+  return custody_.observer.Noted(row_.ref, CheckCounterTag(*key_, stored_, mark));
 }
 
 void LockedVersion::Keep(VersionState state) {
@@ -126,29 +129,29 @@ std::vector<sql::Statement> LockedVersion::Writes(std::string_view caller) const
   std::vector<sql::Statement> writes;
   if (!entries.empty()) writes.push_back(InsertEntries(*key_, entries));
   writes.push_back(UpdateStanding(*key_, row_));
-  if (row_.state == KeyState::kDestroyed || row_.failed()) {
-    writes.push_back({"UPDATE key_version SET wrapped_secret = '' WHERE id = $1", {row_.id}});
-    writes.push_back({"DELETE FROM tree WHERE key = $1", {row_.id}});
+  if (row_.erased()) {
+    writes.push_back(EraseSecret(row_.id));
+    writes.push_back(DeleteEveryTree(row_.id));
   }
   return writes;
 }
 
 absl::Status LockedVersion::Write() {
   const absl::Duration waited = absl::Now() - locked_at_;
-  return BlameSlowWitness(backend_, waited, transaction_.RunAll(Writes("")).status());
+  return BlameSlowWitness(custody_, waited, transaction_.RunAll(Writes("")).status());
 }
 
 absl::Status LockedVersion::Commit(std::string_view caller) {
   const absl::Duration waited = absl::Now() - locked_at_;
   const absl::Status committed = transaction_.Commit(Writes(caller)).status();
-  RETURN_IF_ERROR(BlameSlowWitness(backend_, waited, backend_.Noted(row_.ref, committed)));
+  RETURN_IF_ERROR(BlameSlowWitness(custody_, waited, custody_.observer.Noted(row_.ref, committed)));
   Announce();
   return absl::OkStatus();
 }
 
 void LockedVersion::Announce() {
-  Observer& observer = backend_.observer;
-  backend_.catalog.NoteCounters(row_.ref.key, row_.id, row_.next_leaf, row_.skipped);
+  Observer& observer = custody_.observer;
+  custody_.catalog.NoteCounters(row_.ref.key, row_.id, row_.next_leaf, row_.skipped);
   for (const Gap& gap : state_.gaps) {
     if (gap.cause == Gap::kGivenUp) continue;
     if (gap.cause == Gap::kWasted) observer.LeavesWasted(gap.count);
@@ -160,9 +163,9 @@ void LockedVersion::Announce() {
   if (row_.failed() && !stored_.failed()) {
     observer.Report(Event::kGenerationFailed, row_.ref, row_.failure);
   }
-  if (row_.state == KeyState::kDestroyed || row_.failed()) {
-    backend_.trees.Evict(row_.id);
-    backend_.keys.EvictIf([&](const Key& key) { return key.id == row_.id; });
+  if (row_.erased()) {
+    custody_.trees.Evict(row_.id);
+    custody_.versions.EvictIf([&](const OpenVersion& key) { return key.id == row_.id; });
   }
 }
 

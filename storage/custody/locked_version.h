@@ -17,7 +17,7 @@ namespace leafkeep {
 
 // The error for a commit that failed after the witness had kept it waiting this long. The database
 // ends a transaction that idles, which is then not the database's fault.
-absl::Status BlameSlowWitness(const Backend& backend, absl::Duration waited, absl::Status commit);
+absl::Status BlameSlowWitness(const Custody& custody, absl::Duration waited, absl::Status commit);
 
 // A version whose row is locked in a transaction, has a good tag, and belongs with the witness.
 class LockedVersion {
@@ -25,15 +25,15 @@ class LockedVersion {
   // Whether a row of schema 1, which has no tag, must be borne out by its mark.
   enum class Untagged : uint8_t { kCompare, kTrust };
 
-  static absl::StatusOr<LockedVersion> Lock(Backend& backend, sql::Transaction& transaction,
+  static absl::StatusOr<LockedVersion> Lock(Custody& custody, sql::Transaction& transaction,
                                             const VersionRef& ref);
   // For a row that `transaction` has locked. Generation brings a key of its own.
-  static absl::StatusOr<LockedVersion> Of(Backend& backend, sql::Transaction& transaction,
+  static absl::StatusOr<LockedVersion> Of(Custody& custody, sql::Transaction& transaction,
                                           const VersionRow& row,
-                                          std::shared_ptr<const Key> key = nullptr,
+                                          std::shared_ptr<const OpenVersion> key = nullptr,
                                           Untagged untagged = Untagged::kCompare);
 
-  const Key& key() const { return *key_; }
+  const OpenVersion& key() const { return *key_; }
   // As the moves so far have left them.
   const VersionRow& row() const { return row_; }
   const VersionState& state() const { return state_; }
@@ -56,17 +56,17 @@ class LockedVersion {
   void Announce();
 
  private:
-  LockedVersion(Backend& backend, sql::Transaction& transaction, std::shared_ptr<const Key> key,
-                const VersionRow& row);
+  LockedVersion(Custody& custody, sql::Transaction& transaction,
+                std::shared_ptr<const OpenVersion> key, const VersionRow& row);
 
   absl::Status Adopt(Untagged untagged);
   std::vector<sql::Statement> Writes(std::string_view caller) const;
   absl::Status CheckCounter(const Mark& mark) const;
   void Keep(VersionState state);
 
-  Backend& backend_;
+  Custody& custody_;
   sql::Transaction& transaction_;
-  std::shared_ptr<const Key> key_;
+  std::shared_ptr<const OpenVersion> key_;
   VersionRow stored_;
   VersionRow row_;
   VersionState state_;

@@ -1,6 +1,7 @@
 #include "storage/custody/lost_versions.h"
 
 #include "storage/custody/installation.h"
+#include "storage/tables/version_row.h"
 
 namespace leafkeep {
 
@@ -13,18 +14,16 @@ absl::StatusOr<Inventory> Inventory::Read(Witness& witness) {
 
 absl::StatusOr<std::vector<LostVersion>> FindLostVersions(sql::Pool& database,
                                                           const Inventory& inventory) {
-  ASSIGN_OR_RETURN(
-      const sql::Result rows,
-      database.Run({"SELECT fingerprint FROM key_version WHERE generation_failure = ''"}));
+  ASSIGN_OR_RETURN(const sql::Result rows, database.Run(SelectFingerprints()));
   std::set<Digest> held;
   for (int i = 0; i < rows.size(); ++i) held.insert(rows[i].NextArray<Digest>());
   return moves::FindLost(held, inventory.marks, inventory.numbers);
 }
 
-absl::StatusOr<std::vector<LostVersion>> FindLostVersions(Backend& backend) {
-  RETURN_IF_ERROR(KeepPaired(backend.database, *backend.witness));
-  ASSIGN_OR_RETURN(const Inventory inventory, Inventory::Read(*backend.witness));
-  return FindLostVersions(backend.database, inventory);
+absl::StatusOr<std::vector<LostVersion>> FindLostVersions(Custody& custody) {
+  RETURN_IF_ERROR(KeepPaired(custody.database, *custody.witness));
+  ASSIGN_OR_RETURN(const Inventory inventory, Inventory::Read(*custody.witness));
+  return FindLostVersions(custody.database, inventory);
 }
 
 }  // namespace leafkeep

@@ -22,7 +22,7 @@ struct Inventory {
 absl::StatusOr<std::vector<LostVersion>> FindLostVersions(sql::Pool& database,
                                                           const Inventory& inventory);
 // The same, once the witness has shown itself to be the database's.
-absl::StatusOr<std::vector<LostVersion>> FindLostVersions(Backend& backend);
+absl::StatusOr<std::vector<LostVersion>> FindLostVersions(Custody& custody);
 
 }  // namespace leafkeep
 

@@ -1,4 +1,4 @@
-// Keys that this process has unwrapped.
+// The key versions that this process has unwrapped.
 
 #ifndef LEAFKEEP_STORAGE_CUSTODY_VERSION_CACHE_H_
 #define LEAFKEEP_STORAGE_CUSTODY_VERSION_CACHE_H_
@@ -6,50 +6,62 @@
 #include <cstdint>
 #include <map>
 #include <memory>
-#include <mutex>
 #include <string>
 #include <utility>
 
 #include "absl/functional/function_ref.h"
+#include "core/mutex.h"
 #include "storage/tables/open_version.h"
 #include "storage/tables/version_row.h"
+#include "storage/types/observer.h"
+#include "storage/types/options.h"
 
 namespace leafkeep {
 
-struct Backend;
-
 // Thread-safe. A miss blocks on the database and the KEK.
-class KeyCache {
+class VersionCache {
  public:
-  explicit KeyCache(Backend& backend) : backend_(backend) {}
+  VersionCache(sql::Pool& database, const KekRing& keks, Observer& observer,
+               AlgorithmFinder find_algorithm)
+      : database_(database),
+        keks_(keks),
+        observer_(observer),
+        find_algorithm_(std::move(find_algorithm)) {}
+
+  // Makes a version ready to sign, and does not keep it.
+  absl::StatusOr<std::shared_ptr<const OpenVersion>> Make(const VersionSecrets& secrets);
 
   // The key of a generated version.
-  absl::StatusOr<std::shared_ptr<const Key>> Open(const VersionRow& row);
+  absl::StatusOr<std::shared_ptr<const OpenVersion>> Open(const VersionRow& row);
   // That of any version, though a pending one is not kept. Pass the transaction that is open, if
   // any: behind a pooler, waiting for a second connection while holding one can starve every
   // daemon.
-  absl::StatusOr<std::shared_ptr<const Key>> OpenAny(const VersionRow& row,
-                                                     sql::Transaction* transaction = nullptr);
+  absl::StatusOr<std::shared_ptr<const OpenVersion>> OpenAny(
+      const VersionRow& row, sql::Transaction* transaction = nullptr);
   // The same, if the row's state has a good tag.
-  absl::StatusOr<std::shared_ptr<const Key>> OpenAndCheck(const VersionRow& row);
+  absl::StatusOr<std::shared_ptr<const OpenVersion>> OpenAndCheck(const VersionRow& row);
 
   // The key that `ref` named when it was last looked up, and its limit then. Whoever finds that
   // out of date, under the row's lock, calls Forget.
   struct Resolved {
-    std::shared_ptr<const Key> key;
+    std::shared_ptr<const OpenVersion> key;
     uint64_t leaf_limit;
   };
   absl::StatusOr<Resolved> Resolve(const VersionRef& ref);
   void Forget(const VersionRef& ref);
 
   // Each key's secret is wiped once its last user is done.
-  void EvictIf(absl::FunctionRef<bool(const Key&)> unwanted);
+  void EvictIf(absl::FunctionRef<bool(const OpenVersion&)> unwanted);
 
  private:
-  Backend& backend_;
-  std::mutex mutex_;
-  std::map<int64_t, std::shared_ptr<const Key>> by_id_;
-  std::map<std::pair<std::string, uint32_t>, Resolved> by_ref_;
+  sql::Pool& database_;
+  const KekRing& keks_;
+  Observer& observer_;
+  const AlgorithmFinder find_algorithm_;
+
+  Mutex mutex_;
+  std::map<int64_t, std::shared_ptr<const OpenVersion>> by_id_ ABSL_GUARDED_BY(mutex_);
+  std::map<std::pair<std::string, uint32_t>, Resolved> by_ref_ ABSL_GUARDED_BY(mutex_);
 };
 
 }  // namespace leafkeep

@@ -16,7 +16,7 @@ absl::StatusOr<Bytes> IdOf(Kek& kek) {
 
 }  // namespace
 
-absl::StatusOr<Keyring> Keyring::Load(std::span<const std::string> sources) {
+absl::StatusOr<KekRing> KekRing::Load(std::span<const std::string> sources) {
   if (sources.empty()) return Error(Reason::kBadRequest, "give --kek a file or a pkcs11: URI.");
   std::vector<Held> keks;
   for (const std::string& source : sources) {
@@ -24,10 +24,10 @@ absl::StatusOr<Keyring> Keyring::Load(std::span<const std::string> sources) {
     ASSIGN_OR_RETURN(Bytes id, IdOf(*kek));
     keks.push_back({std::move(id), std::move(kek)});
   }
-  return Keyring(std::move(keks));
+  return KekRing(std::move(keks));
 }
 
-absl::StatusOr<Bytes> Keyring::Wrap(View aad, View plaintext) const {
+absl::StatusOr<Bytes> KekRing::Wrap(View aad, View plaintext) const {
   Bytes nonce(kGcmNonceSize);
   FillRandom(nonce);
   Kek& kek = *keks_.front().kek;
@@ -41,13 +41,13 @@ absl::StatusOr<Bytes> Keyring::Wrap(View aad, View plaintext) const {
   return Concat({nonce, sealed});
 }
 
-absl::StatusOr<Secret> Keyring::Unwrap(View id, View aad, View wrapped) const {
+absl::StatusOr<Secret> KekRing::Unwrap(View id, View aad, View wrapped) const {
   ASSIGN_OR_RETURN(Kek* const kek, Find(id));
   if (wrapped.size() <= kGcmNonceSize + kGcmTagSize) return absl::DataLossError("too short");
   return kek->Open(wrapped.first(kGcmNonceSize), aad, wrapped.subspan(kGcmNonceSize));
 }
 
-absl::StatusOr<Kek*> Keyring::Find(View id) const {
+absl::StatusOr<Kek*> KekRing::Find(View id) const {
   for (const Held& held : keks_) {
     if (Equal(held.id, id)) return held.kek.get();
   }

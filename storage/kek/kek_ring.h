@@ -16,10 +16,10 @@ namespace leafkeep {
 inline bool IsTokenUri(std::string_view kek) { return kek.starts_with("pkcs11:"); }
 
 // The first KEK wraps, and any may unwrap. Thread-safe.
-class Keyring {
+class KekRing {
  public:
   // Each source is a file or a pkcs11: URI.
-  static absl::StatusOr<Keyring> Load(std::span<const std::string> sources);
+  static absl::StatusOr<KekRing> Load(std::span<const std::string> sources);
 
   // An id depends on the key alone, so it stays the same if the key moves into a token.
   View wrapping_id() const { return keks_.front().id; }
@@ -36,7 +36,7 @@ class Keyring {
     std::unique_ptr<Kek> kek;
   };
 
-  explicit Keyring(std::vector<Held> keks) : keks_(std::move(keks)) {}
+  explicit KekRing(std::vector<Held> keks) : keks_(std::move(keks)) {}
   absl::StatusOr<Kek*> Find(View id) const;
 
   std::vector<Held> keks_;

@@ -2,11 +2,12 @@
 #include <p11-kit/uri.h>
 
 #include <array>
-#include <mutex>
 #include <vector>
 
 #include "absl/strings/strip.h"
+#include "base/armor.h"
 #include "base/file.h"
+#include "core/mutex.h"
 #include "storage/kek/kek.h"
 
 namespace leafkeep {
@@ -151,7 +152,7 @@ class TokenKek final : public Kek {
       : uri_(std::move(uri)), modules_(std::move(modules)), pin_(std::move(pin)) {}
 
   absl::StatusOr<Bytes> Seal(View nonce, View aad, View plaintext) override {
-    const std::scoped_lock lock(mutex_);
+    const MutexLock lock(mutex_);
     Bytes sealed(plaintext.size() + kGcmTagSize);
     Out written = sealed;
     ASSIGN_OR_RETURN(const CK_RV result, Gcm(/*encrypt=*/true, nonce, aad, plaintext, written));
@@ -160,7 +161,7 @@ class TokenKek final : public Kek {
   }
 
   absl::StatusOr<Secret> Open(View nonce, View aad, View sealed) override {
-    const std::scoped_lock lock(mutex_);
+    const MutexLock lock(mutex_);
     Secret buffer(sealed.size());  // Some tokens want room for the tag too.
     Out written = buffer.out();
     ASSIGN_OR_RETURN(const CK_RV result, Gcm(/*encrypt=*/false, nonce, aad, sealed, written));
@@ -175,7 +176,8 @@ class TokenKek final : public Kek {
 
  private:
   // A token forgets its sessions when it restarts, so a failure gets one more try on a new one.
-  absl::StatusOr<CK_RV> Gcm(bool encrypt, View nonce, View aad, View in, Out& out) {
+  absl::StatusOr<CK_RV> Gcm(bool encrypt, View nonce, View aad, View in, Out& out)
+      ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) {
     if (session_ != nullptr && session_->Gcm(encrypt, nonce, aad, in, out) == CKR_OK) return CKR_OK;
     session_.reset();
     ASSIGN_OR_RETURN(const Slot slot, FindSlot(uri_.get(), modules_));
@@ -186,8 +188,8 @@ class TokenKek final : public Kek {
   const Uri uri_;
   const std::vector<Module> modules_;
   const Secret pin_;
-  std::mutex mutex_;
-  std::unique_ptr<Session> session_;
+  Mutex mutex_;
+  std::unique_ptr<Session> session_ ABSL_GUARDED_BY(mutex_);
 };
 
 absl::StatusOr<Secret> ReadPin(P11KitUri* uri) {
@@ -198,7 +200,8 @@ absl::StatusOr<Secret> ReadPin(P11KitUri* uri) {
   if (!file.ok()) {
     return Error(Reason::kKekUnavailable, file.status().message(), ". Check pin-source in --kek.");
   }
-  const std::string_view text = absl::StripPrefix(AsText(file->view()), "\xef\xbb\xbf");
+  ASSIGN_OR_RETURN(const Secret utf8, ToUtf8(file->view(), "the PIN file"));
+  const std::string_view text = AsText(utf8.view());
   return Secret(AsView(text.substr(0, text.find_first_of("\r\n"))));
 }
 

@@ -9,7 +9,7 @@ namespace leafkeep {
 
 // Generates one pending version after another until a stop is requested. A lease in the row keeps
 // other replicas off it, and runs out if this one dies.
-void RunGenerator(Backend& backend);
+void RunGenerator(Custody& custody);
 
 }  // namespace leafkeep
 

@@ -5,36 +5,17 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "absl/time/time.h"
-#include "core/secret.h"
+#include "storage/keys/new_key.h"
 #include "storage/types/key_info.h"
 
 namespace leafkeep {
 
-struct Backend;
-
-inline constexpr int64_t kMaxKeyVersions = 10'000;
-
-struct NewKey {
-  std::string name;
-  std::string algorithm;
-  KeySettings settings;
-};
-
-// ImportKeyRequest in key_service.proto explains each field.
-struct ImportedSecret {
-  Secret secret;
-  uint64_t next_leaf = 0;
-  Bytes public_key;
-  Bytes last_signature;
-  std::optional<uint64_t> leaf_limit;
-  bool levels_known = false;
-};
+struct Custody;
 
 // A public key that the KEK vouches for: an edited database cannot swap it.
 struct PublicKey {
@@ -50,9 +31,9 @@ struct Genuineness {
 };
 
 // Every call checks its arguments and blocks on the database. `caller` goes into the ledger.
-class KeyStore {
+class KeyManager {
  public:
-  explicit KeyStore(Backend& backend) : backend_(backend) {}
+  explicit KeyManager(Custody& custody) : custody_(custody) {}
 
   // These return a pending version, which any replica then generates in the background.
   absl::StatusOr<KeyInfo> Create(const NewKey& key);
@@ -81,7 +62,7 @@ class KeyStore {
                                       std::string_view caller);
 
  private:
-  Backend& backend_;
+  Custody& custody_;
 };
 
 }  // namespace leafkeep

@@ -1,7 +1,8 @@
-// KeyStore: creating and importing.
+// KeyManager: creating and importing.
 
 #include <ctime>
 
+#include "base/thread.h"
 #include "storage/custody/key_report.h"
 #include "storage/keys/key_manager.h"
 #include "storage/keys/new_version.h"
@@ -16,15 +17,11 @@ struct Plan {
   KeySettings settings;
 };
 
-absl::StatusOr<Plan> PlanFor(Backend& backend, const NewKey& key) {
+absl::StatusOr<Plan> PlanFor(Custody& custody, const NewKey& key) {
   RETURN_IF_ERROR(CheckKeyName(key.name));
-  ASSIGN_OR_RETURN(const Algorithm* algorithm, backend.options.find_algorithm(key.algorithm));
+  ASSIGN_OR_RETURN(const Algorithm* algorithm, custody.options.find_algorithm(key.algorithm));
   ASSIGN_OR_RETURN(const KeySettings settings, ChangeSettings({}, key.settings, algorithm->info()));
   return Plan{algorithm, settings};
-}
-
-sql::Statement SelectTaken(const std::string& name) {
-  return {"SELECT FROM key_version WHERE name = $1 AND generation_failure = '' LIMIT 1", {name}};
 }
 
 absl::Status CheckFree(const std::string& name, const absl::StatusOr<sql::Result>& taken) {
@@ -78,38 +75,38 @@ absl::Duration EstimateTree(const Signer& signer, int layer) {
 
 }  // namespace
 
-absl::StatusOr<KeyInfo> KeyStore::Create(const NewKey& key) {
-  ASSIGN_OR_RETURN(const Plan plan, PlanFor(backend_, key));
+absl::StatusOr<KeyInfo> KeyManager::Create(const NewKey& key) {
+  ASSIGN_OR_RETURN(const Plan plan, PlanFor(custody_, key));
   return Import(key, FreshSecret(*plan.algorithm), "");
 }
 
-absl::StatusOr<KeyInfo> KeyStore::Import(const NewKey& key, ImportedSecret imported,
-                                         std::string_view caller) {
-  ASSIGN_OR_RETURN(const Plan plan, PlanFor(backend_, key));
+absl::StatusOr<KeyInfo> KeyManager::Import(const NewKey& key, ImportedSecret imported,
+                                           std::string_view caller) {
+  ASSIGN_OR_RETURN(const Plan plan, PlanFor(custody_, key));
   RETURN_IF_ERROR(CheckImport(*plan.algorithm, imported));
   {
-    sql::Transaction transaction(backend_.database);
-    RETURN_IF_ERROR(LockCreation(backend_, transaction));
+    sql::Transaction transaction(custody_.database);
+    RETURN_IF_ERROR(LockCreation(custody_, transaction));
     RETURN_IF_ERROR(CheckFree(key.name, transaction.Run(SelectTaken(key.name))));
     RETURN_IF_ERROR(DeleteFailed(transaction, key.name,
                                  FingerprintOf(*plan.algorithm, imported.secret.view())));
     RETURN_IF_ERROR(transaction.Run(SaveSettings(key.name, plan.settings)).status());
-    RETURN_IF_ERROR(AddVersion(backend_, transaction, key.name, *plan.algorithm, plan.settings,
+    RETURN_IF_ERROR(AddVersion(custody_, transaction, key.name, *plan.algorithm, plan.settings,
                                std::move(imported), caller)
                         .status());
   }
-  return RefreshKey(backend_, key.name);
+  return RefreshKey(custody_, key.name);
 }
 
-absl::StatusOr<VersionInfo> KeyStore::Rotate(const std::string& name) {
+absl::StatusOr<VersionInfo> KeyManager::Rotate(const std::string& name) {
   ASSIGN_OR_RETURN(const std::optional<uint32_t> version,
-                   AddSuccessor(backend_, name, /*only_if_due=*/false));
-  return RefreshVersion(backend_, {name, *version});
+                   AddSuccessor(custody_, name, /*only_if_due=*/false));
+  return RefreshVersion(custody_, {name, *version});
 }
 
-absl::StatusOr<absl::Duration> KeyStore::EstimateCreate(const NewKey& key) {
-  ASSIGN_OR_RETURN(const Plan plan, PlanFor(backend_, key));
-  RETURN_IF_ERROR(CheckFree(key.name, backend_.database.Run(SelectTaken(key.name))));
+absl::StatusOr<absl::Duration> KeyManager::EstimateCreate(const NewKey& key) {
+  ASSIGN_OR_RETURN(const Plan plan, PlanFor(custody_, key));
+  RETURN_IF_ERROR(CheckFree(key.name, custody_.database.Run(SelectTaken(key.name))));
   ASSIGN_OR_RETURN(const auto signer,
                    plan.algorithm->NewSigner(FreshSecret(*plan.algorithm).secret));
   const int top = signer->layers() - 1;

@@ -1,4 +1,4 @@
-// KeyStore: changing a key. Each call locks the row, writes the witness, then commits.
+// KeyManager: changing a key. Each call locks the row, writes the witness, then commits.
 
 #include <list>
 
@@ -11,34 +11,34 @@
 namespace leafkeep {
 namespace {
 
-absl::StatusOr<VersionInfo> Move(Backend& backend, const VersionRef& ref,
+absl::StatusOr<VersionInfo> Move(Custody& custody, const VersionRef& ref,
                                  absl::FunctionRef<absl::Status(VersionState&)> move,
                                  std::string_view caller = "") {
   VersionRef moved;
   {
-    sql::Transaction transaction(backend.database);
-    ASSIGN_OR_RETURN(LockedVersion locked, LockedVersion::Lock(backend, transaction, ref));
+    sql::Transaction transaction(custody.database);
+    ASSIGN_OR_RETURN(LockedVersion locked, LockedVersion::Lock(custody, transaction, ref));
     RETURN_IF_ERROR(locked.Apply(move));
     RETURN_IF_ERROR(locked.Commit(caller));
     moved = locked.row().ref;
   }
-  return RefreshVersion(backend, moved);
+  return RefreshVersion(custody, moved);
 }
 
 }  // namespace
 
-absl::StatusOr<KeyInfo> KeyStore::Update(const std::string& name, const KeySettings& settings) {
+absl::StatusOr<KeyInfo> KeyManager::Update(const std::string& name, const KeySettings& settings) {
   {
-    sql::Transaction transaction(backend_.database);
+    sql::Transaction transaction(custody_.database);
     ASSIGN_OR_RETURN(const std::vector<VersionRow> rows, LockKey(transaction, name));
     ASSIGN_OR_RETURN(const Algorithm* algorithm,
-                     backend_.options.find_algorithm(rows[0].algorithm));
+                     custody_.options.find_algorithm(rows[0].algorithm));
     ASSIGN_OR_RETURN(const KeySettings changed,
                      ChangeSettings(rows[0].settings, settings, algorithm->info()));
     std::list<LockedVersion> lowered;
     for (const VersionRow& row : rows) {
       if (!settings.max_signatures.has_value() || row.state == KeyState::kDestroyed) continue;
-      ASSIGN_OR_RETURN(LockedVersion locked, LockedVersion::Lock(backend_, transaction, row.ref));
+      ASSIGN_OR_RETURN(LockedVersion locked, LockedVersion::Lock(custody_, transaction, row.ref));
       RETURN_IF_ERROR(locked.Apply([&](VersionState& version) {
         moves::LowerLimit(version, *settings.max_signatures);
         return absl::OkStatus();
@@ -48,42 +48,42 @@ absl::StatusOr<KeyInfo> KeyStore::Update(const std::string& name, const KeySetti
     RETURN_IF_ERROR(transaction.Commit({SaveSettings(name, changed)}).status());
     for (LockedVersion& locked : lowered) locked.Announce();
   }
-  backend_.sweep_now.Ring();  // A successor may now be due.
-  return RefreshKey(backend_, name);
+  custody_.sweep_now.Ring();  // A successor may now be due.
+  return RefreshKey(custody_, name);
 }
 
-absl::StatusOr<VersionInfo> KeyStore::Promote(const VersionRef& ref) {
+absl::StatusOr<VersionInfo> KeyManager::Promote(const VersionRef& ref) {
   VersionRef chosen = ref;
   {
-    sql::Transaction transaction(backend_.database);
+    sql::Transaction transaction(custody_.database);
     ASSIGN_OR_RETURN(const std::vector<VersionRow> rows, LockKey(transaction, ref.key));
     if (chosen.version == 0) chosen.version = rows.back().ref.version;
-    ASSIGN_OR_RETURN(LockedVersion locked, LockedVersion::Lock(backend_, transaction, chosen));
+    ASSIGN_OR_RETURN(LockedVersion locked, LockedVersion::Lock(custody_, transaction, chosen));
     RETURN_IF_ERROR(locked.Reconcile());
     RETURN_IF_ERROR(locked.row().CheckEnabled());
     RETURN_IF_ERROR(transaction.Run(MakePrimary(chosen)).status());
     RETURN_IF_ERROR(locked.Commit());
   }
-  return RefreshVersion(backend_, chosen);
+  return RefreshVersion(custody_, chosen);
 }
 
-absl::StatusOr<VersionInfo> KeyStore::Disable(const VersionRef& ref) {
-  return Move(backend_, ref, moves::Disable);
+absl::StatusOr<VersionInfo> KeyManager::Disable(const VersionRef& ref) {
+  return Move(custody_, ref, moves::Disable);
 }
 
-absl::StatusOr<VersionInfo> KeyStore::Enable(const VersionRef& ref) {
-  return Move(backend_, ref, moves::Enable);
+absl::StatusOr<VersionInfo> KeyManager::Enable(const VersionRef& ref) {
+  return Move(custody_, ref, moves::Enable);
 }
 
-absl::StatusOr<VersionInfo> KeyStore::Destroy(const VersionRef& ref) {
-  return Move(backend_, ref, moves::Destroy);
+absl::StatusOr<VersionInfo> KeyManager::Destroy(const VersionRef& ref) {
+  return Move(custody_, ref, moves::Destroy);
 }
 
-absl::StatusOr<VersionInfo> KeyStore::Advance(const VersionRef& ref, uint64_t next_leaf,
-                                              std::string_view caller) {
+absl::StatusOr<VersionInfo> KeyManager::Advance(const VersionRef& ref, uint64_t next_leaf,
+                                                std::string_view caller) {
   const auto advance = [&](VersionState& version) { return moves::Advance(version, next_leaf); };
-  ASSIGN_OR_RETURN(VersionInfo version, Move(backend_, ref, advance, caller));
-  backend_.sweep_now.Ring();  // A successor may now be due.
+  ASSIGN_OR_RETURN(VersionInfo version, Move(custody_, ref, advance, caller));
+  custody_.sweep_now.Ring();  // A successor may now be due.
   return version;
 }
 

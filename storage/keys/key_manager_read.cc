@@ -1,4 +1,4 @@
-// KeyStore: the calls that change nothing.
+// KeyManager: the calls that change nothing.
 
 #include <ranges>
 
@@ -8,23 +8,25 @@
 namespace leafkeep {
 namespace {
 
-using Keys = std::vector<std::shared_ptr<const Key>>;
+using Keys = std::vector<std::shared_ptr<const OpenVersion>>;
 
-PublicKey PublicPartOf(const Key& key) { return {key.ref.version, &key.algorithm, key.public_key}; }
+PublicKey PublicPartOf(const OpenVersion& key) {
+  return {key.ref.version, &key.algorithm, key.public_key};
+}
 
 // Nobody can tell what a destroyed version may have signed, so it verifies nothing here. Its public
 // key stays available.
-absl::StatusOr<Keys> OpenVerifying(Backend& backend, const VersionRef& ref) {
+absl::StatusOr<Keys> OpenVerifying(Custody& custody, const VersionRef& ref) {
   std::vector<VersionRow> rows;
   if (ref.version == 0) {
-    ASSIGN_OR_RETURN(rows, ReadVersionsOf(backend.database, ref.key));
+    ASSIGN_OR_RETURN(rows, ReadVersionsOf(custody.database, ref.key));
   } else {
-    ASSIGN_OR_RETURN(rows.emplace_back(), ReadVersion(backend.database, ref));
+    ASSIGN_OR_RETURN(rows.emplace_back(), ReadVersion(custody.database, ref));
   }
   Keys keys;
   for (const VersionRow& row : std::views::reverse(rows)) {
     if (!row.generated() || row.state == KeyState::kDestroyed) continue;
-    ASSIGN_OR_RETURN(keys.emplace_back(), backend.keys.Open(row));
+    ASSIGN_OR_RETURN(keys.emplace_back(), custody.versions.Open(row));
   }
   if (keys.empty()) return rows.back().CheckEnabled();
   return keys;
@@ -32,40 +34,36 @@ absl::StatusOr<Keys> OpenVerifying(Backend& backend, const VersionRef& ref) {
 
 }  // namespace
 
-absl::StatusOr<KeyInfo> KeyStore::Get(const std::string& name) {
-  return RefreshKey(backend_, name);
+absl::StatusOr<KeyInfo> KeyManager::Get(const std::string& name) {
+  return RefreshKey(custody_, name);
 }
 
-absl::StatusOr<std::vector<KeyInfo>> KeyStore::List(const std::string& after, size_t count) {
+absl::StatusOr<std::vector<KeyInfo>> KeyManager::List(const std::string& after, size_t count) {
   if (!after.empty() && !CheckKeyName(after).ok()) {
     return Error(Reason::kBadRequest, "the page token is not from this service. Start again.");
   }
-  ASSIGN_OR_RETURN(
-      const sql::Result selected,
-      backend_.database.Run(SelectVersions(
-          "WHERE k.name IN (SELECT name FROM signing_key WHERE name > $1 ORDER BY name LIMIT $2)"
-          " ORDER BY v.name, v.version",
-          {after, count})));
+  ASSIGN_OR_RETURN(const sql::Result selected,
+                   custody_.database.Run(SelectPageOfKeys(after, count)));
   const std::vector<VersionRow> rows = ParseVersions(selected);
-  return Report(backend_, rows, ReadMarks(backend_, rows));
+  return Report(custody_, rows, ReadMarks(custody_, rows));
 }
 
-absl::StatusOr<PublicKey> KeyStore::GetPublicKey(const VersionRef& ref) {
-  ASSIGN_OR_RETURN(const VersionRow row, ReadVersion(backend_.database, ref));
-  ASSIGN_OR_RETURN(const auto key, backend_.keys.Open(row));
+absl::StatusOr<PublicKey> KeyManager::GetPublicKey(const VersionRef& ref) {
+  ASSIGN_OR_RETURN(const VersionRow row, ReadVersion(custody_.database, ref));
+  ASSIGN_OR_RETURN(const auto key, custody_.versions.Open(row));
   return PublicPartOf(*key);
 }
 
-absl::StatusOr<std::vector<PublicKey>> KeyStore::VerifyingKeys(const VersionRef& ref) {
-  ASSIGN_OR_RETURN(const Keys keys, OpenVerifying(backend_, ref));
+absl::StatusOr<std::vector<PublicKey>> KeyManager::VerifyingKeys(const VersionRef& ref) {
+  ASSIGN_OR_RETURN(const Keys keys, OpenVerifying(custody_, ref));
   std::vector<PublicKey> public_keys;
   for (const auto& key : keys) public_keys.push_back(PublicPartOf(*key));
   return public_keys;
 }
 
-absl::StatusOr<Genuineness> KeyStore::CheckGenuine(const VersionRef& ref, View message,
-                                                   View signature) {
-  ASSIGN_OR_RETURN(const Keys keys, OpenVerifying(backend_, ref));
+absl::StatusOr<Genuineness> KeyManager::CheckGenuine(const VersionRef& ref, View message,
+                                                     View signature) {
+  ASSIGN_OR_RETURN(const Keys keys, OpenVerifying(custody_, ref));
   for (const auto& key : keys) {
     if (key->usage() != Usage::kFewTime) {
       return Error(Reason::kBadRequest, "only PRUNE-HORST keys can detect forgeries. For ",

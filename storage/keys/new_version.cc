@@ -3,7 +3,12 @@
 #include "storage/custody/installation.h"
 #include "storage/custody/locked_version.h"
 #include "storage/rules/import_range.h"
-#include "storage/witness/number_rows.h"
+#include "storage/tables/generation_rows.h"
+#include "storage/tables/installation_row.h"
+#include "storage/tables/ledger_rows.h"
+#include "storage/tables/lost_number_rows.h"
+#include "storage/tables/settings_row.h"
+#include "storage/tables/version_row.h"
 
 namespace leafkeep {
 namespace {
@@ -11,10 +16,8 @@ namespace {
 constexpr size_t kTagKeySize = 32;
 
 absl::Status CheckRoomFor(sql::Transaction& transaction, const Digest& fingerprint) {
-  ASSIGN_OR_RETURN(
-      const auto found,
-      transaction.RunAll({{"SELECT FROM key_version WHERE fingerprint = $1", {fingerprint}},
-                          {"SELECT count(*) FROM key_version"}}));
+  ASSIGN_OR_RETURN(const auto found,
+                   transaction.RunAll({SelectHolderOf(fingerprint), CountVersions()}));
   // Without its name: the caller may have no right to that key.
   if (!found[0].empty()) {
     return Error(Reason::kSecretAlreadyHeld,
@@ -47,87 +50,68 @@ ImportedSecret FreshSecret(const Algorithm& algorithm) {
   return fresh;
 }
 
-absl::Status LockCreation(Backend& backend, sql::Transaction& transaction) {
-  ASSIGN_OR_RETURN(const sql::Result installed,
-                   transaction.Run({"SELECT kek_id FROM installation FOR UPDATE"}));
-  return installed.empty() ? NotInitialised() : backend.keyring.CheckHeld(installed[0].NextBytes());
+absl::Status LockCreation(Custody& custody, sql::Transaction& transaction) {
+  ASSIGN_OR_RETURN(const sql::Result installed, transaction.Run(LockInstallationKek()));
+  return installed.empty() ? NotInitialised() : custody.keks.CheckHeld(installed[0].NextBytes());
 }
 
 absl::Status DeleteFailed(sql::Transaction& transaction, const std::string& name,
                           View fingerprint) {
   ASSIGN_OR_RETURN(const sql::Result deleted,
-                   transaction.Run({"DELETE FROM key_version WHERE state = 0"
-                                    " AND generation_failure <> '' AND wrapped_secret = ''"
-                                    " AND (name = $1 OR fingerprint = $2) RETURNING id, name",
-                                    {name, fingerprint}}));
+                   transaction.Run(DeleteFailedVersions(name, fingerprint)));
   for (int i = 0; i < deleted.size(); ++i) {
     sql::Row row = deleted[i];
-    RETURN_IF_ERROR(transaction
-                        .RunAll({{"DELETE FROM ledger WHERE key = $1", {row.Next()}},
-                                 {"DELETE FROM signing_key WHERE name = $1"
-                                  " AND NOT EXISTS (SELECT FROM key_version WHERE name = $1)",
-                                  {row.NextText()}}})
-                        .status());
+    RETURN_IF_ERROR(
+        transaction.RunAll({DeleteLedger(row.Next<int64_t>()), DeleteEmptyKey(row.NextText())})
+            .status());
   }
   return absl::OkStatus();
 }
 
-absl::StatusOr<uint32_t> ChooseNumber(Backend& backend, sql::Transaction& transaction,
+absl::StatusOr<uint32_t> ChooseNumber(Custody& custody, sql::Transaction& transaction,
                                       const std::string& name, const Digest& fingerprint) {
-  ASSIGN_OR_RETURN(VersionNumbers numbers, backend.witness->Numbers(name));
-  ASSIGN_OR_RETURN(VersionNumbers lost,
-                   ParseNumbers(transaction.Run(SelectNumbers("lost_number", name))));
+  ASSIGN_OR_RETURN(VersionNumbers numbers, custody.witness->Numbers(name));
+  ASSIGN_OR_RETURN(VersionNumbers lost, ParseNumbers(transaction.Run(SelectLostNumbers(name))));
   numbers.merge(lost);
-  ASSIGN_OR_RETURN(
-      const sql::Result highest,
-      transaction.Run({"SELECT max(version) FROM key_version WHERE name = $1", {name}}));
+  ASSIGN_OR_RETURN(const sql::Result highest, transaction.Run(SelectHighestNumber(name)));
   return moves::NumberFor(numbers, name, fingerprint, highest[0].Next<uint32_t>());
 }
 
-absl::StatusOr<uint32_t> AddVersion(Backend& backend, sql::Transaction& transaction,
+absl::StatusOr<uint32_t> AddVersion(Custody& custody, sql::Transaction& transaction,
                                     const std::string& name, const Algorithm& algorithm,
                                     const KeySettings& settings, ImportedSecret source,
                                     std::string_view caller) {
   ASSIGN_OR_RETURN(const ImportRange range, SafeRangeOf(algorithm, source));
-  StoredKey stored{.id = RandomId(),
-                   .name = name,
-                   .fingerprint = FingerprintOf(algorithm, source.secret.view()),
-                   .algorithm = algorithm.info().name,
-                   .public_key = std::move(source.public_key),
-                   .last_signature = std::move(source.last_signature),
-                   .secret = std::move(source.secret),
-                   .tag_key = Secret(kTagKeySize)};
-  FillRandom(stored.tag_key.out());
-  RETURN_IF_ERROR(CheckRoomFor(transaction, stored.fingerprint));
-  ASSIGN_OR_RETURN(stored.version, ChooseNumber(backend, transaction, name, stored.fingerprint));
-  ASSIGN_OR_RETURN(const std::shared_ptr<const Key> key, Key::Make(stored, algorithm));
+  VersionSecrets secrets{.id = RandomId(),
+                         .name = name,
+                         .fingerprint = FingerprintOf(algorithm, source.secret.view()),
+                         .algorithm = algorithm.info().name,
+                         .public_key = std::move(source.public_key),
+                         .last_signature = std::move(source.last_signature),
+                         .secret = std::move(source.secret),
+                         .tag_key = Secret(kTagKeySize)};
+  FillRandom(secrets.tag_key.out());
+  RETURN_IF_ERROR(CheckRoomFor(transaction, secrets.fingerprint));
+  ASSIGN_OR_RETURN(secrets.version, ChooseNumber(custody, transaction, name, secrets.fingerprint));
+  ASSIGN_OR_RETURN(const std::shared_ptr<const OpenVersion> key,
+                   OpenVersion::Make(secrets, algorithm));
 
   const Standing row{
       .leaf_limit = std::min(range.leaf_limit, settings.max_signatures.value_or(kMaxCapacity)),
       .advance_step = range.advance_step};
-  ASSIGN_OR_RETURN(sql::Statement wrap, UpdateStoredKey(backend.keyring, stored));
-  ASSIGN_OR_RETURN(
-      const auto results,
-      transaction.RunAll(
-          {{"UPDATE signing_key SET primary_version = $2 WHERE name = $1"
-            " AND NOT EXISTS (SELECT FROM key_version WHERE name = $1)",
-            {name, stored.version}},
-           {"INSERT INTO key_version (id, name, version, fingerprint, algorithm, state, next_leaf,"
-            " leaf_limit, advance_step, state_tag, public_key, kek_id, wrapped_secret,"
-            " wrapped_tag_key, last_signature)"
-            " VALUES ($1, $2, $3, $4, $5, 0, 0, $6, $7, $8, '', '', '', '', '')",
-            {stored.id, name, stored.version, stored.fingerprint, stored.algorithm, row.leaf_limit,
-             row.advance_step, StateTag(*key, row)}},
-           std::move(wrap),
-           LockVersion(stored.id)}));
+  ASSIGN_OR_RETURN(sql::Statement wrap, UpdateSecrets(custody.keks, secrets));
+  ASSIGN_OR_RETURN(const auto results,
+                   transaction.RunAll({MakeFirstPrimary({name, secrets.version}),
+                                       InsertPending(secrets, *key, row), std::move(wrap),
+                                       LockVersion(secrets.id)}));
 
   ASSIGN_OR_RETURN(LockedVersion locked,
-                   LockedVersion::Of(backend, transaction, ParseVersion(results.back()[0]), key));
+                   LockedVersion::Of(custody, transaction, ParseVersion(results.back()[0]), key));
   RETURN_IF_ERROR(
       locked.Apply([&](VersionState& version) { return moves::Admit(version, range.first_leaf); }));
   RETURN_IF_ERROR(locked.Commit(caller));
-  backend.generate_now.Ring();
-  return stored.version;
+  custody.generate_now.Ring();
+  return secrets.version;
 }
 
 }  // namespace leafkeep

@@ -8,7 +8,7 @@
 #include <string_view>
 
 #include "storage/custody/custody.h"
-#include "storage/keys/key_manager.h"
+#include "storage/keys/new_key.h"
 
 namespace leafkeep {
 
@@ -16,19 +16,19 @@ namespace leafkeep {
 ImportedSecret FreshSecret(const Algorithm& algorithm);
 
 // Locks out every other creation until the transaction ends. Call it before any other lock.
-absl::Status LockCreation(Backend& backend, sql::Transaction& transaction);
+absl::Status LockCreation(Custody& custody, sql::Transaction& transaction);
 
 // Deletes versions whose generation failed, if they have this name or fingerprint, so that a second
 // attempt can take their place. Their secrets are erased already, and their marks stay.
 absl::Status DeleteFailed(sql::Transaction& transaction, const std::string& name, View fingerprint);
 
 // moves::NumberFor, from every number that either store knows to be given out. The key is locked.
-absl::StatusOr<uint32_t> ChooseNumber(Backend& backend, sql::Transaction& transaction,
+absl::StatusOr<uint32_t> ChooseNumber(Custody& custody, sql::Transaction& transaction,
                                       const std::string& name, const Digest& fingerprint);
 
 // Inserts the row, writes the mark, commits, and returns the version's number. The key's own row
 // must exist. Its first version becomes the primary one.
-absl::StatusOr<uint32_t> AddVersion(Backend& backend, sql::Transaction& transaction,
+absl::StatusOr<uint32_t> AddVersion(Custody& custody, sql::Transaction& transaction,
                                     const std::string& name, const Algorithm& algorithm,
                                     const KeySettings& settings, ImportedSecret source,
                                     std::string_view caller);

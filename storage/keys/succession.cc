@@ -3,19 +3,20 @@
 #include "storage/custody/key_report.h"
 #include "storage/custody/locked_version.h"
 #include "storage/keys/new_version.h"
+#include "storage/tables/settings_row.h"
 
 namespace leafkeep {
 namespace {
 
 // Sets `primary` to the version that is primary afterwards.
-absl::StatusOr<bool> TryToPromote(Backend& backend, const std::string& name, uint32_t& primary) {
-  sql::Transaction transaction(backend.database);
+absl::StatusOr<bool> TryToPromote(Custody& custody, const std::string& name, uint32_t& primary) {
+  sql::Transaction transaction(custody.database);
   ASSIGN_OR_RETURN(const std::vector<VersionRow> rows, LockKey(transaction, name));
   primary = rows.front().primary_version;
   for (auto row = std::ranges::find_if(rows, PromotionIsDue); row != rows.end(); ++row) {
     if (row->primary() || row->state != KeyState::kEnabled) continue;
     // The row alone may be from before the version was destroyed or used up.
-    absl::StatusOr<LockedVersion> locked = LockedVersion::Lock(backend, transaction, row->ref);
+    absl::StatusOr<LockedVersion> locked = LockedVersion::Lock(custody, transaction, row->ref);
     if (absl::IsDataLoss(locked.status())) continue;
     RETURN_IF_ERROR(locked.status());
     RETURN_IF_ERROR(locked->Reconcile());
@@ -39,28 +40,28 @@ bool PromotionIsDue(const VersionRow& row) {
          row.next_leaf >= row.ReserveStart();
 }
 
-absl::StatusOr<std::optional<uint32_t>> AddSuccessor(Backend& backend, const std::string& name,
+absl::StatusOr<std::optional<uint32_t>> AddSuccessor(Custody& custody, const std::string& name,
                                                      bool only_if_due) {
-  sql::Transaction transaction(backend.database);
-  RETURN_IF_ERROR(LockCreation(backend, transaction));
+  sql::Transaction transaction(custody.database);
+  RETURN_IF_ERROR(LockCreation(custody, transaction));
   ASSIGN_OR_RETURN(const std::vector<VersionRow> rows, LockKey(transaction, name));
   if (only_if_due && !SuccessorIsDue(rows.back())) return std::nullopt;
   RETURN_IF_ERROR(rows.front().CheckGenerated());
 
   RETURN_IF_ERROR(DeleteFailed(transaction, name, {}));
   const VersionRow& oldest = rows.front();
-  ASSIGN_OR_RETURN(const Algorithm* algorithm, backend.options.find_algorithm(oldest.algorithm));
-  return AddVersion(backend, transaction, name, *algorithm, oldest.settings,
+  ASSIGN_OR_RETURN(const Algorithm* algorithm, custody.options.find_algorithm(oldest.algorithm));
+  return AddVersion(custody, transaction, name, *algorithm, oldest.settings,
                     FreshSecret(*algorithm), "");
 }
 
-absl::StatusOr<uint32_t> PromoteIfDue(Backend& backend, const std::string& name) {
+absl::StatusOr<uint32_t> PromoteIfDue(Custody& custody, const std::string& name) {
   uint32_t primary = 0;
-  ASSIGN_OR_RETURN(const bool promoted, TryToPromote(backend, name, primary));
+  ASSIGN_OR_RETURN(const bool promoted, TryToPromote(custody, name, primary));
   if (promoted) {
-    backend.observer.Report(Event::kSuccessorPromoted, {name, primary},
+    custody.observer.Report(Event::kSuccessorPromoted, {name, primary},
                             "the key opted in to promotion");
-    RefreshKey(backend, name).IgnoreError();
+    RefreshKey(custody, name).IgnoreError();
   }
   return primary;
 }

@@ -18,12 +18,12 @@ bool PromotionIsDue(const VersionRow& row);
 
 // Adds a key's next version, and returns its number. With `only_if_due`, replicas that all see the
 // need add one between them; the others get nothing.
-absl::StatusOr<std::optional<uint32_t>> AddSuccessor(Backend& backend, const std::string& name,
+absl::StatusOr<std::optional<uint32_t>> AddSuccessor(Custody& custody, const std::string& name,
                                                      bool only_if_due);
 
 // Promotes the first later version that both stores hold fit to sign. Returns the version that is
 // primary afterwards.
-absl::StatusOr<uint32_t> PromoteIfDue(Backend& backend, const std::string& name);
+absl::StatusOr<uint32_t> PromoteIfDue(Custody& custody, const std::string& name);
 
 }  // namespace leafkeep
 

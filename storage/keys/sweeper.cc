@@ -3,12 +3,15 @@
 #include <chrono>
 
 #include "absl/time/clock.h"
+#include "base/thread.h"
 #include "storage/custody/installation.h"
 #include "storage/custody/key_report.h"
 #include "storage/custody/locked_version.h"
 #include "storage/keys/succession.h"
 #include "storage/postgres/migrations.h"
-#include "storage/witness/number_rows.h"
+#include "storage/tables/installation_row.h"
+#include "storage/tables/lost_number_rows.h"
+#include "storage/tables/version_row.h"
 
 namespace leafkeep {
 namespace {
@@ -25,15 +28,16 @@ struct Sweeper::Start {
 };
 
 void Sweeper::Run() {
+  SetThreadName("lk-sweeper");
   using Clock = std::chrono::steady_clock;
-  const absl::Duration interval = backend_.options.sweep_interval;
-  const std::stop_token stop = backend_.stop.get_token();
+  const absl::Duration interval = custody_.options.sweep_interval;
+  const std::stop_token stop = custody_.stop.get_token();
   while (!stop.stop_requested()) {
-    const StoreHealth health = backend_.catalog.Health();
+    const StoreHealth health = custody_.catalog.Health();
     const absl::Duration pause =
         health.database.ok() && health.witness.ok() ? interval : std::min(interval, kSweepRetry);
     const Clock::time_point due = Clock::now() + absl::ToChronoMicroseconds(pause);
-    while (!backend_.sweep_now.Wait(stop,
+    while (!custody_.sweep_now.Wait(stop,
                                     std::min(kPairingPoll, absl::FromChrono(due - Clock::now())))) {
       if (stop.stop_requested()) return;
       if (Clock::now() >= due) break;
@@ -45,31 +49,30 @@ void Sweeper::Run() {
 }
 
 absl::StatusOr<Pairing> Sweeper::ReadPairing() {
-  RETURN_IF_ERROR(MigrateRestoredDatabase(backend_.database));
-  return ParsePairing(backend_.database.Run(SelectPairing()));
+  RETURN_IF_ERROR(MigrateRestoredDatabase(custody_.database));
+  return ParsePairing(custody_.database.Run(SelectPairing()));
 }
 
 absl::StatusOr<Sweeper::Start> Sweeper::ReadDatabase() {
   ASSIGN_OR_RETURN(pairing_, ReadPairing());
-  ASSIGN_OR_RETURN(const sql::Result times,
-                   backend_.database.Run({"SELECT now(), (SELECT swept_at FROM installation)"}));
-  ASSIGN_OR_RETURN(std::vector<VersionRow> rows, ReadEveryVersion(backend_.database));
+  ASSIGN_OR_RETURN(const sql::Result times, custody_.database.Run(SelectSweepTimes()));
+  ASSIGN_OR_RETURN(std::vector<VersionRow> rows, ReadEveryVersion(custody_.database));
   sql::Row row = times[0];
   return Start{row.NextTime(), row.NextOptionalTime(), std::move(rows)};
 }
 
 absl::Status Sweeper::Sweep() {
-  const uint64_t ticket = backend_.catalog.Ticket();
+  const uint64_t ticket = custody_.catalog.Ticket();
   absl::StatusOr<Start> start = ReadDatabase();
-  absl::StatusOr<Inventory> inventory = Inventory::Read(*backend_.witness);
+  absl::StatusOr<Inventory> inventory = Inventory::Read(*custody_.witness);
   if (!start.ok() || !inventory.ok()) return Record(start.status(), inventory.status());
 
-  const absl::Status paired = KeepPaired(backend_.database, *backend_.witness);
+  const absl::Status paired = KeepPaired(custody_.database, *custody_.witness);
   if (ReasonOf(paired) == Reason::kWitnessBehind) {
-    backend_.catalog.ReplaceAll(Report(backend_, start->rows, paired), ticket);
+    custody_.catalog.ReplaceAll(Report(custody_, start->rows, paired), ticket);
   }
   const absl::StatusOr<bool> counts = paired.ok() ? TendAll(*start, *inventory) : paired;
-  RETURN_IF_ERROR(backend_.CheckRunning());
+  RETURN_IF_ERROR(custody_.CheckRunning());
   if (ReasonOf(counts.status()) == Reason::kDatabaseUnavailable) {
     return Record(counts.status(), absl::OkStatus());
   }
@@ -79,20 +82,20 @@ absl::Status Sweeper::Sweep() {
   marks.reserve(start->rows.size());
   for (const VersionRow& row : start->rows) marks.push_back(inventory->marks[row.fingerprint]);
   DropDestroyed(start->rows);
-  backend_.catalog.ReplaceAll(Report(backend_, start->rows, marks), ticket);
+  custody_.catalog.ReplaceAll(Report(custody_, start->rows, marks), ticket);
   return Record(absl::OkStatus(), absl::OkStatus(), *counts);
 }
 
 absl::StatusOr<bool> Sweeper::TendAll(Start& start, Inventory& inventory) {
   const auto succeeded = [&](const VersionRef& ref, const absl::Status& status) {
-    if (!status.ok()) backend_.observer.Report(Event::kBackgroundFailed, ref, status.message());
+    if (!status.ok()) custody_.observer.Report(Event::kBackgroundFailed, ref, status.message());
     return status.ok();
   };
   bool tended_all = true;
   bool noted_all = true;
   std::vector<VersionRow>& rows = start.rows;
   for (size_t i = 0; i < rows.size(); ++i) {
-    RETURN_IF_ERROR(backend_.CheckRunning());
+    RETURN_IF_ERROR(custody_.CheckRunning());
     VersionRow& row = rows[i];
     const bool tended = succeeded(row.ref, Tend(row, inventory));
     tended_all &= tended;
@@ -103,34 +106,30 @@ absl::StatusOr<bool> Sweeper::TendAll(Start& start, Inventory& inventory) {
   noted_all &= succeeded({}, NoteLost(rows, inventory));
   if (!noted_all) return false;
 
-  // Not if the database has changed under the sweep. Losing this write does no harm, so it waits
-  // for neither a lock nor a disk.
-  const absl::StatusOr<sql::Result> written = backend_.database.Run(
-      {"UPDATE installation SET swept_at = $1 WHERE swept_at IS NOT DISTINCT FROM $2"
-       " AND (SELECT set_config('synchronous_commit', 'off', true) = 'off' FROM installation"
-       "  FOR NO KEY UPDATE SKIP LOCKED)",
-       {start.now, start.previous}});
+  const absl::StatusOr<sql::Result> written =
+      custody_.database.Run(UpdateSweepTime(start.now, start.previous));
   return succeeded({}, written.status()) && tended_all;
 }
 
 absl::Status Sweeper::Tend(VersionRow& row, Inventory& inventory) {
   Mark& mark = inventory.marks[row.fingerprint];
-  VersionState seen{row.standing(), mark, mark.binding, backend_.memory.Of(row.fingerprint)};
+  VersionState seen{row.standing(), mark, mark.binding, custody_.memory.Of(row.fingerprint)};
   const bool lacks_number = row.generated() && !inventory.numbers.contains(row.ref);
   // Often only a batch that was under way, which the lock waits out.
   if (!row.tagged() || lacks_number || !moves::InStep(seen)) {
-    sql::Transaction transaction(backend_.database);
+    sql::Transaction transaction(custody_.database);
     ASSIGN_OR_RETURN(const sql::Result current, transaction.Run(LockVersion(row.id)));
     if (current.empty()) return absl::OkStatus();
     ASSIGN_OR_RETURN(LockedVersion locked,
-                     LockedVersion::Of(backend_, transaction, ParseVersion(current[0])));
+                     LockedVersion::Of(custody_, transaction, ParseVersion(current[0])));
     if (lacks_number && locked.row().generated()) {
       RETURN_IF_ERROR(
-          backend_.witness->ClaimNumber(locked.row().ref, locked.key().fingerprint).status());
+          custody_.witness->ClaimNumber(locked.row().ref, locked.key().fingerprint).status());
     }
     RETURN_IF_ERROR(locked.CatchUp());
     if (!row.tagged()) {  // An upgrade must not leave every secret in memory.
-      backend_.keys.EvictIf([&](const Key& key) { return key.id == row.id && !key.halted; });
+      custody_.versions.EvictIf(
+          [&](const OpenVersion& key) { return key.id == row.id && !key.halted; });
     }
     row = locked.row();
     seen = locked.state();
@@ -140,13 +139,13 @@ absl::Status Sweeper::Tend(VersionRow& row, Inventory& inventory) {
 
   if (const absl::Status status = moves::CheckMark(seen); !status.ok()) {
     if (behind_.insert(row.id).second) {
-      backend_.observer.Report(Event::kWitnessBehind, row.ref, status.message());
+      custody_.observer.Report(Event::kWitnessBehind, row.ref, status.message());
     }
     return absl::OkStatus();
   }
   behind_.erase(row.id);
   if (mark.last_grant == 0) return absl::OkStatus();
-  return backend_.witness->Update(row.fingerprint, [&](Mark& current) {
+  return custody_.witness->Update(row.fingerprint, [&](Mark& current) {
     moves::Confirm(current, row.next_leaf);
     return absl::OkStatus();
   });
@@ -154,15 +153,15 @@ absl::Status Sweeper::Tend(VersionRow& row, Inventory& inventory) {
 
 absl::Status Sweeper::TendSuccession(const VersionRow& row, bool newest) {
   if (!newest) {
-    return PromotionIsDue(row) ? PromoteIfDue(backend_, row.ref.key).status() : absl::OkStatus();
+    return PromotionIsDue(row) ? PromoteIfDue(custody_, row.ref.key).status() : absl::OkStatus();
   }
   if (!SuccessorIsDue(row)) return absl::OkStatus();
   ASSIGN_OR_RETURN(const std::optional<uint32_t> added,
-                   AddSuccessor(backend_, row.ref.key, /*only_if_due=*/true));
+                   AddSuccessor(custody_, row.ref.key, /*only_if_due=*/true));
   if (added.has_value()) {
-    backend_.observer.Report(Event::kSuccessorCreated, {row.ref.key, *added}, row.algorithm);
+    custody_.observer.Report(Event::kSuccessorCreated, {row.ref.key, *added}, row.algorithm);
   }
-  return RefreshKey(backend_, row.ref.key).status();
+  return RefreshKey(custody_, row.ref.key).status();
 }
 
 // Leaves for a later reseed what it must know of a row that is out of step. This needs no KEK,
@@ -176,9 +175,8 @@ absl::Status Sweeper::NoteStep(const Start& start, const VersionRow& row, const 
     witnessed = std::max(row.witnessed_leaf, mark.next_leaf);
   }
   if (in_step_at == row.in_step_at && witnessed == row.witnessed_leaf) return absl::OkStatus();
-  return sql::Transaction(backend_.database)
-      .Commit({{"UPDATE key_version SET in_step_at = $2, witnessed_leaf = $3 WHERE id = $1",
-                {row.id, in_step_at, witnessed}}})
+  return sql::Transaction(custody_.database)
+      .Commit({UpdateInStep(row.id, in_step_at, witnessed)})
       .status();
 }
 
@@ -189,15 +187,15 @@ absl::Status Sweeper::NoteLost(std::span<const VersionRow> rows, const Inventory
   }
   if (!unheld.empty()) {
     RETURN_IF_ERROR(
-        sql::Transaction(backend_.database).Commit({InsertLostNumbers(unheld)}).status());
+        sql::Transaction(custody_.database).Commit({InsertLostNumbers(unheld)}).status());
   }
 
   ASSIGN_OR_RETURN(const std::vector<LostVersion> lost,
-                   FindLostVersions(backend_.database, inventory));
+                   FindLostVersions(custody_.database, inventory));
   const std::set<Digest> reported = std::exchange(lost_, {});
   for (const LostVersion& version : lost) {
     if (lost_.insert(version.fingerprint).second && !reported.contains(version.fingerprint)) {
-      backend_.observer.Report(Event::kRollbackSeen, version.ref, version.Problem());
+      custody_.observer.Report(Event::kRollbackSeen, version.ref, version.Problem());
     }
   }
   return absl::OkStatus();
@@ -207,9 +205,9 @@ absl::Status Sweeper::NoteLost(std::span<const VersionRow> rows, const Inventory
 void Sweeper::DropDestroyed(std::span<const VersionRow> rows) {
   std::map<int64_t, bool> erased;
   for (const VersionRow& row : rows) {
-    erased[row.id] = row.state == KeyState::kDestroyed || row.failed();
+    erased[row.id] = row.erased();
   }
-  backend_.keys.EvictIf([&](const Key& key) {
+  custody_.versions.EvictIf([&](const OpenVersion& key) {
     const auto found = erased.find(key.id);
     return found == erased.end() || (found->second && key.signer != nullptr);
   });
@@ -218,12 +216,12 @@ void Sweeper::DropDestroyed(std::span<const VersionRow> rows) {
 absl::Status Sweeper::Record(const absl::Status& database, const absl::Status& witness,
                              bool counts) {
   const absl::Status& status = database.ok() ? witness : database;
-  const StoreHealth before = backend_.catalog.Health();
-  backend_.catalog.SetHealth(
+  const StoreHealth before = custody_.catalog.Health();
+  custody_.catalog.SetHealth(
       {database, witness, counts ? absl::Now() : before.last_sweep, lost_.size()});
   if (!status.ok() && (database != before.database || witness != before.witness)) {
     const bool behind = ReasonOf(status) == Reason::kWitnessBehind;
-    backend_.observer.Report(behind ? Event::kWitnessBehind : Event::kBackgroundFailed, {},
+    custody_.observer.Report(behind ? Event::kWitnessBehind : Event::kBackgroundFailed, {},
                              status.message());
   }
   return status;

@@ -16,7 +16,7 @@ namespace leafkeep {
 // Not thread-safe.
 class Sweeper {
  public:
-  explicit Sweeper(Backend& backend) : backend_(backend) {}
+  explicit Sweeper(Custody& custody) : custody_(custody) {}
 
   // Brings every version's row and mark in step, starts and promotes successors that are due, and
   // refreshes the catalog. Trouble with one key is reported, and such a sweep does not count as one
@@ -44,7 +44,7 @@ class Sweeper {
   absl::Status Record(const absl::Status& database, const absl::Status& witness,
                       bool counts = false);
 
-  Backend& backend_;
+  Custody& custody_;
   std::optional<Pairing> pairing_;  // As the latest sweep read it.
   // What was reported, so that it is reported once: versions by id, and lost ones by fingerprint.
   std::set<int64_t> behind_;

@@ -12,7 +12,7 @@ constexpr size_t kCheckedPerPage = 10'000;
 
 struct Opened {
   VersionRow row;
-  std::shared_ptr<const Key> key;
+  std::shared_ptr<const OpenVersion> key;
 };
 
 absl::Status NoLedger(const VersionRef& ref) {
@@ -20,21 +20,21 @@ absl::Status NoLedger(const VersionRef& ref) {
                " has no ledger here, but a later version has.");
 }
 
-absl::StatusOr<Opened> Open(Backend& backend, const VersionRef& ref) {
-  absl::StatusOr<VersionRow> row = ReadVersion(backend.database, ref);
+absl::StatusOr<Opened> Open(Custody& custody, const VersionRef& ref) {
+  absl::StatusOr<VersionRow> row = ReadVersion(custody.database, ref);
   if (absl::IsNotFound(row.status()) && ref.version != 0) {
-    ASSIGN_OR_RETURN(const std::vector<VersionRow> rows, ReadVersionsOf(backend.database, ref.key));
+    ASSIGN_OR_RETURN(const std::vector<VersionRow> rows, ReadVersionsOf(custody.database, ref.key));
     if (rows.back().ref.version > ref.version) return NoLedger(ref);
   }
   RETURN_IF_ERROR(row.status());
-  ASSIGN_OR_RETURN(std::shared_ptr<const Key> key, backend.keys.Open(*row));
+  ASSIGN_OR_RETURN(std::shared_ptr<const OpenVersion> key, custody.versions.Open(*row));
   return Opened{*std::move(row), std::move(key)};
 }
 
 // For a version without a ledger, which `absence` explains: the witness may know that it had one.
-absl::StatusOr<LedgerCheck> CheckAbsent(Backend& backend, const VersionRef& ref,
+absl::StatusOr<LedgerCheck> CheckAbsent(Custody& custody, const VersionRef& ref,
                                         absl::Status absence) {
-  const absl::StatusOr<std::vector<LostVersion>> lost = FindLostVersions(backend);
+  const absl::StatusOr<std::vector<LostVersion>> lost = FindLostVersions(custody);
   if (ReasonOf(lost.status()) == Reason::kWitnessBehind) return absence;  // Each ledger says so.
   RETURN_IF_ERROR(lost.status());
   for (const LostVersion& version : *lost) {
@@ -46,10 +46,10 @@ absl::StatusOr<LedgerCheck> CheckAbsent(Backend& backend, const VersionRef& ref,
   return absence;
 }
 
-absl::StatusOr<std::vector<LedgerEntry>> Read(Backend& backend, const Key& key, uint64_t from,
-                                              size_t count) {
+absl::StatusOr<std::vector<LedgerEntry>> Read(Custody& custody, const OpenVersion& key,
+                                              uint64_t from, size_t count) {
   ASSIGN_OR_RETURN(const sql::Result selected,
-                   backend.database.Run(SelectEntries(key, from, count)));
+                   custody.database.Run(SelectEntries(key, from, count)));
   return ParseEntries(key, selected);
 }
 
@@ -75,25 +75,18 @@ void Count(const LedgerEntry& entry, LedgerCheck& check) {
 }
 
 // Where the entries before `from` end. Asking again at each page allows for a prune in between.
-absl::StatusOr<uint64_t> EndBefore(Backend& backend, const Key& key, uint64_t from) {
-  ASSIGN_OR_RETURN(
-      const sql::Result last,
-      backend.database.Run(
-          {"SELECT leaf, span FROM ledger WHERE key = $1 AND leaf < $2 ORDER BY leaf DESC LIMIT 1",
-           {key.id, std::min(from, kMaxCapacity)}}));
+absl::StatusOr<uint64_t> EndBefore(Custody& custody, const OpenVersion& key, uint64_t from) {
+  ASSIGN_OR_RETURN(const sql::Result last, custody.database.Run(SelectEntryBefore(key, from)));
   if (last.empty()) return 0;
   sql::Row row = last[0];
   return row.Next() + row.Next();
 }
 
 // Under the row's lock no batch is half done, so ledger, row and mark must end together.
-absl::Status CheckEnd(Backend& backend, const Key& key, LedgerCheck& check) {
-  sql::Transaction transaction(backend.database);
+absl::Status CheckEnd(Custody& custody, const OpenVersion& key, LedgerCheck& check) {
+  sql::Transaction transaction(custody.database);
   ASSIGN_OR_RETURN(const VersionRow row, LockVersion(transaction, key.ref));
-  ASSIGN_OR_RETURN(const sql::Result last,
-                   transaction.Run({"SELECT leaf + span FROM ledger WHERE key = $1"
-                                    " ORDER BY leaf DESC LIMIT 1",
-                                    {key.id}}));
+  ASSIGN_OR_RETURN(const sql::Result last, transaction.Run(SelectLedgerEnd(key)));
   const uint64_t end = last.empty() ? 0 : last[0].Next();
   if (end < row.next_leaf) check.problems.push_back(Hole(end, row.next_leaf));
   if (end > row.next_leaf) {
@@ -103,7 +96,7 @@ absl::Status CheckEnd(Backend& backend, const Key& key, LedgerCheck& check) {
     return absl::OkStatus();
   }
 
-  absl::StatusOr<LockedVersion> locked = LockedVersion::Of(backend, transaction, row);
+  absl::StatusOr<LockedVersion> locked = LockedVersion::Of(custody, transaction, row);
   absl::Status status = locked.ok() ? locked->CatchUp() : locked.status();
   if (status.ok()) {
     for (const Gap& gap : locked->state().gaps) Count(EntryFor(gap, ""), check);
@@ -117,9 +110,9 @@ absl::Status CheckEnd(Backend& backend, const Key& key, LedgerCheck& check) {
 }  // namespace
 
 absl::StatusOr<LedgerPage> Audit::List(const VersionRef& ref, uint64_t from, size_t count) {
-  ASSIGN_OR_RETURN(const Opened opened, Open(backend_, ref));
+  ASSIGN_OR_RETURN(const Opened opened, Open(custody_, ref));
   LedgerPage page{opened.row.ref.version, &opened.key->algorithm};
-  ASSIGN_OR_RETURN(page.entries, Read(backend_, *opened.key, from, count + 1));
+  ASSIGN_OR_RETURN(page.entries, Read(custody_, *opened.key, from, count + 1));
   if (page.entries.size() > count) {
     page.next = page.entries.back().leaf;
     page.entries.pop_back();
@@ -130,11 +123,11 @@ absl::StatusOr<LedgerPage> Audit::List(const VersionRef& ref, uint64_t from, siz
 absl::StatusOr<LedgerCheck> Audit::Check(const VersionRef& ref, uint64_t from) {
   absl::StatusOr<LedgerPage> listed = List(ref, from, kCheckedPerPage);
   if (absl::IsNotFound(listed.status()) || ReasonOf(listed.status()) == Reason::kKeyNotReady) {
-    return CheckAbsent(backend_, ref, listed.status());
+    return CheckAbsent(custody_, ref, listed.status());
   }
   ASSIGN_OR_RETURN(const LedgerPage page, std::move(listed));
-  ASSIGN_OR_RETURN(const Opened opened, Open(backend_, {ref.key, page.version}));
-  ASSIGN_OR_RETURN(uint64_t end, EndBefore(backend_, *opened.key, from));
+  ASSIGN_OR_RETURN(const Opened opened, Open(custody_, {ref.key, page.version}));
+  ASSIGN_OR_RETURN(uint64_t end, EndBefore(custody_, *opened.key, from));
 
   LedgerCheck check{.version = page.version, .next = page.next};
   for (const LedgerEntry& entry : page.entries) {
@@ -145,12 +138,12 @@ absl::StatusOr<LedgerCheck> Audit::Check(const VersionRef& ref, uint64_t from) {
     Count(entry, check);
     end = entry.leaf + entry.span;
   }
-  if (!page.next.has_value()) RETURN_IF_ERROR(CheckEnd(backend_, *opened.key, check));
+  if (!page.next.has_value()) RETURN_IF_ERROR(CheckEnd(custody_, *opened.key, check));
   return check;
 }
 
 absl::StatusOr<std::vector<Audit::Loss>> Audit::LostVersions() {
-  ASSIGN_OR_RETURN(const std::vector<LostVersion> lost, FindLostVersions(backend_));
+  ASSIGN_OR_RETURN(const std::vector<LostVersion> lost, FindLostVersions(custody_));
   std::vector<Loss> losses;
   losses.reserve(lost.size());
   for (const LostVersion& version : lost) losses.push_back({version.ref, version.Problem()});

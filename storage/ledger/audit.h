@@ -7,40 +7,14 @@
 #include <cstdint>
 #include <optional>
 #include <string>
-#include <string_view>
 #include <vector>
 
-#include "absl/time/time.h"
 #include "storage/types/key_info.h"
+#include "storage/types/ledger_entry.h"
 
 namespace leafkeep {
 
-struct Backend;
-
-// The numbers are stored.
-enum class EntryKind : uint8_t {
-  kSigned = 1,
-  kSkipped = 2,
-  kPruned = 3,
-  kLost = 4,  // Skipped because the database went back: they may have signed.
-};
-
-// The caller of a lost entry that an operator has accepted. Until then it has none.
-inline constexpr std::string_view kWrittenOff = "written off";
-
-// A row of the ledger: what became of the leaves from `leaf` to `leaf + span - 1`.
-struct LedgerEntry {
-  uint64_t leaf;
-  uint64_t span;
-  EntryKind kind;
-  Bytes digest;
-  Bytes retry_key;
-  std::string caller;  // Printable ASCII.
-  absl::Time at;
-  bool tag_valid = false;
-
-  bool IsOpenLoss() const { return tag_valid && kind == EntryKind::kLost && caller.empty(); }
-};
+struct Custody;
 
 struct LedgerPage {
   uint32_t version;
@@ -64,7 +38,7 @@ struct LedgerCheck {
 // KEY_NOT_READY, so that a caller can count up until KEY_NOT_FOUND.
 class Audit {
  public:
-  explicit Audit(Backend& backend) : backend_(backend) {}
+  explicit Audit(Custody& custody) : custody_(custody) {}
 
   absl::StatusOr<LedgerPage> List(const VersionRef& ref, uint64_t from, size_t count);
 
@@ -80,7 +54,7 @@ class Audit {
   absl::StatusOr<std::vector<Loss>> LostVersions();
 
  private:
-  Backend& backend_;
+  Custody& custody_;
 };
 
 }  // namespace leafkeep

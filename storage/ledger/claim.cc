@@ -1,5 +1,7 @@
+#include "storage/ledger/claim.h"
+
 #include "core/framing.h"
-#include "storage/ledger/batch.h"
+#include "proto/api_limits.h"
 #include "storage/tables/ledger_rows.h"
 
 namespace leafkeep {
@@ -7,7 +9,7 @@ namespace {
 
 constexpr size_t kMaxCallerSize = 2048;  // An index entry must fit a third of a page.
 
-absl::Status CheckStream(const Key& key, const SpendRequest& request) {
+absl::Status CheckStream(const OpenVersion& key, const SpendRequest& request) {
   if (key.usage() == Usage::kStateless) {
     return Error(Reason::kBadRequest, key.algorithm.info().name,
                  " reads a message twice, so it cannot sign a stream. Sign a digest: use the "
@@ -19,7 +21,7 @@ absl::Status CheckStream(const Key& key, const SpendRequest& request) {
 
 // A few-time key counts distinct messages, so the message is its own request id. The whole digest
 // is used: a stream declares its own, and one that is wrong must not stand in the true one's way.
-Bytes RetryKeyOf(const Key& key, const SpendRequest& request, const Digest& digest) {
+Bytes RetryKeyOf(const OpenVersion& key, const SpendRequest& request, const Digest& digest) {
   if (key.usage() == Usage::kFewTime) return ToBytes(digest);
   if (request.request_id.empty()) return {};
   const Digest hashed =
@@ -29,7 +31,7 @@ Bytes RetryKeyOf(const Key& key, const SpendRequest& request, const Digest& dige
 
 }  // namespace
 
-absl::StatusOr<Claim> Claim::For(const Key& key, const SpendRequest& request) {
+absl::StatusOr<Claim> Claim::For(const OpenVersion& key, const SpendRequest& request) {
   const AlgorithmInfo& algorithm = key.algorithm.info();
   if (request.request_id.size() > kMaxRequestIdSize) {
     return Error(Reason::kBadRequest, "the request id has ", request.request_id.size(),

@@ -2,10 +2,10 @@
 
 #include <deque>
 #include <map>
-#include <mutex>
 
 #include "absl/time/clock.h"
 #include "base/worker_pool.h"
+#include "core/mutex.h"
 #include "storage/custody/key_report.h"
 #include "storage/keys/succession.h"
 #include "storage/ledger/batch.h"
@@ -34,16 +34,24 @@ absl::Status CheckStillWanted(const SpendRequest& request, absl::Time now) {
   return absl::OkStatus();
 }
 
+// The likeliest cause is a flipped bit in a cached tree or secret.
+void OnFault(Custody& custody, const OpenVersion& key, const absl::Status& fault) {
+  custody.trees.Evict(key.id);
+  custody.versions.EvictIf(
+      [&](const OpenVersion& cached) { return &cached == &key && !cached.halted; });
+  custody.observer.Report(Event::kSelfCheckFailed, key.ref, fault.message());
+}
+
 }  // namespace
 
 // A queue for each key that has requests waiting. A queue exists exactly while one task, queued or
 // running, is responsible for it, so a key has one batch at a time and keys take turns.
 class Ledger::Queues {
  public:
-  explicit Queues(Backend& backend) : backend_(backend) {}
+  explicit Queues(Custody& custody) : custody_(custody) {}
 
   void Add(std::span<SpendRequest> requests) {
-    const std::scoped_lock lock(mutex_);
+    const MutexLock lock(mutex_);
     for (SpendRequest& request : requests) {
       const auto [queue, is_new] = queues_.try_emplace(request.ref.key);
       queue->second.push_back(std::move(request));
@@ -59,7 +67,7 @@ class Ledger::Queues {
   void Schedule(QueueMap::iterator queue) {
     threads_.Submit([this, queue] {
       Serve(queue->first, queue->second);
-      const std::scoped_lock lock(mutex_);
+      const MutexLock lock(mutex_);
       if (queue->second.empty()) {
         queues_.erase(queue);
       } else {
@@ -70,7 +78,7 @@ class Ledger::Queues {
 
   // Takes, in order, up to `most` of the requests that ask for `version`.
   Requests Take(Queue& queue, uint32_t version, size_t most) {
-    const std::scoped_lock lock(mutex_);
+    const MutexLock lock(mutex_);
     Requests taken;
     for (auto next = queue.begin(); next != queue.end() && taken.size() < most;) {
       if (next->ref.version == version) {
@@ -84,15 +92,15 @@ class Ledger::Queues {
   }
 
   void PutBack(Queue& queue, const VersionRef& ref, Requests requests) {
-    backend_.keys.Forget(ref);
-    const std::scoped_lock lock(mutex_);
+    custody_.versions.Forget(ref);
+    const MutexLock lock(mutex_);
     queue.insert(queue.begin(), std::make_move_iterator(requests.begin()),
                  std::make_move_iterator(requests.end()));
   }
 
   // Only the task that serves the key uses it.
   Breaker& BreakerOf(const std::string& name) {
-    const std::scoped_lock lock(mutex_);
+    const MutexLock lock(mutex_);
     return breakers_[name];
   }
 
@@ -100,14 +108,14 @@ class Ledger::Queues {
   void Serve(const std::string& name, Queue& queue) {
     VersionRef ref{name};
     {
-      const std::scoped_lock lock(mutex_);
+      const MutexLock lock(mutex_);
       ref.version = queue.front().ref.version;
     }
     Requests batch;
     const absl::Status status = TryBatch(ref, queue, batch);
     if (status.ok()) return;
 
-    backend_.keys.Forget(ref);
+    custody_.versions.Forget(ref);
     for (SpendRequest& request : batch) Refuse(request, status);
     // Those behind would meet the same error, each batch after its own wait. Only a bad ledger row
     // is the fault of one batch's requests.
@@ -119,9 +127,9 @@ class Ledger::Queues {
 
   // On an error, `batch` has the requests that were taken and not answered.
   absl::Status TryBatch(const VersionRef& ref, Queue& queue, Requests& batch) {
-    RETURN_IF_ERROR(backend_.CheckRunning());
-    ASSIGN_OR_RETURN(const KeyCache::Resolved resolved, backend_.keys.Resolve(ref));
-    const Key& key = *resolved.key;
+    RETURN_IF_ERROR(custody_.CheckRunning());
+    ASSIGN_OR_RETURN(const VersionCache::Resolved resolved, custody_.versions.Resolve(ref));
+    const OpenVersion& key = *resolved.key;
     RETURN_IF_ERROR(key.CheckUsable());
 
     std::vector<Claim> claims;
@@ -142,22 +150,22 @@ class Ledger::Queues {
     if (batch.empty()) return absl::OkStatus();
 
     ASSIGN_OR_RETURN(const BatchResult result,
-                     CommitBatch(backend_, resolved.key, breaker, ref.version == 0, claims));
+                     CommitBatch(custody_, resolved.key, breaker, ref.version == 0, claims));
     if (result.stale) {
       PutBack(queue, ref, std::move(batch));
       return absl::OkStatus();
     }
     failures_ = 0;
     const VersionRow& row = result.row;
-    if (!backend_.catalog.NoteCounters(ref.key, row.id, row.next_leaf, row.skipped)) {
-      RefreshKey(backend_, ref.key).IgnoreError();  // Another replica made it since the last sweep.
+    if (!custody_.catalog.NoteCounters(ref.key, row.id, row.next_leaf, row.skipped)) {
+      RefreshKey(custody_, ref.key).IgnoreError();  // Another replica made it since the last sweep.
     }
-    if (row.leaf_limit != resolved.leaf_limit) backend_.keys.Forget(ref);
+    if (row.leaf_limit != resolved.leaf_limit) custody_.versions.Forget(ref);
 
     const bool moved_on = FollowSuccession(result);
     Requests for_successor;
     for (size_t i = 0; i < batch.size(); ++i) {
-      const absl::StatusOr<Granted>& outcome = result.outcomes[i];
+      const absl::StatusOr<Allotted>& outcome = result.outcomes[i];
       if (outcome.ok()) {
         Deliver(resolved.key, row, *outcome, std::move(claims[i]), std::move(batch[i]));
       } else if (moved_on && ref.version == 0 &&
@@ -174,26 +182,29 @@ class Ledger::Queues {
   // Acts at once on what the sweep would find later. Returns whether another version is primary.
   bool FollowSuccession(const BatchResult& result) {
     const VersionRow& row = result.row;
-    const auto starts_successor = [&](const absl::StatusOr<Granted>& outcome) {
+    const auto starts_successor = [&](const absl::StatusOr<Allotted>& outcome) {
       return outcome.ok() && !outcome->replayed && outcome->leaf + 1 == row.SuccessorStart();
     };
-    if (std::ranges::any_of(result.outcomes, starts_successor)) backend_.sweep_now.Ring();
+    if (std::ranges::any_of(result.outcomes, starts_successor)) custody_.sweep_now.Ring();
     if (!PromotionIsDue(row)) return false;
-    return PromoteIfDue(backend_, row.ref.key).value_or(row.ref.version) != row.ref.version;
+    return PromoteIfDue(custody_, row.ref.key).value_or(row.ref.version) != row.ref.version;
   }
 
   // Waits for the leaf's trees, without holding a thread, and hands the leaf over.
-  void Deliver(const std::shared_ptr<const Key>& key, const VersionRow& row, const Granted& granted,
-               Claim claim, SpendRequest request) {
-    SpentLeaf::Receipt receipt{key->ref.version, &key->algorithm, granted.leaf, std::nullopt,
-                               granted.replayed};
+  void Deliver(const std::shared_ptr<const OpenVersion>& key, const VersionRow& row,
+               const Allotted& allotted, Claim claim, SpendRequest request) {
+    SpentLeaf::Receipt receipt{key->ref.version, &key->algorithm, allotted.leaf, std::nullopt,
+                               allotted.replayed};
     if (VersionInfo::IsBounded(key->algorithm, row.leaf_limit)) {
-      receipt.remaining = granted.remaining;
+      receipt.remaining = allotted.remaining;
     }
     auto state = std::make_unique<SpentLeaf::State>(
-        backend_, key, TreeSet(), granted.leaf, claim.digest, request.stream_digest.has_value(),
+        [&custody = custody_](const OpenVersion& faulty, const absl::Status& fault) {
+          OnFault(custody, faulty, fault);
+        },
+        key, TreeSet(), allotted.leaf, claim.digest, request.stream_digest.has_value(),
         std::move(claim.frame), std::move(request.message));
-    backend_.trees.Attach(key, granted.leaf, row.leaf_limit,
+    custody_.trees.Attach(key, allotted.leaf, row.leaf_limit,
                           [receipt, state = std::move(state),
                            done = std::move(request.done)](absl::StatusOr<TreeSet> trees) mutable {
                             if (!trees.ok()) return std::move(done)(trees.status());
@@ -204,19 +215,19 @@ class Ledger::Queues {
 
   void Pause() {
     const int doublings = std::min(failures_++, 10);
-    Wakeup().Sleep(backend_.stop.get_token(),
+    Wakeup().Sleep(custody_.stop.get_token(),
                    std::min(kShortestPause * (1 << doublings), kLongestPause));
   }
 
-  Backend& backend_;
+  Custody& custody_;
   std::atomic<int> failures_ = 0;  // In a row.
-  std::mutex mutex_;
-  QueueMap queues_;
-  std::map<std::string, Breaker> breakers_;
-  WorkerPool threads_{kThreads};
+  Mutex mutex_;
+  QueueMap queues_ ABSL_GUARDED_BY(mutex_);
+  std::map<std::string, Breaker> breakers_ ABSL_GUARDED_BY(mutex_);
+  WorkerPool threads_{"lk-ledger", kThreads};
 };
 
-Ledger::Ledger(Backend& backend) : queues_(std::make_unique<Queues>(backend)) {}
+Ledger::Ledger(Custody& custody) : queues_(std::make_unique<Queues>(custody)) {}
 
 Ledger::~Ledger() = default;
 

@@ -7,7 +7,7 @@ namespace {
 
 // Names the first release check that `signature` fails, if any. Verifying is not enough: a
 // signature under a wrong leaf or randomiser is valid, and would be that leaf's second.
-std::string_view FindFault(const Key& key, uint64_t leaf, Trees trees, View digest,
+std::string_view FindFault(const OpenVersion& key, uint64_t leaf, Trees trees, View digest,
                            View signature) {
   const bool stateless = key.usage() == Usage::kStateless;  // Then `digest` is the message.
   const bool valid = stateless ? key.algorithm.Verify(key.public_key, digest, signature)
@@ -39,13 +39,12 @@ void SpentLeaf::State::Update(View piece) {
 
 absl::StatusOr<Bytes> SpentLeaf::State::Sign(uint64_t recorded_leaf) {
   const auto failed = [&](std::string_view fault) {
-    // The likeliest cause is a flipped bit in a cached tree or secret.
-    backend.trees.Evict(key->id);
-    backend.keys.EvictIf([&](const Key& cached) { return &cached == key.get() && !cached.halted; });
-    return backend.Noted(key->ref, Error(Reason::kSelfCheckFailed, "a signature of ",
-                                         Describe(key->ref), " was withheld because it ", fault,
-                                         ". Retry with the same request id, and have this "
-                                         "machine's hardware checked."));
+    absl::Status status =
+        Error(Reason::kSelfCheckFailed, "a signature of ", Describe(key->ref),
+              " was withheld because it ", fault,
+              ". Retry with the same request id, and have this machine's hardware checked.");
+    on_fault(*key, status);
+    return status;
   };
 
   if (!frame.empty()) Update(frame);

@@ -3,11 +3,13 @@
 #ifndef LEAFKEEP_STORAGE_LEDGER_SPENT_LEAF_STATE_H_
 #define LEAFKEEP_STORAGE_LEDGER_SPENT_LEAF_STATE_H_
 
+#include <functional>
 #include <memory>
 #include <optional>
 
-#include "storage/custody/custody.h"
 #include "storage/ledger/spent_leaf.h"
+#include "storage/tables/open_version.h"
+#include "storage/trees/tree_cache.h"
 
 namespace leafkeep {
 
@@ -16,8 +18,9 @@ struct SpentLeaf::State {
   void Update(View piece);
   absl::StatusOr<Bytes> Sign(uint64_t recorded_leaf);
 
-  Backend& backend;
-  std::shared_ptr<const Key> key;
+  // Told of a signature that failed a release check.
+  std::function<void(const OpenVersion&, const absl::Status&)> on_fault;
+  std::shared_ptr<const OpenVersion> key;
   TreeSet trees;
   uint64_t leaf;
   Digest digest;  // As the ledger has it.

@@ -46,7 +46,7 @@ absl::StatusOr<bool> Pool::HasTable(std::string_view name) {
 
 absl::StatusOr<std::unique_ptr<Connection>> Pool::Borrow() {
   {
-    const std::scoped_lock lock(mutex_);
+    const MutexLock lock(mutex_);
     while (!idle_.empty()) {
       std::unique_ptr<Connection> connection = std::move(idle_.back());
       idle_.pop_back();
@@ -57,7 +57,7 @@ absl::StatusOr<std::unique_ptr<Connection>> Pool::Borrow() {
 }
 
 void Pool::Return(std::unique_ptr<Connection> connection) {
-  const std::scoped_lock lock(mutex_);
+  const MutexLock lock(mutex_);
   if (connection->broken()) {
     idle_.clear();  // They lead to the same server, and each would have to time out in turn.
   } else {

@@ -5,10 +5,10 @@
 
 #include <cstdint>
 #include <memory>
-#include <mutex>
 #include <utility>
 #include <vector>
 
+#include "core/mutex.h"
 #include "storage/postgres/connection.h"
 #include "storage/postgres/sql.h"
 
@@ -34,8 +34,8 @@ class Pool {
   void Return(std::unique_ptr<Connection> connection);
 
   const Server server_;
-  std::mutex mutex_;
-  std::vector<std::unique_ptr<Connection>> idle_;
+  Mutex mutex_;
+  std::vector<std::unique_ptr<Connection>> idle_ ABSL_GUARDED_BY(mutex_);
 };
 
 // A long transaction must hold no lock that signing needs.

@@ -35,8 +35,10 @@ absl::Status Breaker::Check(const Batch& batch, Time now) {
   }
   if (now >= paused_until_) return absl::OkStatus();
   const auto wait = std::chrono::ceil<std::chrono::seconds>(paused_until_ - now);
-  return {error_.code(), absl::StrCat(error_.message(), " Leaves were wasted, so this key waits ",
-                                      wait.count(), " s more before it tries another.")};
+  return WithReason(
+      {error_.code(), absl::StrCat(error_.message(), " Leaves were wasted, so this key waits ",
+                                   wait.count(), " s more before it tries another.")},
+      ReasonNameOf(error_));
 }
 
 void Breaker::Committed() {

@@ -25,6 +25,8 @@ struct Standing {
 
   bool generated() const { return state != KeyState::kPending; }
   bool failed() const { return !failure.empty(); }
+  // Whether the row is to hold no secret.
+  bool erased() const { return state == KeyState::kDestroyed || failed(); }
   bool operator==(const Standing&) const = default;
 
   // The error for a request that needs this version to be generated, or to be enabled.

@@ -1,3 +1,6 @@
+# The numbered migrations of the database and of the PostgreSQL witness.
+# A released one is never edited.
+
 STORES = [
     "database",
     "witness",
@@ -17,5 +20,5 @@ STORES = [
 cc_library(
     name = "schema",
     textual_hdrs = [store + ".inc" for store in STORES],
-    visibility = ["//storage:__pkg__"],
+    visibility = ["//storage/postgres:__pkg__"],
 )

@@ -8,10 +8,10 @@
 #include <string_view>
 #include <vector>
 
-#include "storage/ledger/audit.h"
 #include "storage/postgres/sql.h"
 #include "storage/rules/mark_moves.h"
 #include "storage/tables/open_version.h"
+#include "storage/types/ledger_entry.h"
 
 namespace leafkeep {
 
@@ -23,15 +23,26 @@ LedgerEntry EntryFor(const Gap& gap, std::string_view caller);
 
 // Tags the entries and inserts them. A tagged `signed` row is a licence to sign, in any copy of the
 // database, so make one only for leaves that the witness has granted.
-sql::Statement InsertEntries(const Key& key, std::span<const LedgerEntry> entries);
+sql::Statement InsertEntries(const OpenVersion& key, std::span<const LedgerEntry> entries);
 
 // Up to `count` entries in order, from the one that starts at `from` or later.
-sql::Statement SelectEntries(const Key& key, uint64_t from, size_t count);
-sql::Statement SelectLostEntries(const Key& key);
-sql::Statement SelectEntriesByRetryKey(const Key& key, std::span<const View> retry_keys);
+sql::Statement SelectEntries(const OpenVersion& key, uint64_t from, size_t count);
+sql::Statement SelectLostEntries(const OpenVersion& key);
+sql::Statement SelectEntriesByRetryKey(const OpenVersion& key, std::span<const View> retry_keys);
 
 // Sets each entry's `tag_valid`.
-std::vector<LedgerEntry> ParseEntries(const Key& key, const sql::Result& selected);
+std::vector<LedgerEntry> ParseEntries(const OpenVersion& key, const sql::Result& selected);
+
+// The leaf and span of the last entry that starts below `from`.
+sql::Statement SelectEntryBefore(const OpenVersion& key, uint64_t from);
+
+// Where the last entry ends.
+sql::Statement SelectLedgerEnd(const OpenVersion& key);
+
+// Those that start from `first` and below `end`.
+sql::Statement DeleteEntries(const OpenVersion& key, uint64_t first, uint64_t end);
+sql::Statement DeleteLostEntries(const OpenVersion& key, std::span<const LedgerEntry> entries);
+sql::Statement DeleteLedger(int64_t id);
 
 }  // namespace leafkeep
 

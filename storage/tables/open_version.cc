@@ -2,31 +2,33 @@
 
 namespace leafkeep {
 
-absl::StatusOr<std::shared_ptr<const Key>> Key::Make(const StoredKey& stored,
-                                                     const Algorithm& algorithm) {
-  const VersionRef ref{stored.name, stored.version};
+absl::StatusOr<std::shared_ptr<const OpenVersion>> OpenVersion::Make(const VersionSecrets& secrets,
+                                                                     const Algorithm& algorithm) {
+  const VersionRef ref{secrets.name, secrets.version};
   std::unique_ptr<Signer> signer;
   std::unique_ptr<Signer> checker;
-  if (stored.secret.size() > 0) {
-    ASSIGN_OR_RETURN(signer, algorithm.NewSigner(Secret(stored.secret.view()), stored.derivation));
-    ASSIGN_OR_RETURN(checker, algorithm.NewSigner(Secret(stored.secret.view()), stored.derivation));
-    if (FingerprintOf(algorithm, stored.secret.view()) != stored.fingerprint) {
+  if (secrets.secret.size() > 0) {
+    ASSIGN_OR_RETURN(signer,
+                     algorithm.NewSigner(Secret(secrets.secret.view()), secrets.derivation));
+    ASSIGN_OR_RETURN(checker,
+                     algorithm.NewSigner(Secret(secrets.secret.view()), secrets.derivation));
+    if (FingerprintOf(algorithm, secrets.secret.view()) != secrets.fingerprint) {
       return Error(Reason::kStateCorrupt, "the secret of ", Describe(ref),
                    " does not match its fingerprint. Restore the database from a backup.");
     }
   }
-  return std::make_shared<const Key>(stored.id, ref, algorithm, stored.fingerprint,
-                                     stored.public_key,
-                                     Tagger(stored.id, stored.fingerprint, stored.tag_key.view()),
-                                     std::move(signer), std::move(checker));
+  return std::make_shared<const OpenVersion>(
+      secrets.id, ref, algorithm, secrets.fingerprint, secrets.public_key,
+      Tagger(secrets.id, secrets.fingerprint, secrets.tag_key.view()), std::move(signer),
+      std::move(checker));
 }
 
-Digest Key::Binding() const {
+Digest OpenVersion::Binding() const {
   if (public_key.empty()) return {};
   return Sha256Of({Fields("leafkeep binding").Add(algorithm.info().name).Add(public_key).bytes()});
 }
 
-absl::Status Key::CheckUsable() const {
+absl::Status OpenVersion::CheckUsable() const {
   if (signer == nullptr) {
     return Error(Reason::kKeyDestroyed, Describe(ref), " is destroyed. Use another version.");
   }

@@ -16,10 +16,10 @@
 namespace leafkeep {
 
 // Holds only what never changes. State and counters are read from the stores, under a lock.
-struct Key {
+struct OpenVersion {
   // Checks the secret against its fingerprint.
-  static absl::StatusOr<std::shared_ptr<const Key>> Make(const StoredKey& stored,
-                                                         const Algorithm& algorithm);
+  static absl::StatusOr<std::shared_ptr<const OpenVersion>> Make(const VersionSecrets& secrets,
+                                                                 const Algorithm& algorithm);
 
   Usage usage() const { return algorithm.info().family->usage; }
   // What the witness holds this secret to: one algorithm and one public key. Zeros while

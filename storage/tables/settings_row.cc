@@ -35,4 +35,26 @@ sql::Statement SaveSettings(const std::string& name, const KeySettings& settings
        settings.auto_promote}};
 }
 
+sql::Statement MakePrimary(const VersionRef& ref) {
+  return {"UPDATE signing_key SET primary_version = $2 WHERE name = $1", {ref.key, ref.version}};
+}
+
+sql::Statement LockSettings(const std::string& name) {
+  return {"SELECT FROM signing_key WHERE name = $1 FOR NO KEY UPDATE", {name}};
+}
+
+sql::Statement MakeFirstPrimary(const VersionRef& ref) {
+  return {
+      "UPDATE signing_key SET primary_version = $2 WHERE name = $1"
+      " AND NOT EXISTS (SELECT FROM key_version WHERE name = $1)",
+      {ref.key, ref.version}};
+}
+
+sql::Statement DeleteEmptyKey(const std::string& name) {
+  return {
+      "DELETE FROM signing_key WHERE name = $1"
+      " AND NOT EXISTS (SELECT FROM key_version WHERE name = $1)",
+      {name}};
+}
+
 }  // namespace leafkeep

@@ -1,4 +1,4 @@
-// A key's settings: what is allowed, and how they are stored.
+// The table signing_key: a key's settings, what they may be, and its primary version.
 
 #ifndef LEAFKEEP_STORAGE_TABLES_SETTINGS_ROW_H_
 #define LEAFKEEP_STORAGE_TABLES_SETTINGS_ROW_H_
@@ -16,6 +16,12 @@ absl::StatusOr<KeySettings> ChangeSettings(const KeySettings& current, const Key
 
 // Inserts or updates the key's row.
 sql::Statement SaveSettings(const std::string& name, const KeySettings& settings);
+sql::Statement LockSettings(const std::string& name);
+sql::Statement MakePrimary(const VersionRef& ref);
+
+// Each of these two does nothing if the key has a version.
+sql::Statement MakeFirstPrimary(const VersionRef& ref);
+sql::Statement DeleteEmptyKey(const std::string& name);
 
 }  // namespace leafkeep
 

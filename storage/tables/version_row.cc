@@ -1,5 +1,7 @@
 #include "storage/tables/version_row.h"
 
+#include "storage/tables/settings_row.h"
+
 namespace leafkeep {
 namespace {
 
@@ -23,19 +25,35 @@ absl::StatusOr<std::vector<VersionRow>> SomeVersions(const sql::Result& result,
   return ParseVersions(result);
 }
 
-Bytes TagOfState(const Key& key, const Standing& row) {
+Bytes TagOfState(const OpenVersion& key, const Standing& row) {
   Fields fields = key.tagger.Begin("leafkeep state");
   fields.Add(static_cast<uint64_t>(row.state)).Add(row.leaf_limit).Add(row.advance_step);
   return key.tagger.Tag(fields.Add(row.failed() ? 1 : 0));
 }
 
-Bytes TagOfCounter(const Key& key, const Standing& row) {
+Bytes TagOfCounter(const OpenVersion& key, const Standing& row) {
   return key.tagger.Tag(key.tagger.Begin("leafkeep counter").Add(row.next_leaf));
 }
 
 absl::Status Corrupt(const Standing& row, std::string_view what) {
   return Error(Reason::kStateCorrupt, "the ", what, " of ", Describe(row.ref),
                " was damaged or edited. Restore the database from a backup.");
+}
+
+// `tail` follows the FROM clause, in which `v` is the version and `k` its key.
+sql::Statement SelectVersions(std::string_view tail, std::vector<sql::Param> params = {}) {
+  return {absl::StrCat("SELECT v.id, v.name, v.version, v.fingerprint, v.algorithm, v.state,"
+                       " v.next_leaf, v.leaf_limit, v.advance_step, v.state_tag, v.skipped,"
+                       " v.created, v.progress, v.generation_failure, v.wrapped_secret <> '',"
+                       " v.in_step_at, v.witnessed_leaf, k.primary_version, k.max_signatures,"
+                       " k.reserve, k.successor_at, k.auto_promote"
+                       " FROM key_version v JOIN signing_key k USING (name) ",
+                       tail),
+          std::move(params)};
+}
+
+sql::Statement SelectVersionsOf(const std::string& name) {
+  return SelectVersions("WHERE v.name = $1 ORDER BY v.version", {name});
 }
 
 }  // namespace
@@ -52,20 +70,20 @@ uint64_t VersionRow::SuccessorStart() const {
                   ReserveStart());
 }
 
-Bytes StateTag(const Key& key, const Standing& row) {
+Bytes StateTag(const OpenVersion& key, const Standing& row) {
   return Concat({TagOfState(key, row), TagOfCounter(key, row)});
 }
 
-absl::Status CheckStateTag(const Key& key, const VersionRow& row) {
-  const bool erased = row.state == KeyState::kDestroyed || row.failed();
+absl::Status CheckStateTag(const OpenVersion& key, const VersionRow& row) {
   const bool sound =
-      row.tagged() ? ConstantTimeEqual(TagOfState(key, row), Reader(row.state_tag).Take(kTagSize))
-                   : erased != row.has_secret && row.leaf_limit <= key.algorithm.info().capacity;
+      row.tagged()
+          ? ConstantTimeEqual(TagOfState(key, row), Reader(row.state_tag).Take(kTagSize))
+          : row.erased() != row.has_secret && row.leaf_limit <= key.algorithm.info().capacity;
   if (sound && row.fingerprint == key.fingerprint) return absl::OkStatus();
   return Corrupt(row, "state or limit");
 }
 
-absl::Status CheckCounterTag(const Key& key, const VersionRow& row, const Mark& mark) {
+absl::Status CheckCounterTag(const OpenVersion& key, const VersionRow& row, const Mark& mark) {
   if (!row.tagged() || !moves::RestsOnCounter(row, mark) ||
       ConstantTimeEqual(StateTag(key, row), row.state_tag)) {
     return absl::OkStatus();
@@ -73,31 +91,12 @@ absl::Status CheckCounterTag(const Key& key, const VersionRow& row, const Mark& 
   return Corrupt(row, "next leaf");
 }
 
-sql::Statement UpdateStanding(const Key& key, const VersionRow& row) {
+sql::Statement UpdateStanding(const OpenVersion& key, const VersionRow& row) {
   return {
       "UPDATE key_version SET state = $2, next_leaf = $3, leaf_limit = $4, advance_step = $5,"
       " generation_failure = $6, state_tag = $7, skipped = $8 WHERE id = $1",
       {row.id, row.state, row.next_leaf, row.leaf_limit, row.advance_step, row.failure,
        StateTag(key, row), row.skipped}};
-}
-
-sql::Statement MakePrimary(const VersionRef& ref) {
-  return {"UPDATE signing_key SET primary_version = $2 WHERE name = $1", {ref.key, ref.version}};
-}
-
-sql::Statement SelectVersions(std::string_view tail, std::vector<sql::Param> params) {
-  return {absl::StrCat("SELECT v.id, v.name, v.version, v.fingerprint, v.algorithm, v.state,"
-                       " v.next_leaf, v.leaf_limit, v.advance_step, v.state_tag, v.skipped,"
-                       " v.created, v.progress, v.generation_failure, v.wrapped_secret <> '',"
-                       " v.in_step_at, v.witnessed_leaf, k.primary_version, k.max_signatures,"
-                       " k.reserve, k.successor_at, k.auto_promote"
-                       " FROM key_version v JOIN signing_key k USING (name) ",
-                       tail),
-          std::move(params)};
-}
-
-sql::Statement SelectVersionsOf(const std::string& name) {
-  return SelectVersions("WHERE v.name = $1 ORDER BY v.version", {name});
 }
 
 sql::Statement LockVersion(int64_t id) {
@@ -165,11 +164,46 @@ absl::StatusOr<std::vector<VersionRow>> ReadVersionsOf(sql::Pool& pool, const st
 absl::StatusOr<std::vector<VersionRow>> LockKey(sql::Transaction& transaction,
                                                 const std::string& name) {
   RETURN_IF_ERROR(CheckKeyName(name));
-  ASSIGN_OR_RETURN(
-      const auto results,
-      transaction.RunAll({{"SELECT FROM signing_key WHERE name = $1 FOR NO KEY UPDATE", {name}},
-                          SelectVersionsOf(name)}));
+  ASSIGN_OR_RETURN(const auto results,
+                   transaction.RunAll({LockSettings(name), SelectVersionsOf(name)}));
   return SomeVersions(results[1], name);
 }
+
+sql::Statement UpdateNextLeaf(const OpenVersion& key, const Standing& after) {
+  return {"UPDATE key_version SET next_leaf = $2, state_tag = $3 WHERE id = $1",
+          {key.id, after.next_leaf, StateTag(key, after)}};
+}
+
+sql::Statement UpdateInStep(int64_t id, std::optional<absl::Time> in_step_at, uint64_t witnessed) {
+  return {"UPDATE key_version SET in_step_at = $2, witnessed_leaf = $3 WHERE id = $1",
+          {id, in_step_at, witnessed}};
+}
+
+sql::Statement SelectHolderOf(const Digest& fingerprint) {
+  return {"SELECT FROM key_version WHERE fingerprint = $1", {fingerprint}};
+}
+
+sql::Statement SelectTaken(const std::string& name) {
+  return {"SELECT FROM key_version WHERE name = $1 AND generation_failure = '' LIMIT 1", {name}};
+}
+
+sql::Statement SelectFingerprints() {
+  return {"SELECT fingerprint FROM key_version WHERE generation_failure = ''"};
+}
+
+sql::Statement CountVersions() { return {"SELECT count(*) FROM key_version"}; }
+
+sql::Statement SelectHighestNumber(const std::string& name) {
+  return {"SELECT max(version) FROM key_version WHERE name = $1", {name}};
+}
+
+sql::Statement SelectPageOfKeys(const std::string& after, size_t count) {
+  return SelectVersions(
+      "WHERE k.name IN (SELECT name FROM signing_key WHERE name > $1 ORDER BY name LIMIT $2)"
+      " ORDER BY v.name, v.version",
+      {after, count});
+}
+
+sql::Statement SelectVersion(int64_t id) { return SelectVersions("WHERE v.id = $1", {id}); }
 
 }  // namespace leafkeep

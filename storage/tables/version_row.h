@@ -40,19 +40,17 @@ struct VersionRow : Standing {
 
 // STATE_CORRUPT if the row's state or limit is not as a daemon wrote it. One without a tag passes
 // unless it contradicts itself, and is for moves::Adopt to judge.
-absl::Status CheckStateTag(const Key& key, const VersionRow& row);
+absl::Status CheckStateTag(const OpenVersion& key, const VersionRow& row);
 // The same for its next leaf, where moves::RestsOnCounter. Elsewhere the mark mends that.
-absl::Status CheckCounterTag(const Key& key, const VersionRow& row, const Mark& mark);
+absl::Status CheckCounterTag(const OpenVersion& key, const VersionRow& row, const Mark& mark);
 // Both tags, one after the other.
-Bytes StateTag(const Key& key, const Standing& row);
+Bytes StateTag(const OpenVersion& key, const Standing& row);
 // Writes the Standing with its tag, and the count of skipped leaves.
-sql::Statement UpdateStanding(const Key& key, const VersionRow& row);
+sql::Statement UpdateStanding(const OpenVersion& key, const VersionRow& row);
 
-sql::Statement MakePrimary(const VersionRef& ref);
-
-// `tail` follows the FROM clause, in which `v` is the version and `k` its key.
-sql::Statement SelectVersions(std::string_view tail, std::vector<sql::Param> params = {});
-sql::Statement SelectVersionsOf(const std::string& name);
+// For ParseVersion. A page has every version of up to `count` keys whose names follow `after`.
+sql::Statement SelectPageOfKeys(const std::string& after, size_t count);
+sql::Statement SelectVersion(int64_t id);
 sql::Statement LockVersion(int64_t id);
 VersionRow ParseVersion(sql::Row row);
 std::vector<VersionRow> ParseVersions(const sql::Result& result);
@@ -67,6 +65,21 @@ absl::StatusOr<std::vector<VersionRow>> ReadVersionsOf(sql::Pool& pool, const st
 // Locks the key's own row, and not its versions'. The oldest version comes first.
 absl::StatusOr<std::vector<VersionRow>> LockKey(sql::Transaction& transaction,
                                                 const std::string& name);
+
+// Writes only the next leaf, with both tags.
+sql::Statement UpdateNextLeaf(const OpenVersion& key, const Standing& after);
+sql::Statement UpdateInStep(int64_t id, std::optional<absl::Time> in_step_at, uint64_t witnessed);
+
+// Each of these two gives a row if the secret is held, or the name is taken.
+sql::Statement SelectHolderOf(const Digest& fingerprint);
+sql::Statement SelectTaken(const std::string& name);
+
+// Of every version whose generation has not failed.
+sql::Statement SelectFingerprints();
+
+// Each of these two gives one number.
+sql::Statement CountVersions();
+sql::Statement SelectHighestNumber(const std::string& name);
 
 }  // namespace leafkeep
 

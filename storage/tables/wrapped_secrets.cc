@@ -8,7 +8,7 @@ namespace {
 constexpr std::string_view kSecretLabel = "leafkeep secret";
 constexpr std::string_view kTagKeyLabel = "leafkeep tag key";
 
-Fields AadOf(std::string_view label, const StoredKey& key) {
+Fields AadOf(std::string_view label, const VersionSecrets& key) {
   Fields aad(label);
   aad.Add(key.id).Add(key.name).Add(key.version).Add(key.fingerprint).Add(key.algorithm);
   aad.Add(key.pending ? 1 : 0).Add(key.public_key).Add(key.last_signature);
@@ -24,20 +24,20 @@ Digest FingerprintOf(const Algorithm& algorithm, View secret) {
   return Sha256Of({Fields("leafkeep fingerprint").bytes(), size, seed});
 }
 
-sql::Statement SelectStoredKey(int64_t id) {
+sql::Statement SelectSecrets(int64_t id) {
   return {
       "SELECT id, name, version, fingerprint, algorithm, state, public_key, last_signature,"
       " kek_id, wrapped_tag_key, wrapped_secret FROM key_version WHERE id = $1",
       {id}};
 }
 
-absl::StatusOr<StoredKey> UnwrapKey(const Keyring& keyring, const sql::Result& selected) {
+absl::StatusOr<VersionSecrets> UnwrapSecrets(const KekRing& keks, const sql::Result& selected) {
   if (selected.empty()) {
     return Error(Reason::kKeyNotFound,
                  "the key version is gone from the database. Look it up again.");
   }
   sql::Row row = selected[0];
-  StoredKey key;
+  VersionSecrets key;
   key.id = row.Next<int64_t>();
   key.name = row.NextText();
   key.version = row.Next<uint32_t>();
@@ -49,7 +49,7 @@ absl::StatusOr<StoredKey> UnwrapKey(const Keyring& keyring, const sql::Result& s
   const View kek_id = row.NextBytes();
 
   const auto unwrap = [&](std::string_view label, View wrapped) -> absl::StatusOr<Secret> {
-    absl::StatusOr<Secret> opened = keyring.Unwrap(kek_id, AadOf(label, key).bytes(), wrapped);
+    absl::StatusOr<Secret> opened = keks.Unwrap(kek_id, AadOf(label, key).bytes(), wrapped);
     if (!absl::IsDataLoss(opened.status())) return opened;
     return Error(
         Reason::kStateCorrupt, "the row of key ", key.name, " version ", key.version,
@@ -64,23 +64,30 @@ absl::StatusOr<StoredKey> UnwrapKey(const Keyring& keyring, const sql::Result& s
   return key;
 }
 
-absl::StatusOr<sql::Statement> UpdateStoredKey(const Keyring& keyring, const StoredKey& key) {
+absl::StatusOr<sql::Statement> UpdateSecrets(const KekRing& keks, const VersionSecrets& key) {
   ASSIGN_OR_RETURN(const Bytes wrapped_tag_key,
-                   keyring.Wrap(AadOf(kTagKeyLabel, key).bytes(), key.tag_key.view()));
+                   keks.Wrap(AadOf(kTagKeyLabel, key).bytes(), key.tag_key.view()));
   Bytes wrapped_secret;
   if (key.secret.size() > 0) {
     Secret plaintext(1 + key.secret.size());
     Writer writer(plaintext.out());
     writer.PutBe(static_cast<uint8_t>(key.derivation), 1);
     writer.Put(key.secret.view());
-    ASSIGN_OR_RETURN(wrapped_secret,
-                     keyring.Wrap(AadOf(kSecretLabel, key).bytes(), plaintext.view()));
+    ASSIGN_OR_RETURN(wrapped_secret, keks.Wrap(AadOf(kSecretLabel, key).bytes(), plaintext.view()));
   }
   return sql::Statement{
       "UPDATE key_version SET public_key = $2, last_signature = $3, kek_id = $4,"
       " wrapped_tag_key = $5, wrapped_secret = $6, version = $7 WHERE id = $1",
-      {key.id, key.public_key, key.last_signature, keyring.wrapping_id(), wrapped_tag_key,
+      {key.id, key.public_key, key.last_signature, keks.wrapping_id(), wrapped_tag_key,
        wrapped_secret, key.version}};
+}
+
+sql::Statement EraseSecret(int64_t id) {
+  return {"UPDATE key_version SET wrapped_secret = '' WHERE id = $1", {id}};
+}
+
+sql::Statement SelectWrappedByOthers(View kek_id) {
+  return {"SELECT id FROM key_version WHERE kek_id <> $1", {kek_id}};
 }
 
 }  // namespace leafkeep

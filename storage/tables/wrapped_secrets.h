@@ -13,7 +13,7 @@
 
 namespace leafkeep {
 
-struct StoredKey {
+struct VersionSecrets {
   // The wrapping binds these, so an edited row does not open.
   int64_t id = 0;
   std::string name;
@@ -32,12 +32,18 @@ struct StoredKey {
 // Names a secret by the part that yields its one-time keys, under whatever algorithm it is used.
 Digest FingerprintOf(const Algorithm& algorithm, View secret);
 
-// Reads a version's row, for UnwrapKey. A wrong bit is STATE_CORRUPT.
-sql::Statement SelectStoredKey(int64_t id);
-absl::StatusOr<StoredKey> UnwrapKey(const Keyring& keyring, const sql::Result& selected);
+// Reads a version's row, for UnwrapSecrets. A wrong bit is STATE_CORRUPT.
+sql::Statement SelectSecrets(int64_t id);
+absl::StatusOr<VersionSecrets> UnwrapSecrets(const KekRing& keks, const sql::Result& selected);
 
 // Wraps `key` under the first KEK, and writes it with its number and public key to its row.
-absl::StatusOr<sql::Statement> UpdateStoredKey(const Keyring& keyring, const StoredKey& key);
+absl::StatusOr<sql::Statement> UpdateSecrets(const KekRing& keks, const VersionSecrets& key);
+
+// The tag key stays, so that the ledger can still be checked.
+sql::Statement EraseSecret(int64_t id);
+
+// The id of each version that another KEK wraps.
+sql::Statement SelectWrappedByOthers(View kek_id);
 
 }  // namespace leafkeep
 

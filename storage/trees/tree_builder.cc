@@ -4,8 +4,9 @@
 #include <future>
 
 #include "absl/time/clock.h"
-#include "base/worker_pool.h"
+#include "base/thread.h"
 #include "storage/trees/tree_table.h"
+#include "storage/types/stop.h"
 
 namespace leafkeep {
 namespace {
@@ -22,6 +23,7 @@ absl::Status RunOnAllCores(size_t count, absl::FunctionRef<void(size_t)> job, in
   std::vector<std::future<void>> workers(std::min<size_t>(CoreCount(), count));
   for (std::future<void>& worker : workers) {
     worker = std::async(std::launch::async, [&] {
+      SetThreadName("lk-tree-builder");
       if (niceness > 0) SetThreadNiceness(niceness);
       for (size_t i = next++; i < count; i = next++, ++done) job(i);
     });
@@ -36,7 +38,7 @@ absl::Status RunOnAllCores(size_t count, absl::FunctionRef<void(size_t)> job, in
   return status;
 }
 
-absl::Status Faulty(const Key& key, TreeId id, std::string_view finding) {
+absl::Status Faulty(const OpenVersion& key, TreeId id, std::string_view finding) {
   return Error(Reason::kSelfCheckFailed, "tree ", id.index, " of layer ", id.layer, " of ",
                Describe(key.ref), " ", finding,
                ". Nothing was signed with it. Have this machine's hardware checked.");
@@ -45,11 +47,10 @@ absl::Status Faulty(const Key& key, TreeId id, std::string_view finding) {
 }  // namespace
 
 absl::StatusOr<Tree> TreeBuilder::Compute(const Signer& signer, TreeId id, TreeTable* leased) {
-  const absl::Duration period =
-      std::min(backend_.options.stall_timeout / 4, absl::Milliseconds(250));
+  const absl::Duration period = std::min(context_.lease / 4, absl::Milliseconds(250));
   const auto tick = [&](double share) {
     if (leased != nullptr) leased->RenewLease();
-    RETURN_IF_ERROR(backend_.CheckRunning());
+    RETURN_IF_ERROR(CheckRunning(context_.stop));
     return heartbeat_ ? heartbeat_(builds_ + share) : absl::OkStatus();
   };
   absl::StatusOr<Tree> tree =
@@ -60,10 +61,11 @@ absl::StatusOr<Tree> TreeBuilder::Compute(const Signer& signer, TreeId id, TreeT
   return tree;
 }
 
-absl::StatusOr<EndorsedTree> TreeBuilder::Obtain(const Key& key, TreeId id, const Tree* parent) {
-  TreeTable table(backend_, key, id);
+absl::StatusOr<EndorsedTree> TreeBuilder::Obtain(const OpenVersion& key, TreeId id,
+                                                 const Tree* parent) {
+  TreeTable table(context_, key, id);
   while (true) {
-    RETURN_IF_ERROR(backend_.CheckRunning());
+    RETURN_IF_ERROR(CheckRunning(context_.stop));
     ASSIGN_OR_RETURN(std::optional<EndorsedTree> stored, table.Load());
     if (stored.has_value()) return *std::move(stored);
     ASSIGN_OR_RETURN(const bool leased, table.TakeLease());
@@ -75,11 +77,11 @@ absl::StatusOr<EndorsedTree> TreeBuilder::Obtain(const Key& key, TreeId id, cons
   return built;
 }
 
-absl::StatusOr<EndorsedTree> TreeBuilder::Build(const Key& key, TreeId id, const Tree* parent,
-                                                TreeTable& table) {
+absl::StatusOr<EndorsedTree> TreeBuilder::Build(const OpenVersion& key, TreeId id,
+                                                const Tree* parent, TreeTable& table) {
   const Signer& signer = *key.signer;
   if (parent == nullptr) {
-    backend_.observer.Report(Event::kTreeRebuilt, key.ref,
+    context_.observer.Report(Event::kTreeRebuilt, key.ref,
                              "no good top tree is stored, so the key is being generated again");
     ASSIGN_OR_RETURN(Tree top, ComputeMatching(key, id, table, [&](const Tree& tree) {
                        return signer.PublicKey(tree) == key.public_key;
@@ -93,15 +95,16 @@ absl::StatusOr<EndorsedTree> TreeBuilder::Build(const Key& key, TreeId id, const
   if (!ConstantTimeEqual(endorsement, key.checker->Endorse(id, tree.root(), *parent)) ||
       !signer.CheckEndorsement(id, tree.root(), endorsement, parent->root())) {
     Wipe(endorsement);
-    backend_.trees.Evict(key.id);
-    return backend_.Noted(key.ref, Faulty(key, id, "got a faulty signature from its parent"));
+    return context_.observer.Noted(key.ref,
+                                   Faulty(key, id, "got a faulty signature from its parent"));
   }
   return EndorsedTree{std::move(tree), std::move(endorsement)};
 }
 
 // A parent's leaf may sign only one root, ever, so two computations must agree on it: this one and
 // the pin, or two that are made now. A pin lost in a restore therefore does no harm.
-absl::StatusOr<Tree> TreeBuilder::ComputePinned(const Key& key, TreeId id, TreeTable& table) {
+absl::StatusOr<Tree> TreeBuilder::ComputePinned(const OpenVersion& key, TreeId id,
+                                                TreeTable& table) {
   ASSIGN_OR_RETURN(std::optional<Bytes> root, table.LoadPin());
   if (root.has_value()) {
     return ComputeMatching(key, id, table,
@@ -118,17 +121,18 @@ absl::StatusOr<Tree> TreeBuilder::ComputePinned(const Key& key, TreeId id, TreeT
   ASSIGN_OR_RETURN(const Bytes pinned, table.Pin(tree.root()));
   if (Equal(pinned, tree.root())) return tree;
   key.halted = true;
-  return backend_.Noted(key.ref,
-                        Faulty(key, id, "differs from the one that another replica pinned"));
+  return context_.observer.Noted(
+      key.ref, Faulty(key, id, "differs from the one that another replica pinned"));
 }
 
-absl::StatusOr<Tree> TreeBuilder::ComputeMatching(const Key& key, TreeId id, TreeTable& table,
+absl::StatusOr<Tree> TreeBuilder::ComputeMatching(const OpenVersion& key, TreeId id,
+                                                  TreeTable& table,
                                                   absl::FunctionRef<bool(const Tree&)> matches) {
   absl::Status fault;
   for (int attempt = 0; attempt < kMaxComputations; ++attempt) {
     ASSIGN_OR_RETURN(Tree tree, Compute(*key.signer, id, &table));
     if (matches(tree)) return tree;
-    fault = backend_.Noted(key.ref, Faulty(key, id, "came out differently than before"));
+    fault = context_.observer.Noted(key.ref, Faulty(key, id, "came out differently than before"));
   }
   key.halted = true;
   return fault;

@@ -6,7 +6,8 @@
 #include <functional>
 #include <utility>
 
-#include "storage/custody/custody.h"
+#include "storage/tables/open_version.h"
+#include "storage/trees/tree_context.h"
 
 namespace leafkeep {
 
@@ -19,8 +20,8 @@ class TreeBuilder {
   // error cancels it.
   using Heartbeat = std::function<absl::Status(double builds)>;
 
-  explicit TreeBuilder(Backend& backend, int niceness = 0, Heartbeat heartbeat = nullptr)
-      : backend_(backend), niceness_(niceness), heartbeat_(std::move(heartbeat)) {}
+  explicit TreeBuilder(TreeContext context, int niceness = 0, Heartbeat heartbeat = nullptr)
+      : context_(std::move(context)), niceness_(niceness), heartbeat_(std::move(heartbeat)) {}
 
   // One computation from the secret. Nothing is checked or stored.
   absl::StatusOr<Tree> Compute(const Signer& signer, TreeId id, TreeTable* leased = nullptr);
@@ -28,16 +29,16 @@ class TreeBuilder {
   // The stored tree, waiting if another replica is building it. Otherwise builds one that agrees
   // with the public key or its pin, has `parent` endorse it, and stores it. `parent` is null for
   // the top tree.
-  absl::StatusOr<EndorsedTree> Obtain(const Key& key, TreeId id, const Tree* parent);
+  absl::StatusOr<EndorsedTree> Obtain(const OpenVersion& key, TreeId id, const Tree* parent);
 
  private:
-  absl::StatusOr<Tree> ComputeMatching(const Key& key, TreeId id, TreeTable& table,
+  absl::StatusOr<Tree> ComputeMatching(const OpenVersion& key, TreeId id, TreeTable& table,
                                        absl::FunctionRef<bool(const Tree&)> matches);
-  absl::StatusOr<Tree> ComputePinned(const Key& key, TreeId id, TreeTable& table);
-  absl::StatusOr<EndorsedTree> Build(const Key& key, TreeId id, const Tree* parent,
+  absl::StatusOr<Tree> ComputePinned(const OpenVersion& key, TreeId id, TreeTable& table);
+  absl::StatusOr<EndorsedTree> Build(const OpenVersion& key, TreeId id, const Tree* parent,
                                      TreeTable& table);
 
-  Backend& backend_;
+  const TreeContext context_;
   const int niceness_;
   const Heartbeat heartbeat_;
   int builds_ = 0;

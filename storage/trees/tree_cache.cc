@@ -1,7 +1,7 @@
 #include "storage/trees/tree_cache.h"
 
-#include "storage/custody/custody.h"
 #include "storage/trees/tree_builder.h"
+#include "storage/types/stop.h"
 
 namespace leafkeep {
 namespace {
@@ -12,12 +12,12 @@ size_t SizeOf(const EndorsedTree& tree) {
 
 }  // namespace
 
-void TreeCache::Attach(const std::shared_ptr<const Key>& key, uint64_t leaf, uint64_t leaf_limit,
-                       Done done) {
+void TreeCache::Attach(const std::shared_ptr<const OpenVersion>& key, uint64_t leaf,
+                       uint64_t leaf_limit, Done done) {
   BuildAhead(key, leaf, leaf_limit);
   const Signer& signer = *key->signer;
   TreeSet trees(signer.layers());
-  std::unique_lock lock(mutex_);
+  MutexLock lock(mutex_);
   for (int layer = 0; layer < signer.layers(); ++layer) {
     trees[layer] = Find({key->id, signer.TreeFor(leaf, layer)});
   }
@@ -32,7 +32,7 @@ void TreeCache::Attach(const std::shared_ptr<const Key>& key, uint64_t leaf, uin
   if (waiting.size() > 1) return;
   loaders_.Submit([this, key, leaf, bottom] {
     const absl::StatusOr<TreeSet> loaded = Load(*key, leaf);
-    std::unique_lock taking(mutex_);
+    MutexLock taking(mutex_);
     auto waiters = waiting_.extract(bottom);
     taking.unlock();
     for (Done& waiter : waiters.mapped()) std::move(waiter)(loaded);
@@ -40,7 +40,7 @@ void TreeCache::Attach(const std::shared_ptr<const Key>& key, uint64_t leaf, uin
 }
 
 // Waits until a quarter of the current tree is used, since a quiet key may never need the next.
-void TreeCache::BuildAhead(const std::shared_ptr<const Key>& key, uint64_t leaf,
+void TreeCache::BuildAhead(const std::shared_ptr<const OpenVersion>& key, uint64_t leaf,
                            uint64_t leaf_limit) {
   const Signer& signer = *key->signer;
   if (signer.layers() == 1) return;
@@ -55,25 +55,28 @@ void TreeCache::BuildAhead(const std::shared_ptr<const Key>& key, uint64_t leaf,
   ahead_.Submit([this, key, next, first_leaf] {
     if (key->built_ahead != next.index) return;  // Signing has got there first.
     const absl::Status status = Load(*key, first_leaf).status();
-    if (!status.ok() && backend_.CheckRunning().ok()) {
-      backend_.observer.Report(Event::kBackgroundFailed, key->ref, status.message());
+    if (!status.ok() && CheckRunning(context_.stop).ok()) {
+      context_.observer.Report(Event::kBackgroundFailed, key->ref, status.message());
     }
   });
 }
 
-absl::StatusOr<TreeSet> TreeCache::Load(const Key& key, uint64_t leaf) {
+absl::StatusOr<TreeSet> TreeCache::Load(const OpenVersion& key, uint64_t leaf) {
   TreeSet trees(key.signer->layers());
   const Tree* parent = nullptr;
   for (int layer = key.signer->layers() - 1; layer >= 0; --layer) {
     const Place place{key.id, key.signer->TreeFor(leaf, layer)};
     {
-      const std::scoped_lock lock(mutex_);
+      const MutexLock lock(mutex_);
       trees[layer] = Find(place);
     }
     if (trees[layer] == nullptr) {
       RETURN_IF_ERROR(key.CheckUsable());
-      ASSIGN_OR_RETURN(EndorsedTree tree, TreeBuilder(backend_).Obtain(key, place.second, parent));
-      trees[layer] = std::make_shared<const EndorsedTree>(std::move(tree));
+      absl::StatusOr<EndorsedTree> tree = TreeBuilder(context_).Obtain(key, place.second, parent);
+      // The fault may be a flipped bit in the cached parent.
+      if (ReasonOf(tree.status()) == Reason::kSelfCheckFailed) Evict(key.id);
+      RETURN_IF_ERROR(tree.status());
+      trees[layer] = std::make_shared<const EndorsedTree>(*std::move(tree));
       Insert(place, trees[layer], trees.size());
     }
     parent = &trees[layer]->tree;
@@ -91,7 +94,7 @@ std::shared_ptr<const EndorsedTree> TreeCache::Find(const Place& place) {
 // The latest `in_use` trees stay, or one key that is larger than the bound could never be cached.
 void TreeCache::Insert(const Place& place, std::shared_ptr<const EndorsedTree> tree,
                        size_t in_use) {
-  const std::scoped_lock lock(mutex_);
+  const MutexLock lock(mutex_);
   if (by_place_.contains(place)) return;
   bytes_ += SizeOf(*tree);
   recent_.push_front({place, std::move(tree)});
@@ -102,7 +105,7 @@ void TreeCache::Insert(const Place& place, std::shared_ptr<const EndorsedTree> t
     const auto old = by_place_.find({place.first, {layer, index - 2}});
     if (old != by_place_.end()) Remove(old->second);
   }
-  while (bytes_ > backend_.options.tree_cache_bytes && recent_.size() > in_use) {
+  while (bytes_ > max_bytes_ && recent_.size() > in_use) {
     Remove(std::prev(recent_.end()));
   }
 }
@@ -114,7 +117,7 @@ void TreeCache::Remove(std::list<Entry>::iterator entry) {
 }
 
 void TreeCache::Evict(int64_t key_id) {
-  const std::scoped_lock lock(mutex_);
+  const MutexLock lock(mutex_);
   for (auto next = by_place_.lower_bound({key_id, {0, 0}});
        next != by_place_.end() && next->first.first == key_id;) {
     Remove((next++)->second);

@@ -7,31 +7,32 @@
 #include <list>
 #include <map>
 #include <memory>
-#include <mutex>
 #include <utility>
 #include <vector>
 
 #include "absl/functional/any_invocable.h"
 #include "base/worker_pool.h"
+#include "core/mutex.h"
 #include "storage/tables/open_version.h"
+#include "storage/trees/tree_context.h"
 
 namespace leafkeep {
-
-struct Backend;
 
 // The trees that one leaf needs, layer 0 first.
 using TreeSet = std::vector<std::shared_ptr<const EndorsedTree>>;
 
-// Keeps the most recently used trees, up to StoreOptions::tree_cache_bytes. Thread-safe.
+// Keeps the most recently used trees, up to `max_bytes`. Thread-safe.
 class TreeCache {
  public:
   using Done = absl::AnyInvocable<void(absl::StatusOr<TreeSet>) &&>;
 
-  explicit TreeCache(Backend& backend) : backend_(backend) {}
+  TreeCache(TreeContext context, size_t max_bytes)
+      : context_(std::move(context)), max_bytes_(max_bytes) {}
 
   // Calls `done` at once if the trees are in memory, and otherwise later, from another thread.
   // Also starts on the next bottom tree in good time, if that begins below `leaf_limit`.
-  void Attach(const std::shared_ptr<const Key>& key, uint64_t leaf, uint64_t leaf_limit, Done done);
+  void Attach(const std::shared_ptr<const OpenVersion>& key, uint64_t leaf, uint64_t leaf_limit,
+              Done done);
 
   void Evict(int64_t key_id);
 
@@ -42,24 +43,26 @@ class TreeCache {
     std::shared_ptr<const EndorsedTree> tree;
   };
 
-  // These two need the lock.
-  std::shared_ptr<const EndorsedTree> Find(const Place& place);
-  void Remove(std::list<Entry>::iterator entry);
+  std::shared_ptr<const EndorsedTree> Find(const Place& place)
+      ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  void Remove(std::list<Entry>::iterator entry) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
 
   void Insert(const Place& place, std::shared_ptr<const EndorsedTree> tree, size_t in_use);
-  absl::StatusOr<TreeSet> Load(const Key& key, uint64_t leaf);
-  void BuildAhead(const std::shared_ptr<const Key>& key, uint64_t leaf, uint64_t leaf_limit);
+  absl::StatusOr<TreeSet> Load(const OpenVersion& key, uint64_t leaf);
+  void BuildAhead(const std::shared_ptr<const OpenVersion>& key, uint64_t leaf,
+                  uint64_t leaf_limit);
 
-  Backend& backend_;
-  std::mutex mutex_;
-  std::list<Entry> recent_;  // The latest first.
-  std::map<Place, std::list<Entry>::iterator> by_place_;
-  size_t bytes_ = 0;
-  std::map<Place, std::vector<Done>> waiting_;  // By bottom tree.
+  const TreeContext context_;
+  const size_t max_bytes_;
+  Mutex mutex_;
+  std::list<Entry> recent_ ABSL_GUARDED_BY(mutex_);  // The latest first.
+  std::map<Place, std::list<Entry>::iterator> by_place_ ABSL_GUARDED_BY(mutex_);
+  size_t bytes_ ABSL_GUARDED_BY(mutex_) = 0;
+  std::map<Place, std::vector<Done>> waiting_ ABSL_GUARDED_BY(mutex_);  // By bottom tree.
 
   // Apart, so that a request never queues behind work that nobody needs yet.
-  WorkerPool loaders_{4};
-  WorkerPool ahead_{1};
+  WorkerPool loaders_{"lk-tree-loader", 4};
+  WorkerPool ahead_{"lk-tree-ahead", 1};
 };
 
 }  // namespace leafkeep

@@ -4,14 +4,18 @@
 #define LEAFKEEP_STORAGE_TREES_TREE_TABLE_H_
 
 #include <optional>
+#include <utility>
 
-#include "storage/custody/custody.h"
+#include "storage/tables/open_version.h"
+#include "storage/tables/tree_rows.h"
+#include "storage/trees/tree_context.h"
 
 namespace leafkeep {
 
 class TreeTable {
  public:
-  TreeTable(Backend& backend, const Key& key, TreeId id) : backend_(backend), key_(key), id_(id) {}
+  TreeTable(TreeContext context, const OpenVersion& key, TreeId id)
+      : context_(std::move(context)), key_(key), id_(id) {}
 
   // Nothing if the tree is not stored. A damaged one is reported, removed and counts as absent.
   absl::StatusOr<std::optional<EndorsedTree>> Load();
@@ -28,13 +32,12 @@ class TreeTable {
   absl::StatusOr<Bytes> Pin(View root);
 
  private:
-  // $1, $2 and $3 name this tree; `more` are the parameters that follow.
-  sql::Statement About(std::string text, std::vector<sql::Param> more = {}) const;
   absl::StatusOr<Bytes> LoadNodes(size_t size);
 
-  Backend& backend_;
-  const Key& key_;
+  const TreeContext context_;
+  const OpenVersion& key_;
   const TreeId id_;
+  const TreePlace place_{key_.id, id_};
 };
 
 }  // namespace leafkeep

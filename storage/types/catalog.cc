@@ -21,7 +21,7 @@ void KeepCounters(const KeyInfo& seen, KeyInfo& key) {
 }  // namespace
 
 std::vector<KeyInfo> Catalog::Keys() const {
-  const std::scoped_lock lock(mutex_);
+  const MutexLock lock(mutex_);
   std::vector<KeyInfo> keys;
   keys.reserve(entries_.size());
   for (const auto& [name, entry] : entries_) keys.push_back(entry.key);
@@ -29,12 +29,12 @@ std::vector<KeyInfo> Catalog::Keys() const {
 }
 
 StoreHealth Catalog::Health() const {
-  const std::scoped_lock lock(mutex_);
+  const MutexLock lock(mutex_);
   return health_;
 }
 
 uint64_t Catalog::Ticket() {
-  const std::scoped_lock lock(mutex_);
+  const MutexLock lock(mutex_);
   return ++clock_;
 }
 
@@ -44,7 +44,7 @@ void Catalog::ReplaceAll(std::vector<KeyInfo> keys, uint64_t ticket) {
     Entry& entry = fresh[key.name];
     entry.key = std::move(key);
   }
-  const std::scoped_lock lock(mutex_);
+  const MutexLock lock(mutex_);
   for (auto& [name, entry] : entries_) {
     if (entry.replaced_at > ticket) {
       fresh[name] = std::move(entry);
@@ -56,7 +56,7 @@ void Catalog::ReplaceAll(std::vector<KeyInfo> keys, uint64_t ticket) {
 }
 
 void Catalog::Replace(KeyInfo key) {
-  const std::scoped_lock lock(mutex_);
+  const MutexLock lock(mutex_);
   Entry& entry = entries_[key.name];
   KeepCounters(entry.key, key);
   entry.key = std::move(key);
@@ -65,7 +65,7 @@ void Catalog::Replace(KeyInfo key) {
 
 bool Catalog::NoteCounters(const std::string& key, int64_t version_id, uint64_t next_leaf,
                            uint64_t skipped) {
-  const std::scoped_lock lock(mutex_);
+  const MutexLock lock(mutex_);
   const auto found = entries_.find(key);
   if (found == entries_.end()) return false;
   Entry& entry = found->second;
@@ -77,7 +77,7 @@ bool Catalog::NoteCounters(const std::string& key, int64_t version_id, uint64_t 
 }
 
 void Catalog::SetHealth(StoreHealth health) {
-  const std::scoped_lock lock(mutex_);
+  const MutexLock lock(mutex_);
   health_ = std::move(health);
 }
 

@@ -5,11 +5,11 @@
 
 #include <cstdint>
 #include <map>
-#include <mutex>
 #include <string>
 #include <vector>
 
 #include "absl/time/time.h"
+#include "core/mutex.h"
 #include "storage/types/key_info.h"
 
 namespace leafkeep {
@@ -44,10 +44,10 @@ class Catalog {
     uint64_t counted_at = 0;
   };
 
-  mutable std::mutex mutex_;
-  std::map<std::string, Entry> entries_;
-  uint64_t clock_ = 0;
-  StoreHealth health_;
+  mutable Mutex mutex_;
+  std::map<std::string, Entry> entries_ ABSL_GUARDED_BY(mutex_);
+  uint64_t clock_ ABSL_GUARDED_BY(mutex_) = 0;
+  StoreHealth health_ ABSL_GUARDED_BY(mutex_);
 };
 
 }  // namespace leafkeep

@@ -54,6 +54,8 @@ struct VersionInfo {
   absl::Time created;
   uint64_t advance_step = 1;  // An advance is rounded up to a multiple of this.
 
+  bool generating() const { return state == KeyState::kPending && failure.ok(); }
+  bool generation_failed() const { return state == KeyState::kPending && !failure.ok(); }
   // False for a stateless key without a limit, which reports no capacity and no remaining count.
   bool bounded() const { return IsBounded(*algorithm, leaf_limit); }
   uint64_t remaining() const { return leaf_limit - std::min(next_leaf, leaf_limit); }

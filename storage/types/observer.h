@@ -41,6 +41,15 @@ class Observer {
 
   // Comes with each kLeavesSkipped.
   virtual void LeavesWasted(uint64_t /*leaves*/) {}
+
+  // Raises the alarm if `status` is STATE_CORRUPT or SELF_CHECK_FAILED, and returns it.
+  absl::Status Noted(const VersionRef& version, absl::Status status) {
+    if (absl::IsDataLoss(status)) {
+      const bool fault = ReasonOf(status) == Reason::kSelfCheckFailed;
+      Report(fault ? Event::kSelfCheckFailed : Event::kStateCorrupt, version, status.message());
+    }
+    return status;
+  }
 };
 
 }  // namespace leafkeep

@@ -14,6 +14,8 @@
 
 namespace leafkeep {
 
+using AlgorithmFinder = std::function<absl::StatusOr<const Algorithm*>(std::string_view)>;
+
 struct StoreOptions {
   std::string database;  // Anything that libpq takes. Empty: the PG* variables alone.
   std::string witness;   // A folder, or the postgresql:// URI of a second server.
@@ -21,7 +23,7 @@ struct StoreOptions {
   std::vector<std::string> keks;
 
   // Usually Registry::Find. What it returns must outlive the store.
-  std::function<absl::StatusOr<const Algorithm*>(std::string_view)> find_algorithm;
+  AlgorithmFinder find_algorithm;
 
   // The bound on cached trees. The trees of the latest signature stay, whatever their size.
   size_t tree_cache_bytes = size_t{256} << 20;

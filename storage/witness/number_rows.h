@@ -15,9 +15,6 @@ namespace leafkeep {
 sql::Statement SelectNumbers(std::string_view table, const std::string& key);
 absl::StatusOr<VersionNumbers> ParseNumbers(const absl::StatusOr<sql::Result>& selected);
 
-// Adds those that lost_number lacks.
-sql::Statement InsertLostNumbers(const VersionNumbers& numbers);
-
 }  // namespace leafkeep
 
 #endif  // LEAFKEEP_STORAGE_WITNESS_NUMBER_ROWS_H_

@@ -18,6 +18,7 @@ cc_library(
     visibility = ["//tests:__subpackages__"],
     deps = [
         "//tests/harness:system",
+        "@deps//:absl",
         "@deps//:gtest_main",
     ],
 )
@@ -43,6 +44,7 @@ cc_test(
     deps = [
         ":fixture",
         "//core:bytes",
+        "//tests/harness:system",
     ],
 )
 

@@ -26,6 +26,7 @@ struct Target {
   Cpu cpu;
   const Registry& registry;
   bool tall;
+  bool verify_only;
 };
 
 // What a check returns in place of generating a tall key.

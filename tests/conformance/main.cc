@@ -25,12 +25,14 @@ constexpr std::string_view kUsage = R"(usage: conformance FOLDER [OPTION]...
   --algorithm=TEXT  only cases with TEXT in their algorithm or function
   --cpu=MASK        only auto, avx2 or portable
   --tall            also generate stateful keys of height 16 and above
+  --verify-only     only verify whole signatures: for a slow emulator
 )";
 
 struct Options {
   std::string_view folder, file, algorithm;
   std::vector<std::string_view> masks = {"auto", "avx2", "portable"};
   bool tall = false;
+  bool verify_only = false;
 };
 
 std::optional<Options> Parse(std::span<char*> arguments) {
@@ -38,6 +40,8 @@ std::optional<Options> Parse(std::span<char*> arguments) {
   for (std::string_view argument : arguments) {
     if (argument == "--tall") {
       options.tall = true;
+    } else if (argument == "--verify-only") {
+      options.verify_only = true;
     } else if (absl::ConsumePrefix(&argument, "--file=")) {
       options.file = argument;
     } else if (absl::ConsumePrefix(&argument, "--algorithm=")) {
@@ -150,7 +154,8 @@ bool Conforms(const Options& options) {
     return false;
   }
   std::erase_if(*cases, [&](const Case& c) {
-    return !absl::StrContains(c.file + ".jsonl", options.file) ||
+    return (options.verify_only && c.Has("function")) ||
+           !absl::StrContains(c.file + ".jsonl", options.file) ||
            !absl::StrContains(Subject(c), options.algorithm);
   });
 
@@ -159,7 +164,7 @@ bool Conforms(const Options& options) {
   for (const std::string_view mask : options.masks) {
     const Cpu cpu = *Cpu::Masked(mask);
     if (std::ranges::count(targets, cpu, &Target::cpu) > 0) continue;
-    targets.push_back({mask, cpu, registries.emplace_back(cpu), options.tall});
+    targets.push_back({mask, cpu, registries.emplace_back(cpu), options.tall, options.verify_only});
   }
 
   Tally tally;

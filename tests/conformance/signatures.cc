@@ -8,6 +8,7 @@
 #include <string>
 
 #include "core/framing.h"
+#include "core/verifier.h"
 
 namespace leafkeep::conformance {
 namespace {
@@ -34,17 +35,15 @@ Bytes Digest(const Prehash& prehash, View message) {
   return digest;
 }
 
-absl::StatusOr<Bytes> FramedMessage(const Case& c, const AlgorithmInfo& info) {
-  Bytes message = c.Hex("message");
-  std::string_view prehash;
-  if (c.Has("prehash")) {
-    prehash = c.Text("prehash");
-    ASSIGN_OR_RETURN(const Prehash* hash, FindPrehash(prehash));
-    message = Digest(*hash, message);
-  }
-  ASSIGN_OR_RETURN(const Bytes frame,
-                   FrameFor(info, c.HexOrEmpty("context"), prehash, message.size()));
-  return Concat({frame, message});
+std::string_view PrehashOf(const Case& c) {
+  return c.Has("prehash") ? std::string_view(c.Text("prehash")) : "";
+}
+
+// What a caller hands over: the message, or its pre-hash.
+absl::StatusOr<Bytes> MessageOf(const Case& c) {
+  if (PrehashOf(c).empty()) return c.Hex("message");
+  ASSIGN_OR_RETURN(const Prehash* hash, FindPrehash(PrehashOf(c)));
+  return Digest(*hash, c.Hex("message"));
 }
 
 bool IsTall(const AlgorithmInfo& info, const Signer& signer) {
@@ -62,14 +61,16 @@ absl::Status CheckSignature(const Case& c, const Target& target, std::optional<T
   }
   ASSIGN_OR_RETURN(const Algorithm* algorithm, target.registry.Find(c.Text("algorithm")));
   const AlgorithmInfo& info = algorithm->info();
-  if (c.HexOrEmpty("context").size() > kMaxContextSize && !c.Flag("valid")) {
-    return Require(!FramedMessage(c, info).ok(), "an overlong context is accepted");
-  }
-  ASSIGN_OR_RETURN(const Bytes message, FramedMessage(c, info));
+  ASSIGN_OR_RETURN(const Bytes unframed, MessageOf(c));
+  const Bytes context = c.HexOrEmpty("context");
   const Bytes public_key = c.Hex("public_key");
   const Bytes signature = c.Hex("signature");
+  const Verdict verdict =
+      Verifier(*algorithm, public_key, signature, {context, PrehashOf(c)}).Finish(unframed);
+  RETURN_IF_ERROR(Require(verdict.refusal.empty() == (context.size() <= kMaxContextSize),
+                          "only an overlong context is to be refused"));
 
-  const bool verified = algorithm->Verify(public_key, message, signature);
+  const bool verified = verdict.valid;
   if (!c.Flag("valid")) return Require(!verified, "an invalid signature verifies");
   RETURN_IF_ERROR(Require(verified, "a valid signature does not verify"));
   RETURN_IF_ERROR(Require(info.name == c.Text("algorithm") &&
@@ -78,8 +79,11 @@ absl::Status CheckSignature(const Case& c, const Target& target, std::optional<T
                           "the registry gives another name or size"));
 
   const uint64_t leaf = c.Has("index") ? c.Integer("index") : 0;
-  if (c.Has("index")) RETURN_IF_ERROR(Require(algorithm->LeafOf(signature) == leaf, "wrong leaf"));
+  if (c.Has("index")) RETURN_IF_ERROR(Require(verdict.leaf == leaf, "wrong leaf"));
+  if (target.verify_only) return absl::OkStatus();
 
+  ASSIGN_OR_RETURN(const Bytes frame, FrameFor(info, context, PrehashOf(c), unframed.size()));
+  const Bytes message = Concat({frame, unframed});
   const auto is_genuine = [&](const Signer& signer) {
     const std::unique_ptr<Digester> digester = info.family->usage == Usage::kStateless
                                                    ? signer.StartSign(public_key, leaf)

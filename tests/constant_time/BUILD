@@ -10,6 +10,7 @@ cc_binary(
         "//core/schemes:registry",
         "//core/schemes:throwaway_key",
         "//core/simd:aes",
+        "//core/simd/x86",
     ],
 )
 

@@ -31,7 +31,9 @@ cc_library(
     data = ["//service:leafkeepd"],
     deps = [
         ":expectations",
-        "//tests/harness",
+        "//client:grpc_status",
+        "//tests/harness:client",
+        "//tests/harness:system",
     ],
 )
 
@@ -52,6 +54,7 @@ cc_test(
     shard_count = 3,
     deps = [
         ":fixture",
+        "//tests/harness:system",
         "@deps//:gtest_main",
     ],
 )
@@ -70,7 +73,10 @@ cc_test(
     shard_count = 2,
     deps = [
         ":fixture",
-        "//storage:witness",
+        "//storage/rules:mark_moves",
+        "//storage/witness",
+        "//tests/harness:client",
+        "//tests/harness:system",
         "@deps//:gtest_main",
     ],
 )
@@ -81,6 +87,8 @@ cc_test(
     tags = ["manual"],
     deps = [
         ":fixture",
+        "//tests/harness:client",
+        "//tests/harness:system",
         "@deps//:gtest_main",
     ],
 )
@@ -89,7 +97,11 @@ cc_test(
     name = "chaos_test",
     size = "large",
     srcs = ["chaos_test.cc"],
-    deps = [":fixture"],
+    deps = [
+        ":fixture",
+        "//tests/harness:system",
+        "@deps//:absl",
+    ],
 )
 
 # Also for --config=tsan.
@@ -102,9 +114,12 @@ cc_test(
     ],
     deps = [
         ":expectations",
+        "//core:algorithm",
         "//core:signer",
+        "//storage:maintenance",
         "//storage:store",
         "//tests/harness:oracle",
+        "//tests/harness:system",
         "@deps//:gtest_main",
     ],
 )
@@ -132,6 +147,7 @@ cc_test(
     ],
     deps = [
         ":fixture",
+        "@deps//:absl",
         "@deps//:gtest_main",
     ],
 )
@@ -144,5 +160,7 @@ cc_binary(
     deps = [
         ":fixture",
         "//storage:store",
+        "//tests/harness:system",
+        "@deps//:absl",
     ],
 )

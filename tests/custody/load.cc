@@ -4,6 +4,8 @@
 #include <random>
 #include <utility>
 
+#include "client/grpc_status.h"
+
 namespace leafkeep::harness {
 namespace {
 
@@ -134,8 +136,7 @@ std::vector<absl::StatusOr<v1::SignResponse>> Load::Send(Client& client, const I
     if (result.has_response()) {
       replies.emplace_back(std::move(*result.mutable_response()));
     } else {
-      replies.emplace_back(absl::Status(static_cast<absl::StatusCode>(result.error().code()),
-                                        result.error().message()));
+      replies.emplace_back(client::FromBatchItem(result.error()));
     }
   }
   return replies;

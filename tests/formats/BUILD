@@ -10,8 +10,13 @@ cc_library(
     ],
     visibility = ["//tests:__subpackages__"],
     deps = [
+        "//core:framing",
+        "//core/schemes:registry",
         "//core/schemes:throwaway_key",
-        "//formats/pki",
+        "//formats:der",
+        "//formats:keys",
+        "//formats/pki:draft",
+        "@deps//:absl",
     ],
 )
 
@@ -25,6 +30,15 @@ cc_test(
     ],
     deps = [
         ":samples",
+        "//base:armor",
+        "//core:status",
+        "//formats:der",
+        "//formats:keys",
+        "//formats:signature",
+        "//formats/pki:cms",
+        "//formats/pki:objects",
+        "//formats/pki:x509",
+        "@deps//:absl",
         "@deps//:gtest_main",
     ],
 )

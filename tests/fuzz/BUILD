@@ -13,10 +13,14 @@ cc_library(
     hdrs = ["targets.h"],
     copts = QUICK_BUILD,
     deps = [
-        "//core/schemes:lms_params",
-        "//formats/pki",
-        "//storage:mark_file",
-        "//storage:tree_record",
+        "//base:armor",
+        "//core:bytes",
+        "//core/schemes/lms:lms_params",
+        "//formats:keys",
+        "//formats:signature",
+        "//formats/pki:objects",
+        "//storage/trees:tree_record",
+        "//storage/witness:files",
     ],
 )
 
@@ -27,7 +31,12 @@ cc_library(
     copts = QUICK_BUILD,
     deps = [
         ":targets",
+        "//core:bytes",
+        "//formats:keys",
+        "//formats/pki:x509",
+        "//storage/witness:files",
         "//tests/formats:samples",
+        "@deps//:absl",
     ],
 )
 
@@ -45,6 +54,7 @@ cc_test(
     srcs = ["replay_test.cc"],
     deps = [
         ":seeds",
+        ":targets",
         "@deps//:gtest_main",
     ],
 )

@@ -27,8 +27,9 @@ cc_library(
     copts = QUICK_BUILD,
     linkopts = ["-pthread"],
     deps = [
+        "//base:worker_pool",
         "//core:status",
-        "//storage:worker_pool",
+        "@deps//:absl",
         "@deps//:libpq",
     ],
 )
@@ -39,7 +40,9 @@ cc_library(
     hdrs = ["oracle.h"],
     deps = [
         ":system",
+        "//core:algorithm",
         "//core/schemes:registry",
+        "@deps//:absl",
     ],
 )
 
@@ -56,18 +59,16 @@ cc_library(
     copts = QUICK_BUILD,
     deps = [
         ":oracle",
+        ":system",
+        "//base:keep_openssl",
+        "//client:grpc_status",
         "//core:framing",
         "//core:signer",
+        "//proto:messages",
         "//proto:services",
-    ],
-)
-
-cc_library(
-    name = "harness",
-    deps = [
-        ":client",
-        ":oracle",
-        ":system",
+        "@deps//:absl",
+        "@deps//:grpc",
+        "@deps//:protobuf",
     ],
 )
 

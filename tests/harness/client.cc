@@ -7,6 +7,7 @@
 #include "absl/strings/cord.h"
 #include "absl/strings/str_join.h"
 #include "absl/time/clock.h"
+#include "client/grpc_status.h"
 #include "core/framing.h"
 #include "leafkeep/v1/key_service.grpc.pb.h"
 #include "leafkeep/v1/signing_service.grpc.pb.h"
@@ -42,7 +43,7 @@ std::shared_ptr<grpc::Channel> NewChannel(const std::string& address,
 }
 
 absl::Status Convert(const grpc::Status& from) {
-  absl::Status status(static_cast<absl::StatusCode>(from.error_code()), from.error_message());
+  absl::Status status = client::FromGrpc(from);
   if (!from.error_details().empty()) status.SetPayload(kDetails, absl::Cord(from.error_details()));
   return status;
 }

@@ -32,7 +32,7 @@ pid_t Spawn(Strings command, const TempDir& files) {
   posix_spawn_file_actions_addopen(&actions, 2, (files / "err").c_str(), O_WRONLY | O_APPEND, 0);
 
   // The kernel sends the parent-death signal when the spawning thread ends, so this one never does.
-  static auto* const spawner = new WorkerPool(1);
+  static auto* const spawner = new WorkerPool("spawner", 1);
   std::promise<pid_t> promise;
   std::future<pid_t> spawned = promise.get_future();
   spawner->Submit([&, promise = std::move(promise)]() mutable {

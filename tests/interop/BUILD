@@ -5,7 +5,10 @@ package(default_testonly = True)
 cc_library(
     name = "guide",
     hdrs = ["guide.h"],
-    deps = ["//tests/harness:system"],
+    deps = [
+        "//tests/harness:system",
+        "@deps//:absl",
+    ],
 )
 
 # Needs only the toolchain's OpenSSL.
@@ -40,5 +43,6 @@ cc_test(
     deps = [
         ":guide",
         "//tests/cli:fixture",
+        "@deps//:absl",
     ],
 )

@@ -14,13 +14,23 @@ cc_library(
         "steps.h",
     ],
     hdrs = ["system.h"],
-    deps = ["//storage:rules"],
+    deps = [
+        "//storage/types:key_info",
+        "@deps//:absl",
+    ],
 )
 
 cc_library(
     name = "pure_system",
     srcs = ["pure_system.cc"],
-    deps = [":search"],
+    deps = [
+        ":search",
+        "//storage/rules:import_range",
+        "//storage/rules:mark_moves",
+        "//storage/rules:pairing",
+        "//storage/rules:version_numbers",
+        "@deps//:absl",
+    ],
     alwayslink = True,
 )
 
@@ -42,7 +52,9 @@ cc_test(
     data = ["//service:leafkeepd"],
     deps = [
         ":search",
-        "//tests/harness",
+        "//tests/harness:client",
+        "//tests/harness:system",
+        "@deps//:absl",
     ],
 )
 
@@ -78,7 +90,7 @@ WITHOUT = {
     (
         genrule(
             name = "without_" + rule,
-            srcs = ["//storage:rules/%s.cc" % file],
+            srcs = ["//storage/rules:%s.cc" % file],
             outs = ["without_%s.cc" % rule],
             cmd = "cp $< $@" + "".join([
                 " && cp $@ $@.old && sed -i '%s' $@ && ! cmp -s $@ $@.old && rm $@.old" % edit
@@ -92,7 +104,11 @@ WITHOUT = {
                 "--sequences=1000000",
                 "--expect=reuse",
             ],
-            deps = [":pure_system"],
+            deps = [
+                ":pure_system",
+                "//storage/rules:" + file,
+                "@deps//:absl",
+            ],
         ),
     )
     for rule, (file, edits) in WITHOUT.items()

@@ -3,7 +3,7 @@
  *
  * A daemon signs, generates, disables, enables, destroys and sweeps without end, and a second does any
  * one of those at any time. Each operation locks the row, moves the mark and commits, as in
- * storage/mark_moves.cc. A daemon may crash between any two of those, or lose its lock. The operator
+ * storage/rules/mark_moves.cc. A daemon may crash between any two of those, or lose its lock. The operator
  * keeps to the runbook. No leaf may sign twice, and a version whose disabling or destruction was
  * acknowledged gets no grant.
  *

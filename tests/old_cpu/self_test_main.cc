@@ -6,6 +6,8 @@
 
 int main() {
   const leafkeep::Cpu cpu = leafkeep::Cpu::Detect();
+  const absl::Status status = leafkeep::SelfTest(leafkeep::Registry(cpu));
   std::cout << "avx2=" << cpu.avx2 << " aes_ni=" << cpu.aes_ni << " sha_ni=" << cpu.sha_ni
-            << " vaes=" << cpu.vaes << ": " << leafkeep::SelfTest(leafkeep::Registry(cpu)) << "\n";
+            << " vaes=" << cpu.vaes << ": " << status << "\n";
+  return status.ok() ? 0 : 1;
 }

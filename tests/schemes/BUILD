@@ -6,8 +6,10 @@ cc_test(
     deps = [
         "//core:constant_sum",
         "//core:framing",
+        "//core/schemes:registry",
         "//core/schemes:self_test",
         "//core/schemes:throwaway_key",
+        "@deps//:absl",
         "@deps//:gtest_main",
     ],
 )

@@ -10,9 +10,13 @@ cc_library(
         "-U_FORTIFY_SOURCE",
     ],
     deps = [
+        "//client:grpc_status",
         "//proto:services",
-        "//tests/harness",
+        "//tests/harness:client",
+        "//tests/harness:system",
+        "@deps//:absl",
         "@deps//:crypto",
+        "@deps//:grpc",
         "@deps//:gtest",
     ],
 )
@@ -21,13 +25,15 @@ cc_test(
     name = "service_test",
     srcs = glob(["*_test.cc"]),
     data = [
-        "//:docs/metrics.md",
+        "//docs:metrics.md",
         "//service:leafkeepd",
     ],
     deps = [
         ":fixture",
         "//proto:errors",
-        "//service:methods",
+        "//service/access:methods",
+        "//tests/harness:system",
+        "@deps//:absl",
         "@deps//:gtest_main",
     ],
 )

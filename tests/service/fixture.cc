@@ -6,15 +6,14 @@
 
 #include "absl/strings/match.h"
 #include "absl/time/clock.h"
+#include "client/grpc_status.h"
 #include "grpcpp/generic/generic_stub.h"
 #include "leafkeep/v1/signing_service.grpc.pb.h"
 
 namespace leafkeep::harness {
 namespace {
 
-absl::Status FromGrpc(const grpc::Status& status) {
-  return {static_cast<absl::StatusCode>(status.error_code()), status.error_message()};
-}
+using client::FromGrpc;
 
 void BePatient(grpc::ClientContext& context) {
   context.set_deadline(absl::ToChronoTime(absl::Now() + kPatience));

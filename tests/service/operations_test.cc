@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <csignal>
 #include <deque>
+#include <filesystem>
+#include <fstream>
 #include <future>
 #include <set>
 #include <thread>
@@ -17,6 +19,25 @@ namespace leafkeep::harness {
 namespace {
 
 using MonitoringTest = SharedDaemonTest;
+
+TEST_F(MonitoringTest, ThreadsAreNamedForTheirWork) {
+  const auto names = [] {
+    std::set<std::string> found;
+    for (const auto& task : std::filesystem::directory_iterator(
+             absl::StrCat("/proc/", daemon().process().pid(), "/task"))) {
+      std::string name;
+      std::ifstream(task.path() / "comm") >> name;
+      found.insert(name);
+    }
+    return found;
+  };
+  for (const std::string_view work :
+       absl::StrSplit("generator hashing http ledger managing reading signing stateless sweeper "
+                      "tree-ahead tree-loader",
+                      ' ')) {
+    EXPECT_TRUE(WaitUntil([&] { return names().contains(absl::StrCat("lk-", work)); })) << work;
+  }
+}
 
 TEST_F(MonitoringTest, GaugesAndCountersFollowEachCallAtOnce) {
   Create(kTiny, "reserve: 3");

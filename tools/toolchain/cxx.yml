@@ -16,6 +16,8 @@ dependencies:
   - libpq=18.6
   - postgresql=18.6
   - p11-kit=0.26.5
+  - libiconv=1.18
+  - libsodium=1.0.22
   - cli11=2.7.2
   - indicators=2.3
   - nlohmann_json=3.12.0

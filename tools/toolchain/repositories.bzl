@@ -45,7 +45,7 @@ def library(packages = [], linkopts = [], includes = [], users = None):
       packages: pkg-config names.
       linkopts: flags for libraries that have no pkg-config file.
       includes: linked folders of headers that the compiler does not find by itself.
-      users: top-level folders that may depend on it, besides tests and bench. Default: all.
+      users: folders that may depend on it, besides tests and bench. Default: all.
 
     Returns:
       A value for the `libraries` attribute.
@@ -89,5 +89,5 @@ installed_libraries = repository_rule(
     _installed_libraries_impl,
     doc = "Wraps the toolchain's libraries, whose headers and folder its compiler already knows.",
     attrs = {"libraries": attr.string_dict()},
-    environ = ["CC"],
+    environ = ["CC", "PKG_CONFIG_PATH"],
 )

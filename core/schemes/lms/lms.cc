@@ -216,7 +216,8 @@ class Hss final : public Algorithm {
                    .public_key_size = set.count_size() + set.levels[0].public_key_size(),
                    .signature_size = set.signature_size(),
                    .capacity = set.capacity(),
-                   .kernel = std::string(set.hash.kernel())}),
+                   .kernel = std::string(set.hash.kernel()),
+                   .layers = set.layers()}),
         set_(std::move(set)) {}
 
   std::unique_ptr<Digester> StartVerify(View public_key, View signature) const override {

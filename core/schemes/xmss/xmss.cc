@@ -182,7 +182,8 @@ class Xmss final : public Algorithm {
                    .public_key_size = set.public_key_size(),
                    .signature_size = set.signature_size(),
                    .capacity = uint64_t{1} << set.h,
-                   .kernel = std::string(set.suite.hash.kernel())}),
+                   .kernel = std::string(set.suite.hash.kernel()),
+                   .layers = set.d}),
         set_(set) {}
 
   const Params& params() const { return set_; }

@@ -1,11 +1,11 @@
 #!/usr/bin/env bash
 # Fails if an object with a target region defines a weak function: the linker could give that copy,
-# with its newer instructions, to portable callers. See target.h.
+# with its newer instructions, to portable callers. See ../target.h.
 set -euo pipefail
 
-cd core/simd
+cd core/simd/x86
 symbols=$(nm --print-file-name --demangle --defined-only ./*.a)
-sources=$(grep -l LK_BEGIN_TARGET x86/*.cc)
+sources=$(grep -l LK_BEGIN_TARGET ./*.cc)
 
 status=0
 for source in $sources; do

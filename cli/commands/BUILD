@@ -1,0 +1,127 @@
+# The commands of leafkeep, with one file for each family of them.
+# The other files hold what several commands share, or one that is long.
+
+load("//tools:layers.bzl", "above")
+
+package(default_visibility = above())
+
+cc_library(
+    name = "commands",
+    srcs = [
+        "algorithms.cc",
+        "audit.cc",
+        "bench.cc",
+        "key_generation.cc",
+        "key_lifecycle.cc",
+        "key_view.cc",
+        "sign.cc",
+        "verify.cc",
+    ],
+    hdrs = ["commands.h"],
+    deps = [
+        ":cert",
+        ":key_text",
+        ":load",
+        ":message_options",
+        ":offline_audit",
+        ":signature_text",
+        "//base:hide_memory",
+        "//cli/shell:console",
+        "//cli/shell:files",
+        "//cli/shell:json",
+        "//cli/shell:parser",
+        "//client",
+        "//client:errors",
+        "//core:verifier",
+        "//formats:keys",
+        "//formats:signature",
+        "//proto:algorithm_message",
+        "//proto:limits",
+        "//proto:messages",
+        "@deps//:absl",
+    ],
+)
+
+cc_library(
+    name = "cert",
+    srcs = ["cert.cc"],
+    hdrs = ["cert.h"],
+    deps = [
+        ":signature_text",
+        "//cli/shell:console",
+        "//cli/shell:files",
+        "//cli/shell:json",
+        "//cli/shell:parser",
+        "//client",
+        "//formats:der",
+        "//formats/pki:cms",
+        "//formats/pki:x509",
+        "@deps//:absl",
+    ],
+)
+
+cc_library(
+    name = "key_text",
+    srcs = ["key_text.cc"],
+    hdrs = ["key_text.h"],
+    deps = [
+        "//cli/shell:console",
+        "//cli/shell:parser",
+        "//client",
+        "//proto:messages",
+        "@deps//:absl",
+    ],
+)
+
+cc_library(
+    name = "load",
+    srcs = ["load.cc"],
+    hdrs = ["load.h"],
+    deps = [
+        "//cli/shell:console",
+        "//client",
+        "//proto:messages",
+        "@deps//:grpc",
+    ],
+)
+
+cc_library(
+    name = "message_options",
+    srcs = ["message_options.cc"],
+    hdrs = ["message_options.h"],
+    deps = [
+        "//cli/shell:console",
+        "//cli/shell:files",
+        "//cli/shell:json",
+        "//cli/shell:parser",
+        "//core:framing",
+    ],
+)
+
+cc_library(
+    name = "offline_audit",
+    srcs = ["offline_audit.cc"],
+    hdrs = ["offline_audit.h"],
+    deps = [
+        "//base:armor",
+        "//base:crypto",
+        "//cli/shell:files",
+        "//cli/shell:json",
+        "//core/schemes:registry",
+        "//formats:signature",
+        "//proto:messages",
+        "@deps//:absl",
+    ],
+)
+
+cc_library(
+    name = "signature_text",
+    srcs = ["signature_text.cc"],
+    hdrs = ["signature_text.h"],
+    deps = [
+        "//cli/shell:console",
+        "//cli/shell:json",
+        "//client",
+        "@deps//:crc32c",
+    ],
+)

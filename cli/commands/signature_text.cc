@@ -1,0 +1,31 @@
+#include "cli/commands/signature_text.h"
+
+#include "absl/crc/crc32c.h"
+#include "cli/shell/console.h"
+
+namespace leafkeep::cli {
+
+Json ToJson(const client::RemoteKey& key, const client::Signature& signature) {
+  v1::SignResponse response;
+  response.set_signature(AsText(signature.bytes));
+  response.set_key(key.name());
+  response.set_version(key.version());
+  response.set_algorithm(key.algorithm().info().name);
+  if (signature.leaf) response.set_leaf(*signature.leaf);
+  if (signature.remaining) response.set_remaining(*signature.remaining);
+  response.set_replayed(signature.replayed);
+  response.set_signature_crc32c(uint32_t{absl::ComputeCrc32c(AsText(signature.bytes))});
+  return With(ToJson(response), {{"request_id", signature.request_id}});
+}
+
+std::string Describe(const client::RemoteKey& key, const client::Signature& signature) {
+  std::string text = absl::StrCat(key.name(), " version ", key.version());
+  if (signature.leaf) absl::StrAppend(&text, ", leaf ", *signature.leaf);
+  if (signature.replayed) text += ", a repeat that spent nothing";
+  if (signature.remaining) {
+    absl::StrAppend(&text, ", ", FormatCount(*signature.remaining, "signature"), " left");
+  }
+  return text;
+}
+
+}  // namespace leafkeep::cli

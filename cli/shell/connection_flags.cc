@@ -1,0 +1,131 @@
+#include "cli/shell/connection_flags.h"
+
+#include <cstdlib>
+
+#include "absl/log/globals.h"
+#include "absl/log/initialize.h"
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
+#include "absl/strings/str_split.h"
+#include "base/address.h"
+#include "base/armor.h"
+#include "base/certificate.h"
+#include "cli/shell/console.h"
+#include "cli/shell/files.h"
+
+namespace leafkeep::cli {
+namespace {
+
+using client::Trouble;
+
+constexpr double kMaxTimeoutSeconds = 86400;
+
+std::string_view AdviceOn(Trouble trouble) {
+  switch (trouble) {
+    case Trouble::kNoAnswer:
+      return "The request may or may not have taken effect.";
+    case Trouble::kUnreachable:
+      return "Check that leafkeepd is running, and --server.";
+    case Trouble::kNotPlaintext:
+      return "If it uses TLS, give --ca, --cert and --cert-key in place of --plaintext.";
+    case Trouble::kNotTls:
+      return "It does not speak TLS. For a daemon in development, use --plaintext.";
+    case Trouble::kWrongName:
+      return "Its certificate is for another name. Use that name in --server.";
+    case Trouble::kUntrusted:
+      return "Its certificate has expired, or is not from the CA in --ca.";
+    case Trouble::kNotAdmitted:
+      break;
+  }
+  return "It refused your certificate (is that from its client CA?), or it runs with --plaintext.";
+}
+
+std::string_view AdviceOn(KeyPairFlaw flaw) {
+  switch (flaw) {
+    case KeyPairFlaw::kBadCertificate:
+      break;
+    case KeyPairFlaw::kBadKey:
+      return "the key of --cert-key is damaged or encrypted.";
+    case KeyPairFlaw::kMismatch:
+      return "--cert-key is not the key of the certificate in --cert.";
+    case KeyPairFlaw::kWeakKey:
+      return "--cert-key is too weak. Use P-256, or RSA of 2048 bits.";
+    case KeyPairFlaw::kExpired:
+      return "the certificate of --cert has expired. Renew it.";
+  }
+  return "the certificate of --cert is damaged.";
+}
+
+absl::StatusOr<std::string> ReadPem(const std::string& path, std::string_view what,
+                                    std::string_view label) {
+  ASSIGN_OR_RETURN(const Secret file, ReadSecretFile(path, what));
+  ASSIGN_OR_RETURN(const Secret text, DecodeText(file.view(), what));
+  if (!absl::StrContains(AsText(text.view()), absl::StrCat(label, "-----"))) {
+    return absl::InvalidArgumentError(
+        absl::StrCat(path, " should be ", what, ", but has no PEM block of type ", label, "."));
+  }
+  return std::string(AsText(text.view()));
+}
+
+absl::StatusOr<client::Tls> ReadTls(const ConnectionFlags& flags) {
+  client::Tls tls;
+  ASSIGN_OR_RETURN(tls.ca, ReadPem(flags.ca, "the CA", "CERTIFICATE"));
+  ASSIGN_OR_RETURN(tls.certificate, ReadPem(flags.cert, "your certificate", "CERTIFICATE"));
+  ASSIGN_OR_RETURN(tls.key, ReadPem(flags.cert_key, "your certificate's key", "PRIVATE KEY"));
+  if (const std::optional<KeyPairFlaw> flaw = FindKeyPairFlaw(tls.certificate, tls.key))
+    return absl::InvalidArgumentError(AdviceOn(*flaw));
+  return tls;
+}
+
+// Errors are reported once, in our words, unless the user asks gRPC for its own.
+void QuietenGrpc() {
+  // NOLINTNEXTLINE(concurrency-mt-unsafe): nothing changes the environment.
+  if (std::getenv("GRPC_VERBOSITY") != nullptr) return;
+  absl::InitializeLog();
+  absl::SetStderrThreshold(absl::LogSeverityAtLeast::kFatal);
+}
+
+}  // namespace
+
+absl::StatusOr<client::Client> ConnectionFlags::NewClient() const {
+  if (!(timeout_seconds > 0 && timeout_seconds <= kMaxTimeoutSeconds)) {
+    return absl::InvalidArgumentError("--timeout must be above 0 seconds, and at most a day.");
+  }
+  client::Options options{.servers = absl::StrSplit(server, ','),
+                          .plaintext = plaintext,
+                          .retry_for = absl::Seconds(timeout_seconds)};
+  for (std::string& address : options.servers) {
+    absl::StripAsciiWhitespace(&address);
+    if (Address::IsServer(address)) continue;
+    return absl::InvalidArgumentError(
+        absl::StrCat("--server takes HOST:PORT, such as 127.0.0.1:7450, not '", address, "'."));
+  }
+  if (const int tls_options = !ca.empty() + !cert.empty() + !cert_key.empty();
+      tls_options != (plaintext ? 0 : 3)) {
+    return absl::InvalidArgumentError(
+        "say how to connect: either all of --ca, --cert and --cert-key, or --plaintext for a "
+        "daemon on this machine that runs with --dev or --plaintext.");
+  }
+  if (!plaintext) {
+    ASSIGN_OR_RETURN(options.tls, ReadTls(*this));
+  }
+  QuietenGrpc();
+  return client::Client::Create(options);
+}
+
+std::string ConnectionFlags::Explain(const absl::Status& error) const {
+  std::string text(error.message());
+  if (const auto failure = client::ConnectionFailureOf(error)) {
+    const bool waited = failure->trouble == Trouble::kUnreachable;
+    text = absl::StrCat(waited ? absl::StrCat("after ", FormatSeconds(timeout_seconds), ", ") : "",
+                        failure->Summary(), ". ", AdviceOn(failure->trouble), "\n(",
+                        failure->detail, ")");
+  }
+  if (const auto request = client::UnsettledOf(error)) {
+    absl::StrAppend(&text, "\nTo sign the same bytes again without spending a second leaf, use ",
+                    "--key-version ", request->version, " --request-id ", request->request_id);
+  }
+  return text;
+}
+
+}  // namespace leafkeep::cli

@@ -1,0 +1,143 @@
+#include "client/connection.h"
+
+#include <grpcpp/create_channel.h>
+#include <grpcpp/security/credentials.h>
+
+#include <algorithm>
+#include <chrono>
+
+#include "absl/strings/match.h"
+#include "base/address.h"
+#include "base/certificate.h"
+#include "client/grpc_status.h"
+#include "proto/api_limits.h"
+
+namespace leafkeep::client {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+// A daemon that was reached may have to build a tree before it can answer.
+constexpr absl::Duration kShortestPatience = absl::Minutes(2);
+constexpr absl::Duration kReconnect = absl::Milliseconds(100);
+// During a call, a daemon that has been silent this long is pinged, and given as long to answer.
+constexpr absl::Duration kKeepalive = absl::Seconds(10);
+// An unused channel then stops trying to reconnect.
+constexpr absl::Duration kIdle = absl::Minutes(1);
+
+absl::Status Check(const Options& options) {
+  const auto refuse = [](const auto&... why) {
+    return absl::InvalidArgumentError(absl::StrCat(why...));
+  };
+  if (options.servers.empty()) return refuse("name at least one server.");
+  for (const std::string& server : options.servers) {
+    if (!Address::IsServer(server))
+      return refuse("a server is HOST:PORT, such as 127.0.0.1:7450, not '", server, "'.");
+  }
+  if (options.retry_for <= absl::ZeroDuration() || options.retry_for > absl::Hours(24)) {
+    return refuse("retry_for must be above 0, and at most a day.");
+  }
+  if (options.plaintext == options.tls.has_value()) return refuse("give either tls or plaintext.");
+  if (options.plaintext) return absl::OkStatus();
+  // gRPC would take an empty one to mean every CA that the system trusts.
+  if (!absl::StrContains(options.tls->ca, "CERTIFICATE-----"))
+    return refuse("tls.ca must be the PEM text of a certificate.");
+  if (!FindKeyPairFlaw(options.tls->certificate, options.tls->key)) return absl::OkStatus();
+  return refuse(
+      "tls.certificate must hold a certificate that has not expired, and tls.key its key, not "
+      "encrypted and of at least 112 bits of security. Both are PEM text, not paths.");
+}
+
+grpc::ChannelArguments ArgumentsFor(const Options& options) {
+  grpc::ChannelArguments arguments;
+  const auto set_time = [&](const char* name, absl::Duration time) {
+    arguments.SetInt(name, static_cast<int>(absl::ToInt64Milliseconds(time)));
+  };
+  arguments.SetMaxReceiveMessageSize(2 * kMaxMessageSize);
+  // Otherwise the clients of one process would share connections, and their failures.
+  arguments.SetInt(GRPC_ARG_USE_LOCAL_SUBCHANNEL_POOL, 1);
+  // gRPC's own retries stop at five, cannot read a reason, and keep a copy of an imported secret.
+  arguments.SetInt(GRPC_ARG_ENABLE_RETRIES, 0);
+  set_time(GRPC_ARG_INITIAL_RECONNECT_BACKOFF_MS, kReconnect);
+  set_time(GRPC_ARG_MAX_RECONNECT_BACKOFF_MS, kReconnect);
+  // Despite its name, this bounds one attempt to connect.
+  set_time(GRPC_ARG_MIN_RECONNECT_BACKOFF_MS, std::max(kReconnect, options.retry_for));
+  set_time(GRPC_ARG_CLIENT_IDLE_TIMEOUT_MS, kIdle);
+  set_time(GRPC_ARG_KEEPALIVE_TIME_MS, kKeepalive);
+  set_time(GRPC_ARG_KEEPALIVE_TIMEOUT_MS, kKeepalive);
+  arguments.SetInt(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);
+  // An imported secret must not pass through a proxy in the clear.
+  if (options.plaintext) arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
+  return arguments;
+}
+
+}  // namespace
+
+absl::Status Replica::Outcome(const grpc::Status& status) const {
+  absl::Status outcome = FromGrpc(status);
+  if (absl::IsDeadlineExceeded(outcome) ||
+      (absl::IsUnavailable(outcome) && status.error_details().empty())) {
+    return ConnectionFailure{Trouble::kNoAnswer, address, status.error_message()}.ToStatus(
+        outcome.code());
+  }
+  return outcome;
+}
+
+absl::StatusOr<std::unique_ptr<Connection>> Connection::Create(const Options& options) {
+  RETURN_IF_ERROR(Check(options));
+  const std::shared_ptr<grpc::ChannelCredentials> credentials =
+      options.tls
+          ? grpc::SslCredentials({options.tls->ca, options.tls->key, options.tls->certificate})
+          : grpc::InsecureChannelCredentials();
+  std::unique_ptr<Connection> connection(new Connection(options));
+  for (const std::string& server : options.servers) {
+    connection->replicas_.push_back(std::make_unique<Replica>(
+        server, std::max(options.retry_for, kShortestPatience),
+        grpc::CreateCustomChannel(server, credentials, ArgumentsFor(options))));
+  }
+  return connection;
+}
+
+absl::Status Connection::Run(Repeat repeat, absl::FunctionRef<absl::Status(Replica&)> attempt) {
+  const Clock::time_point start = Clock::now();
+  RetryPolicy policy(repeat, retry_for_, replicas_.size(), start.time_since_epoch().count());
+  for (size_t i = preferred_;; i = (i + 1) % replicas_.size()) {
+    absl::Status status = Reach(*replicas_[i]);
+    if (status.ok()) status = attempt(*replicas_[i]);
+    const bool answered = !IsPassing(status) && !absl::IsDeadlineExceeded(status);
+    preferred_ = answered ? i : (i + 1) % replicas_.size();
+    const std::optional<absl::Duration> pause =
+        policy.PauseAfter(status, absl::FromChrono(Clock::now() - start));
+    if (!pause.has_value()) return status;
+    absl::SleepFor(*pause);
+  }
+}
+
+// A request goes only to an open connection, so a failure here shows that it was not sent.
+absl::Status Connection::Reach(Replica& replica) const {
+  const auto deadline =
+      absl::ToChronoTime(absl::Now() + std::max(kReconnect, retry_for_ / replicas_.size()));
+  grpc::Channel& channel = *replica.channel;
+  grpc_connectivity_state state = channel.GetState(/*try_to_connect=*/true);
+  while (state != GRPC_CHANNEL_READY && state != GRPC_CHANNEL_TRANSIENT_FAILURE) {
+    if (!channel.WaitForStateChange(state, deadline)) {
+      return ConnectionFailure{Trouble::kUnreachable, replica.address, "connecting timed out"}
+          .ToStatus(absl::StatusCode::kUnavailable);
+    }
+    state = channel.GetState(/*try_to_connect=*/true);
+  }
+  if (state == GRPC_CHANNEL_READY) return absl::OkStatus();
+
+  // gRPC tells the cause only to a call, so make one that does nothing.
+  grpc::ClientContext context;
+  context.set_deadline(deadline);
+  v1::ListAlgorithmsRequest nothing;
+  nothing.set_filter("?");
+  v1::ListAlgorithmsResponse ignored;
+  const grpc::Status probe = replica.signing.ListAlgorithms(&context, nothing, &ignored);
+  if (probe.ok() || !probe.error_details().empty()) return absl::OkStatus();
+  return Diagnose(replica.address, plaintext_, probe.error_message())
+      .ToStatus(absl::StatusCode::kUnavailable);
+}
+
+}  // namespace leafkeep::client

@@ -1,0 +1,79 @@
+// The channels to the daemons, and the loop that repeats a call across them.
+
+#ifndef LEAFKEEP_CLIENT_CONNECTION_H_
+#define LEAFKEEP_CLIENT_CONNECTION_H_
+
+#include <atomic>
+#include <memory>
+#include <string>
+#include <type_traits>
+#include <vector>
+
+#include "absl/functional/function_ref.h"
+#include "absl/time/clock.h"
+#include "client/options.h"
+#include "client/retry_policy.h"
+#include "core/status.h"
+#include "leafkeep/v1/key_service.grpc.pb.h"
+#include "leafkeep/v1/signing_service.grpc.pb.h"
+
+namespace leafkeep::client {
+
+// One daemon. Thread-safe.
+struct Replica {
+  // One attempt at a unary call.
+  template <typename Stub, typename Request, typename Response>
+  absl::Status Call(grpc::Status (Stub::*method)(grpc::ClientContext*, const Request&, Response*),
+                    const Request& request, Response& response) {
+    grpc::ClientContext context;
+    context.set_deadline(absl::ToChronoTime(absl::Now() + patience));
+    if constexpr (std::is_same_v<Stub, v1::KeyService::Stub>) {
+      return Outcome((keys.*method)(&context, request, &response));
+    } else {
+      return Outcome((signing.*method)(&context, request, &response));
+    }
+  }
+
+  // Of a call that was made on an open connection.
+  absl::Status Outcome(const grpc::Status& status) const;
+
+  const std::string address;
+  const absl::Duration patience;
+  const std::shared_ptr<grpc::Channel> channel;
+  v1::SigningService::Stub signing{channel};
+  v1::KeyService::Stub keys{channel};
+};
+
+// Thread-safe.
+class Connection {
+ public:
+  static absl::StatusOr<std::unique_ptr<Connection>> Create(const Options& options);
+
+  // Connects to a replica and runs `attempt` on it, until that succeeds or RetryPolicy gives up.
+  absl::Status Run(Repeat repeat, absl::FunctionRef<absl::Status(Replica&)> attempt);
+
+  template <typename Stub, typename Request, typename Response>
+  absl::StatusOr<Response> Call(grpc::Status (Stub::*method)(grpc::ClientContext*, const Request&,
+                                                             Response*),
+                                const Request& request, Repeat repeat = Repeat::kFreely) {
+    Response response;
+    RETURN_IF_ERROR(
+        Run(repeat, [&](Replica& replica) { return replica.Call(method, request, response); }));
+    return response;
+  }
+
+ private:
+  explicit Connection(const Options& options)
+      : plaintext_(options.plaintext), retry_for_(options.retry_for) {}
+
+  absl::Status Reach(Replica& replica) const;
+
+  const bool plaintext_;
+  const absl::Duration retry_for_;
+  std::vector<std::unique_ptr<Replica>> replicas_;
+  std::atomic<size_t> preferred_ = 0;  // The one that answered last.
+};
+
+}  // namespace leafkeep::client
+
+#endif  // LEAFKEEP_CLIENT_CONNECTION_H_

@@ -1,0 +1,36 @@
+// How a client reaches the daemons.
+
+#ifndef LEAFKEEP_CLIENT_OPTIONS_H_
+#define LEAFKEEP_CLIENT_OPTIONS_H_
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "absl/time/time.h"
+
+namespace leafkeep::client {
+
+// Mutual TLS. Each is the text of a PEM file.
+struct Tls {
+  std::string ca;           // That of the daemons' certificates.
+  std::string certificate;  // The caller's, and then any intermediates.
+  std::string key;
+};
+
+struct Options {
+  // HOST:PORT of one or more replicas of one installation. Calls stay with one until it fails.
+  std::vector<std::string> servers = {"127.0.0.1:7450"};
+
+  // Give exactly one of these. Plaintext is for a daemon on this machine.
+  std::optional<Tls> tls;
+  bool plaintext = false;
+
+  // For how long to repeat a call while the daemons are unreachable or overloaded: at most a day.
+  // A call that has reached a daemon may take two minutes, or this long if that is more.
+  absl::Duration retry_for = absl::Seconds(10);
+};
+
+}  // namespace leafkeep::client
+
+#endif  // LEAFKEEP_CLIENT_OPTIONS_H_

@@ -1,0 +1,7 @@
+"""Compiler options that a primitive needs in every one of its kernels."""
+
+# Keeps the order of a round's sums.
+SHA2_COPTS = ["-fno-tree-reassoc"]
+
+# The rounds are ordered to keep few values alive. Left alone, GCC undoes that and spills.
+KECCAK_COPTS = ["-fno-tree-pre", "-fno-tree-reassoc", "-fsched-pressure", "-fschedule-insns"]

@@ -1,0 +1,19 @@
+# Tests compile and run the programs and commands of these pages.
+# So an example that stops working fails a test.
+
+package(default_visibility = ["//tests:__subpackages__"])
+
+exports_files([
+    "metrics.md",
+    "verifier.md",
+])
+
+[
+    genrule(
+        name = page + "_example",
+        srcs = [page + ".md"],
+        outs = [page + "_example.cc"],
+        cmd = "sed -n '/^```cpp$$/,/^```$$/{/^```/!p}' $< >$@",
+    )
+    for page in ("client", "verifier")
+]

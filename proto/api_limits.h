@@ -1,0 +1,20 @@
+// The limits of the API, for the daemon and its clients alike. docs/api.md lists them.
+
+#ifndef LEAFKEEP_PROTO_API_LIMITS_H_
+#define LEAFKEEP_PROTO_API_LIMITS_H_
+
+#include <cstddef>
+#include <cstdint>
+
+namespace leafkeep {
+
+// Of a message in one call, of a stream's chunk, and of a whole batch or its reply.
+inline constexpr size_t kMaxMessageSize = size_t{4} << 20;
+inline constexpr uint64_t kMaxStreamSize = uint64_t{64} << 30;
+inline constexpr size_t kMaxBatchItems = 256;
+inline constexpr size_t kMaxRequestIdSize = 128;
+inline constexpr size_t kMaxPageSize = 1000;
+
+}  // namespace leafkeep
+
+#endif  // LEAFKEEP_PROTO_API_LIMITS_H_

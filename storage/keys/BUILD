@@ -1,0 +1,106 @@
+# A key's life: creating, importing and generating it, its successors, and its end.
+# The sweep, which finds what a crash, a restore or another replica has changed, is here too.
+
+load("//tools:layers.bzl", "above")
+
+package(default_visibility = above())
+
+cc_library(
+    name = "key_manager",
+    srcs = [
+        "key_manager_create.cc",
+        "key_manager_lifecycle.cc",
+        "key_manager_read.cc",
+    ],
+    hdrs = ["key_manager.h"],
+    visibility = above() + ["//service:__subpackages__"],
+    deps = [
+        ":new_key",
+        ":new_version",
+        ":succession",
+        "//base:thread",
+        "//storage/custody:key_report",
+        "//storage/custody:locked_version",
+        "//storage/tables:settings_row",
+        "//storage/types:key_info",
+        "@deps//:absl",
+    ],
+)
+
+cc_library(
+    name = "generator",
+    srcs = ["generator.cc"],
+    hdrs = ["generator.h"],
+    deps = [
+        ":new_version",
+        "//base:thread",
+        "//storage/custody",
+        "//storage/custody:key_report",
+        "//storage/custody:locked_version",
+        "//storage/tables:generation_rows",
+        "//storage/tables:settings_row",
+        "//storage/trees:tree_builder",
+        "//storage/trees:tree_table",
+    ],
+)
+
+cc_library(
+    name = "new_key",
+    hdrs = ["new_key.h"],
+    deps = [
+        "//core:secret",
+        "//storage/types:key_info",
+    ],
+)
+
+cc_library(
+    name = "new_version",
+    srcs = ["new_version.cc"],
+    hdrs = ["new_version.h"],
+    deps = [
+        ":new_key",
+        "//storage/custody",
+        "//storage/custody:installation",
+        "//storage/custody:locked_version",
+        "//storage/rules:import_range",
+        "//storage/tables:generation_rows",
+        "//storage/tables:installation_row",
+        "//storage/tables:ledger_rows",
+        "//storage/tables:lost_number_rows",
+        "//storage/tables:settings_row",
+        "//storage/tables:version_row",
+    ],
+)
+
+cc_library(
+    name = "succession",
+    srcs = ["succession.cc"],
+    hdrs = ["succession.h"],
+    deps = [
+        ":new_version",
+        "//storage/custody",
+        "//storage/custody:key_report",
+        "//storage/custody:locked_version",
+        "//storage/tables:settings_row",
+    ],
+)
+
+cc_library(
+    name = "sweeper",
+    srcs = ["sweeper.cc"],
+    hdrs = ["sweeper.h"],
+    deps = [
+        ":succession",
+        "//base:thread",
+        "//storage/custody",
+        "//storage/custody:installation",
+        "//storage/custody:key_report",
+        "//storage/custody:locked_version",
+        "//storage/custody:lost_versions",
+        "//storage/postgres:migrations",
+        "//storage/tables:installation_row",
+        "//storage/tables:lost_number_rows",
+        "//storage/tables:version_row",
+        "@deps//:absl",
+    ],
+)

@@ -1,0 +1,35 @@
+// What a caller gives to create or import a key.
+
+#ifndef LEAFKEEP_STORAGE_KEYS_NEW_KEY_H_
+#define LEAFKEEP_STORAGE_KEYS_NEW_KEY_H_
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "core/secret.h"
+#include "storage/types/key_info.h"
+
+namespace leafkeep {
+
+inline constexpr int64_t kMaxKeyVersions = 10'000;
+
+struct NewKey {
+  std::string name;
+  std::string algorithm;
+  KeySettings settings;
+};
+
+// ImportKeyRequest in key_service.proto explains each field.
+struct ImportedSecret {
+  Secret secret;
+  uint64_t next_leaf = 0;
+  Bytes public_key;
+  Bytes last_signature;
+  std::optional<uint64_t> leaf_limit;
+  bool levels_known = false;
+};
+
+}  // namespace leafkeep
+
+#endif  // LEAFKEEP_STORAGE_KEYS_NEW_KEY_H_

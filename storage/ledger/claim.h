@@ -1,0 +1,32 @@
+// The checks that a request must pass before it may cost a leaf.
+
+#ifndef LEAFKEEP_STORAGE_LEDGER_CLAIM_H_
+#define LEAFKEEP_STORAGE_LEDGER_CLAIM_H_
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "storage/ledger/spend_request.h"
+#include "storage/tables/open_version.h"
+
+namespace leafkeep {
+
+inline constexpr size_t kRetryKeySize = 16;
+
+// A request that is valid for a key, reduced to what the ledger records.
+struct Claim {
+  // Checks every field. Nothing that passes can make a later step fail and so lose leaves.
+  static absl::StatusOr<Claim> For(const OpenVersion& key, const SpendRequest& request);
+
+  Bytes frame;  // What the scheme signs before the message.
+  Digest digest;
+  Bytes retry_key;  // Empty if the request cannot be recognised again.
+  std::string caller;
+  bool may_use_reserve;
+  std::optional<uint64_t> leaves_per_day;
+};
+
+}  // namespace leafkeep
+
+#endif  // LEAFKEEP_STORAGE_LEDGER_CLAIM_H_

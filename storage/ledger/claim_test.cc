@@ -1,0 +1,52 @@
+#include "storage/ledger/claim.h"
+
+#include <gtest/gtest.h>
+
+#include "storage/tables/sample_version.h"
+
+namespace leafkeep {
+namespace {
+
+absl::StatusOr<Claim> ClaimOf(std::string_view algorithm, const SpendRequest& request) {
+  return Claim::For(*SampleVersion(algorithm), request);
+}
+
+constexpr std::string_view kLms = "LMS-SHA256_M32_H5_W4", kSlhDsa = "SLH-DSA-SHA2-128f";
+
+TEST(Claim, RecordsTheSha256OfTheMessage) {
+  const Claim claim = ClaimOf(kLms, {.message = {'a', 'b', 'c'}}).value();
+  EXPECT_EQ(ToHex(claim.digest),
+            "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad");
+  EXPECT_TRUE(claim.retry_key.empty());
+}
+
+TEST(Claim, AnIdBelongsToItsCaller) {
+  const auto retry_key = [](const char* caller, const char* id) {
+    return ClaimOf(kLms, {.caller = caller, .request_id = id}).value().retry_key;
+  };
+  EXPECT_EQ(retry_key("a", "bc"), retry_key("a", "bc"));
+  EXPECT_NE(retry_key("a", "bc"), retry_key("b", "bc"));
+  EXPECT_NE(retry_key("a", "bc"), retry_key("ab", "c"));
+}
+
+TEST(Claim, AFewTimeMessageIsItsOwnId) {
+  const Claim claim = ClaimOf("PRUNE-HORST-S", {.message = {1}, .request_id = "ignored"}).value();
+  EXPECT_TRUE(Equal(claim.retry_key, claim.digest));
+}
+
+TEST(Claim, RefusesWhatWouldFailOnceTheLeafIsSpent) {
+  const auto refused = [](std::string_view algorithm, const SpendRequest& request) {
+    return ReasonOf(ClaimOf(algorithm, request).status()) == Reason::kBadRequest;
+  };
+  EXPECT_TRUE(refused(kLms, {.context = {1}}));
+  EXPECT_TRUE(refused(kLms, {.stream_digest = Bytes(31)}));
+  EXPECT_TRUE(refused(kLms, {.caller = std::string(600, '\1')}));  // Four times that, once escaped.
+  EXPECT_TRUE(refused(kLms, {.request_id = std::string(129, 'i')}));
+  EXPECT_FALSE(refused(kLms, {.request_id = std::string(128, 'i')}));
+  EXPECT_TRUE(refused(kLms, {.max_signature_size = 1000}));
+  EXPECT_TRUE(refused(kSlhDsa, {.stream_digest = Bytes(32)}));
+  EXPECT_TRUE(refused(kSlhDsa, {.message = Bytes(31), .prehash = "SHA2-256"}));
+}
+
+}  // namespace
+}  // namespace leafkeep

@@ -1,0 +1,45 @@
+// A request for a leaf.
+
+#ifndef LEAFKEEP_STORAGE_LEDGER_SPEND_REQUEST_H_
+#define LEAFKEEP_STORAGE_LEDGER_SPEND_REQUEST_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+
+#include "absl/functional/any_invocable.h"
+#include "absl/time/time.h"
+#include "storage/ledger/spent_leaf.h"
+#include "storage/types/key_info.h"
+
+namespace leafkeep {
+
+// The ledger checks every field before it spends a leaf.
+struct SpendRequest {
+  VersionRef ref;
+
+  Bytes message;
+  Bytes context;
+  std::string prehash;
+  // In place of those three: the SHA-256 of a message that SpentLeaf::Update will be fed.
+  std::optional<Bytes> stream_digest;
+
+  std::string caller;
+  std::string request_id;
+  bool may_use_reserve = false;
+  std::optional<uint64_t> leaves_per_day;  // For this caller and key, in a UTC day.
+  size_t max_signature_size = SIZE_MAX;    // This request's share of a reply.
+
+  // A request that is past its deadline, or whose optional `cancelled` says so, is dropped.
+  absl::Time deadline = absl::InfiniteFuture();
+  std::function<bool()> cancelled;
+
+  // Called exactly once, on any thread and possibly inside Spend. It must not block or sign.
+  absl::AnyInvocable<void(absl::StatusOr<SpentLeaf>) &&> done;
+};
+
+}  // namespace leafkeep
+
+#endif  // LEAFKEEP_STORAGE_LEDGER_SPEND_REQUEST_H_

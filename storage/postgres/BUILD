@@ -1,0 +1,55 @@
+# Talking to PostgreSQL: statements, pipelined connections, transactions and migrations.
+# The only package that links libpq. Its time limits are part of the custody protocol.
+
+load("//tools:layers.bzl", "above")
+
+package(default_visibility = above())
+
+cc_library(
+    name = "sql",
+    srcs = ["sql.cc"],
+    hdrs = ["sql.h"],
+    deps = [
+        "//core:bytes",
+        "@deps//:absl",
+        "@deps//:libpq",
+    ],
+)
+
+cc_library(
+    name = "pool",
+    srcs = [
+        "connection.cc",
+        "pool.cc",
+    ],
+    hdrs = [
+        "connection.h",
+        "pool.h",
+    ],
+    deps = [
+        ":sql",
+        "//core:mutex",
+        "@deps//:absl",
+        "@deps//:libpq",
+    ],
+)
+
+cc_library(
+    name = "migrations",
+    srcs = ["migrations.cc"],
+    hdrs = ["migrations.h"],
+    deps = [
+        ":pool",
+        "//storage/schema",
+    ],
+)
+
+cc_test(
+    name = "postgres_test",
+    size = "small",
+    srcs = ["sql_test.cc"],
+    deps = [
+        ":sql",
+        "@deps//:gtest_main",
+    ],
+)

@@ -1,0 +1,76 @@
+# The custody state machine: every change to a mark, and every decision from a row and its mark.
+# It is pure: no store, clock or secret. //tests/model searches it.
+
+load("//tools:layers.bzl", "above")
+
+package(default_visibility = above())
+
+cc_library(
+    name = "breaker",
+    srcs = ["breaker.cc"],
+    hdrs = ["breaker.h"],
+    deps = ["//core:status"],
+)
+
+cc_library(
+    name = "import_range",
+    srcs = ["import_range.cc"],
+    hdrs = ["import_range.h"],
+    deps = ["//core:algorithm"],
+)
+
+cc_library(
+    name = "mark_moves",
+    srcs = [
+        "mark_moves.cc",
+        "standing.cc",
+    ],
+    hdrs = [
+        "mark.h",
+        "mark_moves.h",
+        "standing.h",
+    ],
+    deps = [
+        "//base:crypto",
+        "//storage/types:key_info",
+    ],
+)
+
+cc_library(
+    name = "pairing",
+    srcs = ["pairing.cc"],
+    hdrs = ["pairing.h"],
+    deps = ["//core:bytes"],
+)
+
+cc_library(
+    name = "version_numbers",
+    srcs = ["version_numbers.cc"],
+    hdrs = ["version_numbers.h"],
+    deps = [":mark_moves"],
+)
+
+# For the tests that take a rule out.
+exports_files(
+    [
+        "import_range.cc",
+        "mark_moves.cc",
+        "pairing.cc",
+    ],
+    visibility = ["//tests/model:__pkg__"],
+)
+
+cc_test(
+    name = "rules_test",
+    size = "small",
+    srcs = [
+        "breaker_test.cc",
+        "mark_moves_test.cc",
+    ],
+    deps = [
+        ":breaker",
+        ":import_range",
+        ":mark_moves",
+        "@deps//:gtest_main",
+    ],
+)

@@ -1,0 +1,49 @@
+#include "storage/tables/generation_rows.h"
+
+namespace leafkeep {
+namespace {
+
+const std::string kStillPending = "state = 0 AND generation_failure = ''";
+
+}  // namespace
+
+sql::Statement InsertPending(const VersionSecrets& secrets, const OpenVersion& key,
+                             const Standing& row) {
+  return {
+      "INSERT INTO key_version (id, name, version, fingerprint, algorithm, state, next_leaf,"
+      " leaf_limit, advance_step, state_tag, public_key, kek_id, wrapped_secret,"
+      " wrapped_tag_key, last_signature)"
+      " VALUES ($1, $2, $3, $4, $5, 0, 0, $6, $7, $8, '', '', '', '', '')",
+      {secrets.id, secrets.name, secrets.version, secrets.fingerprint, secrets.algorithm,
+       row.leaf_limit, row.advance_step, StateTag(key, row)}};
+}
+
+sql::Statement LeaseOldestPending(absl::Duration lease) {
+  return {
+      "UPDATE key_version SET leased_until = now() + $1 WHERE id = (SELECT id FROM key_version"
+      " WHERE " +
+          kStillPending +
+          " AND leased_until NOT BETWEEN now() AND now() + 2 * $1"
+          " ORDER BY created LIMIT 1 FOR NO KEY UPDATE SKIP LOCKED) RETURNING id",
+      {lease}};
+}
+
+sql::Statement RenewGenerationLease(int64_t id, double progress, absl::Duration lease) {
+  return {"UPDATE key_version SET progress = $2, leased_until = now() + $3 WHERE id = $1 AND " +
+              kStillPending,
+          {id, progress, lease}};
+}
+
+sql::Statement EndGenerationLease(int64_t id) {
+  return {"UPDATE key_version SET leased_until = '-infinity' WHERE id = $1", {id}};
+}
+
+sql::Statement DeleteFailedVersions(const std::string& name, View fingerprint) {
+  return {
+      "DELETE FROM key_version WHERE state = 0"
+      " AND generation_failure <> '' AND wrapped_secret = ''"
+      " AND (name = $1 OR fingerprint = $2) RETURNING id, name",
+      {name, fingerprint}};
+}
+
+}  // namespace leafkeep

@@ -1,0 +1,78 @@
+# A key's public Merkle trees: cached in memory, stored in the database, or built again.
+# An upper leaf signs a tree's root only once two computations agree on it.
+
+load("//tools:layers.bzl", "above")
+
+package(default_visibility = above())
+
+cc_library(
+    name = "tree_record",
+    srcs = ["tree_record.cc"],
+    hdrs = ["tree_record.h"],
+    deps = [
+        "//core:signer",
+        "//storage/tables:tagger",
+    ],
+)
+
+cc_library(
+    name = "tree_context",
+    hdrs = ["tree_context.h"],
+    deps = [
+        "//storage/postgres:pool",
+        "//storage/types:observer",
+        "@deps//:absl",
+    ],
+)
+
+cc_library(
+    name = "tree_table",
+    srcs = ["tree_table.cc"],
+    hdrs = ["tree_table.h"],
+    deps = [
+        ":tree_context",
+        ":tree_record",
+        "//storage/tables:open_version",
+        "//storage/tables:tree_rows",
+        "//storage/types:stop",
+    ],
+)
+
+cc_library(
+    name = "tree_builder",
+    srcs = ["tree_builder.cc"],
+    hdrs = ["tree_builder.h"],
+    deps = [
+        ":tree_context",
+        ":tree_table",
+        "//base:thread",
+        "//storage/tables:open_version",
+        "//storage/types:stop",
+        "@deps//:absl",
+    ],
+)
+
+cc_library(
+    name = "tree_cache",
+    srcs = ["tree_cache.cc"],
+    hdrs = ["tree_cache.h"],
+    deps = [
+        ":tree_builder",
+        ":tree_context",
+        "//base:worker_pool",
+        "//core:mutex",
+        "//storage/tables:open_version",
+        "//storage/types:stop",
+        "@deps//:absl",
+    ],
+)
+
+cc_test(
+    name = "trees_test",
+    size = "small",
+    srcs = ["tree_record_test.cc"],
+    deps = [
+        ":tree_record",
+        "@deps//:gtest_main",
+    ],
+)

@@ -1,0 +1,42 @@
+// One row of the ledger.
+
+#ifndef LEAFKEEP_STORAGE_TYPES_LEDGER_ENTRY_H_
+#define LEAFKEEP_STORAGE_TYPES_LEDGER_ENTRY_H_
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "absl/time/time.h"
+#include "core/bytes.h"
+
+namespace leafkeep {
+
+// The numbers are stored.
+enum class EntryKind : uint8_t {
+  kSigned = 1,
+  kSkipped = 2,
+  kPruned = 3,
+  kLost = 4,  // Skipped because the database went back: they may have signed.
+};
+
+// The caller of a lost entry that an operator has accepted. Until then it has none.
+inline constexpr std::string_view kWrittenOff = "written off";
+
+// A row of the ledger: what became of the leaves from `leaf` to `leaf + span - 1`.
+struct LedgerEntry {
+  uint64_t leaf;
+  uint64_t span;
+  EntryKind kind;
+  Bytes digest;
+  Bytes retry_key;
+  std::string caller;  // Printable ASCII.
+  absl::Time at;
+  bool tag_valid = false;
+
+  bool IsOpenLoss() const { return tag_valid && kind == EntryKind::kLost && caller.empty(); }
+};
+
+}  // namespace leafkeep
+
+#endif  // LEAFKEEP_STORAGE_TYPES_LEDGER_ENTRY_H_

@@ -1,0 +1,31 @@
+"""The order of the packages. Each is visible only to those above it, and to tests."""
+
+# From the top down, as in docs/architecture.md.
+_BLOCKS = [
+    ["cli", "cli/commands", "cli/speed", "cli/shell"],
+    ["service", "service/dev", "service/rpc", "service/http", "service/telemetry", "service/access"],
+    [
+        "storage",
+        "storage/ledger",
+        "storage/keys",
+        "storage/custody",
+        "storage/trees",
+        "storage/tables",
+        "storage/witness",
+        "storage/kek",
+        "storage/postgres",
+        "storage/rules",
+        "storage/types",
+    ],
+]
+
+def above():
+    """The visibility of the calling package.
+
+    Returns:
+      The packages above it in its block, and the tests and benchmarks.
+    """
+    here = native.package_name()
+    block = [block for block in _BLOCKS if here in block][0]
+    higher = ["//{}:__pkg__".format(name) for name in block[:block.index(here)]]
+    return higher + ["//bench:__subpackages__", "//tests:__subpackages__"]
