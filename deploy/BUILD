@@ -1,30 +1,54 @@
-# The tarball and the Debian package. docs/install.md says what they hold.
+# The tarball, the Debian package, and an installation into any prefix.
+# docs/install.md says what they hold.
 
-SYSTEM_FILES = glob(["package/system/**"])
+CONTENTS = {
+    "--monitoring": [
+        "chart/monitoring/rules.yml",
+        "chart/monitoring/dashboard.json",
+    ],
+    "--programs": [
+        "//service:leafkeepd",
+        "//cli:leafkeep",
+    ],
+    "--protos": ["//proto:files"],
+    "--verifier": [
+        "//core:verifier_archive",
+        "//core:verifier.h",
+    ],
+}
+
+INPUTS = glob([
+    "package/*.py",
+    "package/system/**",
+]) + [file for files in CONTENTS.values() for file in files]
+
+ARGUMENTS = " ".join([
+    " ".join([option] + ["$({where}s %s)" % file for file in files])
+    for option, files in CONTENTS.items()
+])
 
 genrule(
     name = "packages",
-    srcs = SYSTEM_FILES + [
-        "chart/monitoring/dashboard.json",
-        "chart/monitoring/rules.yml",
-        "//cli:leafkeep",
-        "//proto:files",
-        "//service:leafkeepd",
-    ],
+    srcs = INPUTS,
     outs = [
         "leafkeep.deb",
         "leafkeep.tar.gz",
     ],
-    cmd = """
-        python3 -B $(execpath package/package.py) --out $(RULEDIR) \\
-            --programs $(execpath //service:leafkeepd) $(execpath //cli:leafkeep) \\
-            --protos $(execpaths //proto:files) \\
-            --monitoring $(execpath chart/monitoring/rules.yml) \\
-                $(execpath chart/monitoring/dashboard.json)
-    """,
+    cmd = "python3 -B $(execpath package/package.py) --out $(RULEDIR) " + ARGUMENTS.format(where = "execpath"),
     tags = ["manual"],  # It compresses the programs and their libraries twice.
-    tools = [
-        "package/bundle.py",
-        "package/package.py",
-    ],
+)
+
+# tools/install runs it. It takes the prefix as an absolute path.
+genrule(
+    name = "install_script",
+    srcs = INPUTS,
+    outs = ["install.sh"],
+    cmd = """echo '#!/bin/sh\nexec python3 -B deploy/package/package.py --prefix "$$1" %s' >$@""" % ARGUMENTS.format(where = "rootpath"),
+)
+
+sh_binary(
+    name = "install",
+    srcs = ["install.sh"],
+    data = INPUTS,
+    visibility = ["//tests/library:__pkg__"],
 )

@@ -56,12 +56,12 @@ def without_prefix(binary: bytes, prefix: bytes) -> bytes:
     return re.sub(re.escape(prefix) + rb"[^\0]*\0+", rewrite, binary)
 
 
-def copy_binary(source: Path, folder: Path, prefix: Path) -> None:
+def copy_binary(source: Path, folder: Path, prefix: Path, rpath: str = "$ORIGIN/../lib") -> None:
     folder.mkdir(parents=True, exist_ok=True)
     copy = Path(shutil.copyfile(source, folder / source.name))
     subprocess.check_call(["strip", "--strip-unneeded", copy])
     # RPATH, unlike RUNPATH, comes before LD_LIBRARY_PATH.
-    subprocess.check_call(["patchelf", "--force-rpath", "--set-rpath", "$ORIGIN/../lib", copy])
+    subprocess.check_call(["patchelf", "--force-rpath", "--set-rpath", rpath, copy])
     copy.write_bytes(without_prefix(copy.read_bytes(), bytes(prefix)))
 
 

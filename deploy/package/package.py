@@ -1,15 +1,17 @@
-"""Writes leafkeep.tar.gz and leafkeep.deb. It needs no dpkg, so any Linux can build both."""
+"""Writes leafkeep.tar.gz and leafkeep.deb, or installs the same files. It needs no dpkg."""
 
 import argparse
 import gzip
 import shutil
 import subprocess
+import sys
 import tarfile
 import tempfile
 from collections.abc import Iterable
 from pathlib import Path
 
 from bundle import bundle
+from verifier import add_verifier
 
 SYSTEM = Path(__file__).parent / "system"
 
@@ -38,17 +40,37 @@ def archive(folder: Path, name: str, out: Path) -> Path:
     return out
 
 
-def write_deb(tree: Path, version: str, work: Path, out: Path) -> None:
-    """Moves the files of `tree` to their places in a Debian system."""
+def replace(source: str, target: str) -> None:
+    """Copies a file in such a way that a program which is running keeps the old one."""
+    Path(target).unlink(missing_ok=True)
+    shutil.copy(source, target)
+
+
+def install(tree: Path, verifier: Path, prefix: Path) -> None:
+    """Keeps the bundled libraries out of the prefix's lib, where other programs would load them."""
+    places = {
+        tree / "bin": "lib/leafkeep/bin",
+        tree / "lib": "lib/leafkeep/lib",
+        tree / "share/leafkeep": "share/leafkeep",
+    }
+    for folder, place in places.items():
+        shutil.copytree(folder, prefix / place, copy_function=replace, dirs_exist_ok=True)
+    for file in filter(Path.is_file, verifier.rglob("*")):
+        target = prefix / file.relative_to(verifier)
+        target.parent.mkdir(parents=True, exist_ok=True)
+        replace(str(file), str(target))
+    (prefix / "bin").mkdir(exist_ok=True)
+    for program in (tree / "bin").iterdir():
+        (prefix / "bin" / program.name).unlink(missing_ok=True)
+        (prefix / "bin" / program.name).symlink_to(f"../lib/leafkeep/bin/{program.name}")
+
+
+def write_deb(tree: Path, verifier: Path, version: str, work: Path, out: Path) -> None:
     root, control = work / "root", work / "control"
+    install(tree, verifier, root / "usr")
+    shutil.rmtree(root / "usr/share/leafkeep/systemd")
     copy_into(root / "etc/leafkeep", [SYSTEM / "leafkeepd.env"])
     copy_into(root / "lib/systemd/system", [SYSTEM / "leafkeepd.service"])
-    shutil.rmtree(tree / "share/leafkeep/systemd")
-    shutil.move(tree / "share", root / "usr/share")
-    home = Path(shutil.move(tree, root / "usr/lib/leafkeep"))
-    (root / "usr/bin").mkdir()
-    for program in (home / "bin").iterdir():
-        (root / "usr/bin" / program.name).symlink_to(f"../lib/leafkeep/bin/{program.name}")
 
     copy_into(control, (SYSTEM / "debian").iterdir())
     kib = sum(path.lstat().st_size for path in root.rglob("*")) // 1024
@@ -66,21 +88,33 @@ def write_deb(tree: Path, version: str, work: Path, out: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--out", type=Path, required=True)
+    where = parser.add_mutually_exclusive_group(required=True)
+    where.add_argument("--out", type=Path, help="the folder for the two packages")
+    where.add_argument("--prefix", type=Path, help="install here instead")
+    parser.add_argument("--verifier", type=Path, nargs=2, required=True, help="archive and header")
     for files in ("--programs", "--protos", "--monitoring"):
         parser.add_argument(files, type=Path, nargs="+", required=True)
     args = parser.parse_args()
 
     version = subprocess.check_output([args.programs[0], "--version"], text=True).split()[1]
     with tempfile.TemporaryDirectory() as work:
-        tree = Path(work, "tree")
+        tree, verifier = Path(work, "tree"), Path(work, "verifier")
         bundle(args.programs, tree)
         share = tree / "share/leafkeep"
         copy_into(share / "proto/leafkeep/v1", args.protos)
         copy_into(share / "monitoring", args.monitoring)
         copy_into(share / "systemd", SYSTEM.glob("leafkeepd.*"))
-        archive(tree, "leafkeep", args.out / "leafkeep.tar.gz")
-        write_deb(tree, version, Path(work), args.out / "leafkeep.deb")
+        add_verifier(args.verifier[0], args.verifier[1], version, verifier)
+        if args.prefix is None:
+            write_deb(tree, verifier, version, Path(work), args.out / "leafkeep.deb")
+            shutil.copytree(verifier, tree, dirs_exist_ok=True)
+            archive(tree, "leafkeep", args.out / "leafkeep.tar.gz")
+            return
+        try:
+            install(tree, verifier, args.prefix)
+        except OSError as error:
+            sys.exit(f"Cannot install into {args.prefix}: {error}")
+        print(f"Installed leafkeep and leafkeepd into {args.prefix / 'bin'}.")
 
 
 if __name__ == "__main__":

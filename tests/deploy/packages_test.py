@@ -74,6 +74,33 @@ class TarballTest(unittest.TestCase):
             for folder in (toolchain, CHECKOUT):
                 self.assertFalse(bytes(folder) + b"/" in content, f"{file} names {folder}")
 
+    def test_the_systems_compiler_builds_the_verifiers_example(self) -> None:
+        folder = unpack(TARBALL) / "leafkeep"
+        page = (CHECKOUT / "docs/verifier.md").read_text()
+        (folder / "verify.cc").write_text(page.split("```cpp")[1].split("```")[0])
+        package = folder / "lib/pkgconfig/leafkeep-verifier.pc"
+        flags = run("pkg-config", "--cflags", "--libs", package).split()
+        run("/usr/bin/g++", "-std=c++20", folder / "verify.cc", *flags, "-o", folder / "verify")
+
+        secret, public, signature = folder / "key", folder / "key.raw", folder / "signature"
+        run("openssl", "genpkey", "-algorithm", "SLH-DSA-SHAKE-128f", "-out", secret)
+        run("openssl", "pkey", "-in", secret, "-pubout", "-outform", "der", "-out", public)
+        public.write_bytes(public.read_bytes()[-32:])
+        run(
+            "openssl",
+            "pkeyutl",
+            "-sign",
+            "-rawin",
+            "-inkey",
+            secret,
+            "-in",
+            package,
+            "-out",
+            signature,
+        )
+        verdict = run(folder / "verify", "SLH-DSA-SHAKE-128f", public, package, signature)
+        self.assertEqual(verdict, "valid\n")
+
     def test_openssl_looks_only_in_folders_of_the_system(self) -> None:
         # The toolchain's openssl program, made to load the bundled libraries.
         folder = unpack(TARBALL) / "leafkeep"
@@ -104,6 +131,8 @@ class DebTest(unittest.TestCase):
         system.exec("dpkg", "--install", "/leafkeep.deb")
         protos = system.exec("ls", "/usr/share/leafkeep/proto/leafkeep/v1").split()
         self.assertCountEqual(protos, os.listdir(CHECKOUT / "proto/leafkeep/v1"))
+
+        self.assertTrue((system.root / "usr/lib/pkgconfig/leafkeep-verifier.pc").exists())
 
         authority = Authority()
         for file in authority.issue("IP:127.0.0.1"):

@@ -1,0 +1,201 @@
+#include <gtest/gtest.h>
+
+#include <csignal>
+#include <filesystem>
+#include <set>
+#include <thread>
+
+#include "absl/log/globals.h"
+#include "client/remote_key.h"
+#include "core/verifier.h"
+#include "tests/cli/fixture.h"
+#include "tests/harness/proxy.h"
+
+namespace leafkeep::harness {
+namespace {
+
+using client::Client;
+using client::RemoteKey;
+using client::Signature;
+
+Client ClientOf(const Strings& servers, absl::Duration retry_for = kPatience) {
+  return Must(Client::Create({.servers = servers, .plaintext = true, .retry_for = retry_for}));
+}
+
+bool Verifies(const RemoteKey& key, View message, const Signature& signature) {
+  const Verdict verdict =
+      Verify(key.algorithm().info().name, key.public_key(), message, signature.bytes);
+  return verdict.valid && verdict.leaf == signature.leaf;
+}
+
+class ClientTest : public CliTest {
+ protected:
+  std::string Key() const { return Ok("printf $KEY"); }
+};
+
+TEST_F(ClientTest, TwoClientsOnSeveralThreadsShareAProcess) {
+  CreateKey("LMS-SHA256_M32_H10_W2");
+  const FreshStores stores;
+  const Daemon other(stores, MakeTlsFiles());
+  const Client secure = Must(
+      Client::Create({.servers = {other.address()},
+                      .tls = client::Tls{Read("ca.pem"), Read("alice.pem"), Read("alice.key")}}));
+  v1::CreateKeyRequest create;
+  create.set_key("other");
+  create.set_algorithm("LMS-SHA256_M32_H10_W2");
+  Must(secure.CreateKey(create));
+  ASSERT_TRUE(WaitUntil([&] { return RemoteKey::Open(secure, "other").ok(); }));
+
+  const RemoteKey keys[] = {Must(RemoteKey::Open(ClientOf({server_}), Key())),
+                            Must(RemoteKey::Open(secure, "other"))};
+  std::vector<uint64_t> leaves[8];
+  {
+    std::vector<std::jthread> threads(std::size(leaves));
+    for (size_t t = 0; t < threads.size(); ++t) {
+      threads[t] = std::jthread([&, t] {
+        for (int i = 0; i < 25; ++i) {
+          const std::string message = absl::StrCat(t, "/", i);
+          const Signature signature = Must(keys[t % 2].Sign(AsView(message)));
+          EXPECT_TRUE(Verifies(keys[t % 2], AsView(message), signature));
+          leaves[t].push_back(*signature.leaf);
+        }
+      });
+    }
+  }
+  std::set<uint64_t> used[2];
+  for (size_t t = 0; t < std::size(leaves); ++t)
+    used[t % 2].insert(leaves[t].begin(), leaves[t].end());
+  for (const std::set<uint64_t>& distinct : used) {
+    EXPECT_EQ(distinct.size(), 100);
+    EXPECT_EQ(*distinct.rbegin(), 99);
+  }
+}
+
+TEST_F(ClientTest, LeavesTheProcesssSignalsAndLoggingAlone) {
+  CreateKey();
+  const absl::LogSeverityAtLeast threshold = absl::StderrThreshold();
+  const auto before = std::signal(SIGPIPE, SIG_DFL);
+  Must(Must(RemoteKey::Open(ClientOf({server_}), Key())).Sign(AsView("a")));
+  EXPECT_EQ(std::signal(SIGPIPE, before), SIG_DFL);
+  EXPECT_EQ(absl::StderrThreshold(), threshold);
+}
+
+TEST_F(ClientTest, ErrorsCarryTheirReason) {
+  CreateKey();
+  const Client client = ClientOf({server_});
+  EXPECT_EQ(ReasonOf(RemoteKey::Open(client, "absent").status()), Reason::kKeyNotFound);
+  const auto results =
+      Must(RemoteKey::Open(client, Key())).SignAll(std::vector<client::SignItem>(33));
+  EXPECT_TRUE(results.at(31).ok());
+  EXPECT_EQ(ReasonOf(results.at(32).status()), Reason::kKeyExhausted);
+  EXPECT_FALSE(client::UnsettledOf(results[32].status()));
+}
+
+TEST_F(ClientTest, WrongOptionsAreRefusedBeforeAnyCall) {
+  MakeTlsFiles();
+  const std::string certificate = Read("alice.pem"), key = Read("alice.key");
+  for (const client::Options& options : std::vector<client::Options>{
+           {},
+           {.servers = {}, .plaintext = true},
+           {.servers = {server_, "localhost"}, .plaintext = true},
+           {.plaintext = true, .retry_for = absl::InfiniteDuration()},
+           {.tls = client::Tls{Read("ca.pem"), certificate, key}, .plaintext = true},
+           {.tls = client::Tls{"", certificate, key}},
+           {.tls = client::Tls{"ca.pem", certificate, key}},
+           {.tls = client::Tls{Read("ca.pem"), certificate, Read("stranger.key")}},
+       }) {
+    EXPECT_TRUE(absl::IsInvalidArgument(Client::Create(options).status()));
+  }
+}
+
+TEST_F(ClientTest, AReplicaThatDiesAfterSpendingTheLeafCostsNoSecondOne) {
+  const FreshStores stores;
+  Daemon first(stores);
+  const Daemon second(stores);
+  server_ = second.address();
+  CreateKey();
+  Proxy proxy(first.address());
+  const RemoteKey key = Must(RemoteKey::Open(ClientOf({proxy.address(), server_}), Key()));
+  proxy.Trap(Proxy::kHoldReply, {"marker"});
+  absl::StatusOr<Signature> signature;
+  {
+    const std::jthread caller([&] { signature = key.Sign(AsView("marker")); });
+    EXPECT_TRUE(proxy.WaitForTrap());
+    EXPECT_TRUE(WaitUntil([&] { return Spent() == "1"; }));
+    first.Kill();
+    proxy.Refuse();
+  }
+  EXPECT_TRUE(Must(signature).replayed);
+  EXPECT_TRUE(Verifies(key, AsView("marker"), *signature));
+  EXPECT_EQ(Spent(), "1");
+
+  // The command line takes such a list too, and an act that is never repeated skips a dead server.
+  Ok("leafkeep key rotate $KEY --server " + first.address() + "," + server_);
+}
+
+TEST_F(ClientTest, KeepaliveGivesUpOnAReplicaThatHangs) {
+  const FreshStores stores;
+  Daemon first(stores);
+  const Daemon second(stores);
+  server_ = second.address();
+  CreateKey();
+  const RemoteKey key = Must(RemoteKey::Open(ClientOf({first.address(), server_}), Key()));
+  Must(key.Sign(AsView("a")));
+  first.Signal(SIGSTOP);
+  // Without keepalive this would be DEADLINE_EXCEEDED, which is not repeated.
+  EXPECT_EQ(Must(key.Sign(AsView("b"))).leaf, 1);
+}
+
+TEST_F(ClientTest, AnActThatMayHaveHappenedIsNotRepeated) {
+  CreateKey();
+  Proxy proxy(server_);
+  const Client client = ClientOf({proxy.address(), server_});
+  v1::CreateKeyVersionRequest rotate;
+  rotate.set_key(Key());
+  proxy.Trap(Proxy::kHoldReply, {Key()});
+  absl::Status status;
+  {
+    const std::jthread caller([&] { status = client.CreateKeyVersion(rotate).status(); });
+    EXPECT_TRUE(proxy.WaitForTrap());
+    EXPECT_TRUE(WaitUntil(
+        [&] { return Field(Ok("leafkeep key show $KEY --json"), "/versions/1/version") == "2"; }));
+    proxy.Cut();
+  }
+  EXPECT_FALSE(client::ConnectionFailureOf(status).value().unsent());
+  EXPECT_EQ(Field(Ok("leafkeep key show $KEY --json"), "/versions/2"), "absent");
+}
+
+TEST_F(ClientTest, ARefusalAfterALostAnswerStillTellsHowToAskAgain) {
+  CreateKey();
+  Proxy proxy(server_);
+  const RemoteKey key = Must(RemoteKey::Open(ClientOf({proxy.address(), server_}), Key()));
+  proxy.Trap(Proxy::kHoldReply, {"marker"});
+  absl::Status status;
+  {
+    const std::jthread caller([&] { status = key.Sign(AsView("marker")).status(); });
+    EXPECT_TRUE(WaitUntil([&] { return Spent() == "1"; }));
+    Ok("leafkeep key disable $KEY");
+    proxy.Refuse();
+  }
+  EXPECT_EQ(ReasonOf(status), Reason::kKeyDisabled);
+  Ok("leafkeep key enable $KEY");
+  EXPECT_TRUE(
+      Must(key.Sign(AsView("marker"), {client::UnsettledOf(status).value().request_id})).replayed);
+}
+
+TEST_F(ClientTest, StreamsAMessageThatIsTooLongForOneCall) {
+  CreateKey();
+  const RemoteKey key = Must(RemoteKey::Open(ClientOf({server_}), Key()));
+  const Bytes message(9 * kMiB + 1, 7);
+  EXPECT_TRUE(Verifies(key, message, Must(key.Sign(message))));
+}
+
+TEST_F(ClientTest, TheDocsProgramSigns) {
+  CreateKey();
+  Write("message", "hello");
+  Ok(std::filesystem::absolute("tests/library/client_example").string() +
+     " $KEY hello $LEAFKEEP_SERVER >message.sig && leafkeep verify --key $KEY message");
+}
+
+}  // namespace
+}  // namespace leafkeep::harness
