@@ -6,3 +6,4 @@ dependencies:
   - buildifier=8.5.1
   - buf=1.66.0
   - shellcheck=0.11
+  - actionlint=1.7.12
