@@ -96,8 +96,10 @@ TEST_P(EitherWitness, RestoreThatLosesVersionsRaisesTheAlarmAndTheirNumbersStayT
 // A dump makes the tables, then loads them one by one, and adds their constraints last.
 TEST_F(CustodyTest, SweepHalfwayThroughARestoreLeavesNothingInItsWay) {
   Replica& replica = StartWithKey(kLms32, {kSweepOften});
+  // A sweep that met the end of the generation has noted the number, whose row was still pending.
   Sql(stores_.database,
-      "ALTER TABLE lost_number DROP CONSTRAINT lost_number_pkey; DELETE FROM key_version");
+      "ALTER TABLE lost_number DROP CONSTRAINT lost_number_pkey; DELETE FROM lost_number;"
+      " DELETE FROM key_version");
   ASSERT_TRUE(WaitUntil([&] {
     return Mentions(replica.Log(), "background_failed") || Mentions(replica.Log(), "rollback_seen");
   }));
