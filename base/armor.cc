@@ -100,8 +100,8 @@ std::optional<Decoded> DecodeBase64(Lines lines) {
 bool IsHexLine(std::string_view line) { return DecodeHex({&line, 1}).has_value(); }
 
 bool IsBase64Line(std::string_view line) {
-  return line.find_first_of(" \t") == std::string_view::npos &&
-         DecodeBase64({&line, 1}).has_value();
+  const std::vector<std::string_view> unpadded = absl::StrSplit(line, '=');
+  return line.find_first_of(" \t") == std::string_view::npos && DecodeBase64(unpadded).has_value();
 }
 
 // The lines below the last one that is not data.
