@@ -1,3 +1,6 @@
+# The demo, which shows both programs at work.
+# README.md says how to run it.
+
 sh_binary(
     name = "demo",
     srcs = ["//tools:demo.sh"],

@@ -1,4 +1,5 @@
 # The core's benchmarks: tools/bazel run //bench
+# The scripts beside them measure the whole service; see docs/performance.md.
 
 cc_binary(
     name = "bench",

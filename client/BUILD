@@ -49,6 +49,7 @@ cc_library(
 cc_library(
     name = "options",
     hdrs = ["options.h"],
+    visibility = ["//visibility:public"],
     deps = ["@deps//:absl"],
 )
 

@@ -115,8 +115,8 @@ absl::Status Connection::Run(Repeat repeat, absl::FunctionRef<absl::Status(Repli
 
 // A request goes only to an open connection, so a failure here shows that it was not sent.
 absl::Status Connection::Reach(Replica& replica) const {
-  const auto deadline =
-      absl::ToChronoTime(absl::Now() + std::max(kReconnect, retry_for_ / replicas_.size()));
+  const auto deadline = absl::ToChronoTime(
+      absl::Now() + std::clamp(retry_for_ / replicas_.size(), kReconnect, kKeepalive));
   grpc::Channel& channel = *replica.channel;
   grpc_connectivity_state state = channel.GetState(/*try_to_connect=*/true);
   while (state != GRPC_CHANNEL_READY && state != GRPC_CHANNEL_TRANSIENT_FAILURE) {

@@ -1,4 +1,5 @@
 # The command line, end to end against a real daemon.
+# Its fixture serves every test that runs leafkeep as a user would.
 
 PROGRAMS = [
     "//cli:leafkeep",

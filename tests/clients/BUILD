@@ -1,3 +1,4 @@
+# The Python and Go examples, and grpcurl, against a real daemon.
 # Needs the programs that tests/clients/run builds.
 cc_test(
     name = "clients_test",

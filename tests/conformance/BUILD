@@ -1,4 +1,5 @@
 # Runs a folder of known answers: tools/bazel run //tests/conformance -- DIR
+# Each case runs once for every kernel that this processor has.
 
 cc_binary(
     name = "conformance",

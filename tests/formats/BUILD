@@ -1,3 +1,6 @@
+# Key, signature and certificate files, as other programs and people write them.
+# The samples are also the fuzzers' seeds.
+
 package(default_testonly = True)
 
 cc_library(

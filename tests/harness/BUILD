@@ -1,4 +1,5 @@
 # What end-to-end tests share. Only :client needs gRPC.
+# It starts PostgreSQL servers, daemons and proxies, none of which outlives the test.
 
 package(
     default_testonly = True,

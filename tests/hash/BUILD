@@ -1,3 +1,4 @@
+# The hash functions on every kernel, and which kernel is chosen.
 # Outside core, because the expected digests come from OpenSSL.
 
 cc_test(

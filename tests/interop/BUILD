@@ -1,4 +1,5 @@
 # The daemon and the command line, judged by other people's programs.
+# The commands of the guides run here too.
 
 package(default_testonly = True)
 

@@ -1,4 +1,5 @@
 # The model-based test of custody. The Spin model beside it is run by ./check.
+# It searches the pure state machine, and real daemons, for a leaf that signs twice.
 
 package(default_testonly = True)
 

@@ -1,4 +1,5 @@
 # What holds for every family, checked through the registry.
+# Known answers from other implementations, and seeded properties.
 
 cc_test(
     name = "schemes_test",

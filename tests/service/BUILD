@@ -1,4 +1,5 @@
 # leafkeepd from the outside, on real PostgreSQL.
+# Its RPCs, access rules, metrics and commands.
 
 cc_library(
     name = "fixture",
