@@ -80,7 +80,8 @@ class TarballTest(unittest.TestCase):
         (folder / "verify.cc").write_text(page.split("```cpp")[1].split("```")[0])
         package = folder / "lib/pkgconfig/leafkeep-verifier.pc"
         flags = run("pkg-config", "--cflags", "--libs", package).split()
-        run("/usr/bin/g++", "-std=c++20", folder / "verify.cc", *flags, "-o", folder / "verify")
+        compiler = ("env", "PATH=/usr/bin:/bin", "g++")  # The toolchain has a linker of its own.
+        run(*compiler, "-std=c++20", folder / "verify.cc", *flags, "-o", folder / "verify")
 
         secret, public, signature = folder / "key", folder / "key.raw", folder / "signature"
         run("openssl", "genpkey", "-algorithm", "SLH-DSA-SHAKE-128f", "-out", secret)
