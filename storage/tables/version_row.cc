@@ -175,8 +175,13 @@ sql::Statement UpdateNextLeaf(const OpenVersion& key, const Standing& after) {
 }
 
 sql::Statement UpdateInStep(int64_t id, std::optional<absl::Time> in_step_at, uint64_t witnessed) {
-  return {"UPDATE key_version SET in_step_at = $2, witnessed_leaf = $3 WHERE id = $1",
-          {id, in_step_at, witnessed}};
+  // The caller may have read its time before a restore, so the database's own bounds it.
+  return {
+      "UPDATE key_version SET witnessed_leaf = $3, in_step_at ="
+      " CASE WHEN $2::timestamptz IS NOT NULL THEN"
+      "  least($2, coalesce(in_step_at, (SELECT swept_at FROM installation), 'epoch')) END"
+      " WHERE id = $1",
+      {id, in_step_at, witnessed}};
 }
 
 sql::Statement SelectHolderOf(const Digest& fingerprint) {

@@ -48,7 +48,13 @@ TEST_P(EitherWitness, SweepThatLacksAKekDoesNotCountAndReseedSaysSo) {
   MustRun(stores_.Command("rewrap"));
 
   Replica& replica = StartOn({stores_.database, stores_.witness, {new_kek}}, {kSweepOften});
-  Restore(stores_.database, before_rewrap);
+  ASSERT_TRUE(WaitUntil([&] {
+    return SqlNumber(stores_.database, absl::StrCat("SELECT count(*) FROM installation WHERE "
+                                                    "swept_at > timestamptz '",
+                                                    swept, " UTC' + interval '1 second'")) == 1;
+  }));
+  // The lock lets a sweep begin before the restore, and read the rows after it.
+  Restore(stores_.database, "LOCK key_version; SELECT pg_sleep(0.5);\n" + before_rewrap);
   ASSERT_TRUE(replica.WaitForLog("WRONG_KEK"));
   EXPECT_TRUE(WaitUntil([&] { return replica.Metric("leafkeep_last_sweep_age_seconds") > 2; },
                         absl::Seconds(20)));
