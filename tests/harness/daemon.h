@@ -67,7 +67,7 @@ class Daemon {
   Stores stores_;
   Strings flags_;
   ProcessOptions options_;
-  std::string address_ = "127.0.0.1:0";
+  std::string address_ = FreeAddress();
   std::string metrics_address_;
   std::optional<Process> process_;
 };

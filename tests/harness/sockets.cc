@@ -7,6 +7,8 @@
 
 #include <cerrno>
 #include <cstdint>
+#include <deque>
+#include <mutex>
 
 #include "absl/strings/numbers.h"
 #include "absl/strings/strip.h"
@@ -16,6 +18,7 @@ namespace leafkeep::harness {
 namespace {
 
 constexpr std::string_view kLoopback = "127.0.0.1:";
+constexpr size_t kMostReserved = 128;  // Each takes a descriptor.
 
 struct Endpoint {
   explicit Endpoint(std::string_view address) {
@@ -63,9 +66,25 @@ int Listen(std::string& address) {
 }
 
 std::string FreeAddress() {
-  std::string address = absl::StrCat(kLoopback, 0);
-  close(Listen(address));
-  return address;
+  // Linux never picks a port to which a socket is bound, but lets a server that names the port
+  // share it with one that does not listen, if both set SO_REUSEADDR.
+  Endpoint endpoint(absl::StrCat(kLoopback, 0));
+  const int socket = endpoint.NewSocket();
+  const int on = 1;
+  if (setsockopt(socket, SOL_SOCKET, SO_REUSEADDR, &on, sizeof on) != 0 ||
+      bind(socket, &endpoint.any, endpoint.size) != 0 ||
+      getsockname(socket, &endpoint.any, &endpoint.size) != 0) {
+    Fail("cannot reserve a port");
+  }
+  static std::mutex mutex;
+  static std::deque<int> reserved;
+  const std::scoped_lock lock(mutex);
+  reserved.push_back(socket);
+  if (reserved.size() > kMostReserved) {
+    close(reserved.front());
+    reserved.pop_front();
+  }
+  return absl::StrCat(kLoopback, ntohs(endpoint.inet.sin_port));
 }
 
 bool SendAll(int socket, std::string_view bytes) {

@@ -12,7 +12,7 @@ namespace leafkeep::harness {
 int Connect(const std::string& address);
 // Returns a descriptor. Port 0 in `address` is replaced by the one that was picked.
 int Listen(std::string& address);
-// An address that was free a moment ago, for a program that cannot pick its own.
+// An address for a server. No other program is given its port, even while that server is down.
 std::string FreeAddress();
 
 bool SendAll(int socket, std::string_view bytes);
