@@ -21,9 +21,16 @@ absl::StatusOr<Address> Address::Parse(std::string_view text) {
 }
 
 bool Address::IsServer(std::string_view text) {
-  const absl::StatusOr<Address> address = Parse(text);
-  return address.ok() && address->port != 0 && !text.starts_with(':') &&
-         text.find(' ') == text.npos;
+  const auto names_both = [](std::string_view rest) {
+    const absl::StatusOr<Address> address = Parse(rest);
+    return address.ok() && address->port != 0 && !rest.starts_with(':') &&
+           rest.find(' ') == rest.npos;
+  };
+  // The name of one of gRPC's resolvers may come first.
+  for (const std::string_view resolver : {"", "dns:", "ipv4:", "ipv6:"}) {
+    if (text.starts_with(resolver) && names_both(text.substr(resolver.size()))) return true;
+  }
+  return false;
 }
 
 bool Address::IsLoopback() const {

@@ -18,6 +18,15 @@ TEST(Address, NeedsAPortAndBracketsAroundIpv6) {
   }
 }
 
+TEST(Address, ServerNamesHostAndPortAfterAnyResolver) {
+  for (const char* text : {"a:1", "dns:1", "dns:a:1", "ipv4:127.0.0.1:1", "ipv6:[::1]:1"}) {
+    EXPECT_TRUE(Address::IsServer(text)) << text;
+  }
+  for (const char* text : {":1", "a:0", "a b:1", "dns:a", "dns::1", "dns:///a:1", "b:a:1"}) {
+    EXPECT_FALSE(Address::IsServer(text)) << text;
+  }
+}
+
 TEST(Address, LoopbackIsToldBySpellingAlone) {
   for (const char* text : {"127.0.0.1:1", "127.9.9.9:1", "[::1]:1", "localhost:1"}) {
     EXPECT_TRUE(Address::Parse(text).value().IsLoopback()) << text;
