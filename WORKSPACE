@@ -53,6 +53,10 @@ installed_libraries(
                 "storage/sites",
             ],
         ),
+        "curl": library(
+            linkopts = ["-lcurl"],
+            users = ["service/tokens"],
+        ),
         "grpc": library(
             packages = ["grpc++"],
             users = [
@@ -82,6 +86,10 @@ installed_libraries(
             linkopts = ["-lp11-kit"],
             users = ["storage/kek"],
         ),
+        "pkcs11_headers": library(
+            includes = ["p11-kit-1"],
+            users = ["client/pkcs11"],
+        ),
         "prometheus": library(
             linkopts = ["-lprometheus-cpp-core"],
             users = ["service/telemetry"],
@@ -94,6 +102,13 @@ installed_libraries(
                 "proto",
                 "service",
             ],
+        ),
+        "ssl": library(
+            packages = [
+                "libcrypto",
+                "libssl",
+            ],
+            users = ["service"],
         ),
         "sodium": library(
             packages = ["libsodium"],

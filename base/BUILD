@@ -2,6 +2,7 @@
 # Nothing here knows of keys or leaves.
 
 package(default_visibility = [
+    "//base:__subpackages__",
     "//bench:__subpackages__",
     "//cli:__subpackages__",
     "//client:__subpackages__",
@@ -145,6 +146,30 @@ cc_library(
     deps = ["@deps//:absl"],
 )
 
+cc_library(
+    name = "bearer_token",
+    srcs = ["bearer_token.cc"],
+    hdrs = ["bearer_token.h"],
+    deps = [
+        ":armor",
+        ":file",
+        "//core:status",
+        "@deps//:absl",
+    ],
+)
+
+cc_library(
+    name = "settings_file",
+    srcs = ["settings_file.cc"],
+    hdrs = ["settings_file.h"],
+    deps = [
+        ":armor",
+        ":file",
+        "//core:bytes",
+        "@deps//:absl",
+    ],
+)
+
 cc_test(
     name = "base_test",
     size = "small",
@@ -153,12 +178,14 @@ cc_test(
         "armor_test.cc",
         "cpu_quota_test.cc",
         "file_test.cc",
+        "settings_file_test.cc",
     ],
     deps = [
         ":address",
         ":armor",
         ":cpu_quota",
         ":file",
+        ":settings_file",
         "@deps//:absl",
         "@deps//:gtest_main",
     ],

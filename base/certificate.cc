@@ -2,7 +2,9 @@
 
 #include <openssl/err.h>
 #include <openssl/pem.h>
+#include <openssl/x509v3.h>
 
+#include <algorithm>
 #include <memory>
 
 #include "absl/time/clock.h"
@@ -38,6 +40,22 @@ class PemReader {
   std::unique_ptr<BIO, decltype(&BIO_free)> bio_;
 };
 
+std::string Utf8Of(const ASN1_STRING* string) {
+  unsigned char* bytes = nullptr;
+  const int size = ASN1_STRING_to_UTF8(&bytes, string);
+  std::string text(bytes, bytes + std::max(size, 0));
+  OPENSSL_free(bytes);
+  return text;
+}
+
+std::string FirstName(const GENERAL_NAMES* names, int type) {
+  for (int i = 0; i < sk_GENERAL_NAME_num(names); ++i) {
+    const GENERAL_NAME* name = sk_GENERAL_NAME_value(names, i);
+    if (name->type == type) return Utf8Of(name->d.ia5);
+  }
+  return "";
+}
+
 }  // namespace
 
 std::optional<KeyPairFlaw> FindKeyPairFlaw(std::string_view chain, std::string_view key) {
@@ -59,6 +77,21 @@ bool HoldsWholeCertificates(std::string_view pem) {
   int count = 0;
   while (reader.NextCertificate() != nullptr) ++count;
   return count > 0 && ERR_GET_REASON(ERR_peek_last_error()) == PEM_R_NO_START_LINE;
+}
+
+CertificateNames NamesOf(std::string_view pem) {
+  PemReader reader(pem);
+  const Certificate certificate = reader.NextCertificate();
+  if (certificate == nullptr) return {};
+  const std::unique_ptr<GENERAL_NAMES, decltype(&GENERAL_NAMES_free)> others(
+      static_cast<GENERAL_NAMES*>(
+          X509_get_ext_d2i(certificate.get(), NID_subject_alt_name, nullptr, nullptr)),
+      GENERAL_NAMES_free);
+  const X509_NAME* subject = X509_get_subject_name(certificate.get());
+  const X509_NAME_ENTRY* common =
+      X509_NAME_get_entry(subject, X509_NAME_get_index_by_NID(subject, NID_commonName, -1));
+  return {FirstName(others.get(), GEN_URI), FirstName(others.get(), GEN_DNS),
+          common == nullptr ? "" : Utf8Of(X509_NAME_ENTRY_get_data(common))};
 }
 
 absl::Time ExpiryOf(std::string_view pem) {

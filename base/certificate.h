@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <string_view>
 
 #include "absl/time/time.h"
@@ -25,6 +26,14 @@ std::optional<KeyPairFlaw> FindKeyPairFlaw(std::string_view chain, std::string_v
 
 // Whether there is a certificate, and none is damaged.
 bool HoldsWholeCertificates(std::string_view pem);
+
+// The first name of each kind in the first certificate. Empty where there is none.
+struct CertificateNames {
+  std::string uri;
+  std::string dns;
+  std::string common;
+};
+CertificateNames NamesOf(std::string_view pem);
 
 // Of the first certificate. Long ago if there is none.
 absl::Time ExpiryOf(std::string_view pem);

@@ -7,6 +7,7 @@ cc_binary(
     visibility = ["//visibility:public"],
     deps = [
         "//base:keep_openssl",
+        "//cli/access",
         "//cli/commands",
         "//cli/commands:cert",
         "//cli/oversight",

@@ -1,5 +1,6 @@
 #include <csignal>
 
+#include "cli/access/commands.h"
 #include "cli/commands/cert.h"
 #include "cli/commands/commands.h"
 #include "cli/oversight/commands.h"
@@ -25,6 +26,8 @@ void AddCommands(Parser& program) {
   AddExportCommand(audit);
   AddEventsCommand(audit);
   AddCheckCommand(audit);
+  AddWhoAmICommand(program);
+  AddHelperCommand(program);
   AddSpeedCommand(program);
   AddBenchCommand(program);
 }

@@ -65,6 +65,7 @@ cc_library(
         ":grpc_status",
         ":options",
         ":retry_policy",
+        ":token_file",
         "//base:address",
         "//base:certificate",
         "//base:instant",
@@ -120,6 +121,18 @@ cc_library(
         "//core:status",
         "//proto:messages",
         "@deps//:absl",
+    ],
+)
+
+cc_library(
+    name = "token_file",
+    srcs = ["token_file.cc"],
+    hdrs = ["token_file.h"],
+    deps = [
+        "//base:bearer_token",
+        "//core:mutex",
+        "//core:status",
+        "@deps//:grpc",
     ],
 )
 

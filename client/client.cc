@@ -34,6 +34,10 @@ absl::StatusOr<v1::ListAlgorithmsResponse> Client::ListAlgorithms(
   return connection_->Call(&Signing::ListAlgorithms, request);
 }
 
+absl::StatusOr<v1::WhoAmIResponse> Client::WhoAmI(const v1::WhoAmIRequest& request) const {
+  return connection_->Call(&Signing::WhoAmI, request);
+}
+
 absl::StatusOr<v1::GetKeyResponse> Client::GetKey(const v1::GetKeyRequest& request) const {
   return connection_->Call(&Keys::GetKey, request);
 }

@@ -40,6 +40,7 @@ class Client {
       const v1::CheckGenuineRequest& request) const;
   absl::StatusOr<v1::ListAlgorithmsResponse> ListAlgorithms(
       const v1::ListAlgorithmsRequest& request) const;
+  absl::StatusOr<v1::WhoAmIResponse> WhoAmI(const v1::WhoAmIRequest& request) const;
   absl::StatusOr<v1::GetKeyResponse> GetKey(const v1::GetKeyRequest& request) const;
   absl::StatusOr<v1::ListKeysResponse> ListKeys(const v1::ListKeysRequest& request) const;
   absl::StatusOr<v1::ListLedgerEntriesResponse> ListLedgerEntries(

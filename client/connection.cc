@@ -10,6 +10,7 @@
 #include "base/address.h"
 #include "base/certificate.h"
 #include "client/grpc_status.h"
+#include "client/token_file.h"
 #include "proto/api_limits.h"
 
 namespace leafkeep::client {
@@ -39,14 +40,27 @@ absl::Status Check(const Options& options) {
     return refuse("retry_for must be above 0, and at most a day.");
   }
   if (options.plaintext == options.tls.has_value()) return refuse("give either tls or plaintext.");
-  if (options.plaintext) return absl::OkStatus();
+  const bool has_token = !options.token_file.empty();
+  if (options.plaintext) return has_token ? refuse("a token needs tls.") : absl::OkStatus();
   // gRPC would take an empty one to mean every CA that the system trusts.
   if (!absl::StrContains(options.tls->ca, "CERTIFICATE-----"))
     return refuse("tls.ca must be the PEM text of a certificate.");
+  if (has_token) {
+    if (options.tls->certificate.empty() && options.tls->key.empty()) return absl::OkStatus();
+    return refuse("give either token_file, or tls.certificate and tls.key.");
+  }
   if (!FindKeyPairFlaw(options.tls->certificate, options.tls->key)) return absl::OkStatus();
   return refuse(
       "tls.certificate must hold a certificate that has not expired, and tls.key its key, not "
       "encrypted and of at least 112 bits of security. Both are PEM text, not paths.");
+}
+
+absl::StatusOr<std::shared_ptr<grpc::ChannelCredentials>> CredentialsFor(const Options& options) {
+  if (options.plaintext) return grpc::InsecureChannelCredentials();
+  auto tls = grpc::SslCredentials({options.tls->ca, options.tls->key, options.tls->certificate});
+  if (options.token_file.empty()) return tls;
+  ASSIGN_OR_RETURN(const auto token, TokenFileCredentials(options.token_file));
+  return grpc::CompositeChannelCredentials(tls, token);
 }
 
 grpc::ChannelArguments ArgumentsFor(bool plaintext, absl::Duration retry_for) {
@@ -88,17 +102,17 @@ absl::Status Replica::Outcome(const grpc::Status& status) const {
 
 absl::StatusOr<std::unique_ptr<Connection>> Connection::Create(const Options& options) {
   RETURN_IF_ERROR(Check(options));
-  return std::unique_ptr<Connection>(new Connection(options));
+  ASSIGN_OR_RETURN(auto credentials, CredentialsFor(options));
+  return std::unique_ptr<Connection>(new Connection(options, std::move(credentials)));
 }
 
-Connection::Connection(const Options& options)
+Connection::Connection(const Options& options,
+                       std::shared_ptr<grpc::ChannelCredentials> credentials)
     : plaintext_(options.plaintext),
       retry_for_(options.retry_for),
       waiting_{.wait_for_approval = options.wait_for_approval,
                .on_approval_wait = options.on_approval_wait},
-      credentials_(options.tls ? grpc::SslCredentials(
-                                     {options.tls->ca, options.tls->key, options.tls->certificate})
-                               : grpc::InsecureChannelCredentials()),
+      credentials_(std::move(credentials)),
       replicas_(options.servers.size()) {
   for (size_t i = 0; i < replicas_.size(); ++i) replicas_[i] = NewReplica(options.servers[i]);
 }

@@ -69,7 +69,7 @@ class Connection {
   }
 
  private:
-  explicit Connection(const Options& options);
+  Connection(const Options& options, std::shared_ptr<grpc::ChannelCredentials> credentials);
 
   absl::Status Retry(Repeat repeat, absl::FunctionRef<absl::Status(Replica&)> attempt);
   std::shared_ptr<Replica> NewReplica(const std::string& server) const;

@@ -12,7 +12,7 @@
 
 namespace leafkeep::client {
 
-// Mutual TLS. Each is the text of a PEM file.
+// Each is the text of a PEM file. With a token_file, give only `ca`.
 struct Tls {
   std::string ca;           // That of the daemons' certificates.
   std::string certificate;  // The caller's, and then any intermediates.
@@ -36,6 +36,10 @@ struct Options {
   absl::Duration wait_for_approval = absl::ZeroDuration();
   // Optional. Told the id of each request that a call begins to wait for, on the call's thread.
   std::function<void(const std::string& id)> on_approval_wait = nullptr;
+
+  // Optional. A file with an OIDC token, to show in place of a certificate. It is read for each
+  // call, so that it can be replaced. While it is missing or empty, the last token is used.
+  std::string token_file = {};
 };
 
 }  // namespace leafkeep::client

@@ -45,6 +45,11 @@ absl::StatusOr<const Prehash*> FindPrehash(std::string_view name) {
                absl::StrJoin(kPrehashes, ", ", by_name), ".");
 }
 
+Bytes PureFrame(View context) {
+  const std::array<uint8_t, 2> head = {0, static_cast<uint8_t>(context.size())};
+  return Concat({head, context});
+}
+
 absl::StatusOr<Bytes> FrameFor(const AlgorithmInfo& algorithm, View context,
                                std::string_view prehash, size_t message_size) {
   const Framing framing = algorithm.family->framing;
@@ -61,15 +66,14 @@ absl::StatusOr<Bytes> FrameFor(const AlgorithmInfo& algorithm, View context,
                  kMaxContextSize, ".");
   }
 
-  const std::array<uint8_t, 2> head = {static_cast<uint8_t>(prehash.empty() ? 0 : 1),
-                                       static_cast<uint8_t>(context.size())};
-  if (prehash.empty()) return Concat({head, context});
+  if (prehash.empty()) return PureFrame(context);
 
   ASSIGN_OR_RETURN(const Prehash* hash, FindPrehash(prehash));
   if (message_size != hash->digest_size) {
     return Error(Reason::kBadRequest, "with pre-hash ", hash->name, " the message must be its ",
                  hash->digest_size, "-byte digest, not ", message_size, " bytes.");
   }
+  const std::array<uint8_t, 2> head = {1, static_cast<uint8_t>(context.size())};
   return Concat({head, context, kOidPrefix, View(&hash->oid_arc, 1)});
 }
 

@@ -30,6 +30,9 @@ absl::StatusOr<const Prehash*> FindPrehash(std::string_view name);
 absl::StatusOr<Bytes> FrameFor(const AlgorithmInfo& algorithm, View context,
                                std::string_view prehash, size_t message_size);
 
+// That frame for a scheme that has one, no pre-hash, and a context that is not too long.
+Bytes PureFrame(View context);
+
 }  // namespace leafkeep
 
 #endif  // LEAFKEEP_CORE_FRAMING_H_

@@ -56,30 +56,59 @@ void HashSubtrees(const TreeHasher& hasher, size_t n, int height, std::vector<ui
   }
 }
 
+// Jobs hash the subtrees below one level, in any order, and Finish hashes the levels above it.
+class Builder {
+ public:
+  Builder(const TreeShape& shape, const TreeHasher& hasher) : shape_(shape), hasher_(hasher) {}
+
+  size_t jobs() const { return shape_.NodesAt(split_); }
+
+  void Do(size_t job) {
+    HashSubtrees(hasher_, shape_.node_size, split_, Run(job << split_, size_t{1} << split_),
+                 [&](int level, Rows nodes) {
+                   if (level < shape_.floor) return;
+                   Copy(nodes.bytes(),
+                        Level(level).Slice(job * nodes.count(), nodes.count()).bytes());
+                 });
+  }
+
+  Tree Finish() && {
+    for (int level = split_ + 1; level <= shape_.height; ++level) {
+      hasher_.Parents(level, Run(0, shape_.NodesAt(level)),
+                      Rows(Level(level - 1).bytes(), 2 * shape_.node_size), Level(level));
+    }
+    return {shape_, std::move(kept_)};
+  }
+
+ private:
+  static int SplitOf(const TreeShape& shape) {
+    const int leaves_log = std::countr_zero(std::bit_floor(shape.NodesAt(0)));
+    const int wanted = std::clamp(leaves_log - kMinJobsLog, kMinJobHeight, kMaxJobHeight);
+    return std::clamp(wanted, shape.floor, shape.height);
+  }
+
+  OutRows Level(int level) {
+    return {kept_.data() + shape_.OffsetOf(level), shape_.node_size, shape_.NodesAt(level)};
+  }
+
+  const TreeShape shape_;
+  const TreeHasher& hasher_;
+  const int split_ = SplitOf(shape_);
+  Bytes kept_ = Bytes(shape_.ByteSize());
+};
+
 }  // namespace
 
 absl::StatusOr<Tree> Build(const TreeShape& shape, const TreeHasher& hasher, ParallelFor run) {
-  const size_t n = shape.node_size;
-  Bytes kept(shape.ByteSize());
-  const auto level_of = [&](int level) {
-    return OutRows(kept.data() + shape.OffsetOf(level), n, shape.NodesAt(level));
-  };
+  Builder builder(shape, hasher);
+  RETURN_IF_ERROR(run(builder.jobs(), [&](size_t job) { builder.Do(job); }));
+  return std::move(builder).Finish();
+}
 
-  const int leaves_log = std::countr_zero(std::bit_floor(shape.NodesAt(0)));
-  const int wanted = std::clamp(leaves_log - kMinJobsLog, kMinJobHeight, kMaxJobHeight);
-  const int split = std::clamp(wanted, shape.floor, shape.height);
-  RETURN_IF_ERROR(run(shape.NodesAt(split), [&](size_t job) {
-    HashSubtrees(
-        hasher, n, split, Run(job << split, size_t{1} << split), [&](int level, Rows nodes) {
-          if (level < shape.floor) return;
-          Copy(nodes.bytes(), level_of(level).Slice(job * nodes.count(), nodes.count()).bytes());
-        });
-  }));
-  for (int level = split + 1; level <= shape.height; ++level) {
-    hasher.Parents(level, Run(0, shape.NodesAt(level)), Rows(level_of(level - 1).bytes(), 2 * n),
-                   level_of(level));
-  }
-  return Tree(shape, std::move(kept));
+Tree BuildHere(const TreeShape& shape, const TreeHasher& hasher) {
+  Builder builder(shape, hasher);
+  for (size_t job = 0; job < builder.jobs(); ++job) builder.Do(job);
+  return std::move(builder).Finish();
 }
 
 Bytes SubtreeRoot(const TreeHasher& hasher, size_t node_size, int level, uint32_t index) {

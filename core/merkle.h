@@ -29,6 +29,8 @@ class TreeHasher : public NodeHasher {
 };
 
 absl::StatusOr<Tree> Build(const TreeShape& shape, const TreeHasher& hasher, ParallelFor run);
+// The same on the calling thread, where it cannot fail.
+Tree BuildHere(const TreeShape& shape, const TreeHasher& hasher);
 
 // Node `index` of `level`, from the leaves under it, on the calling thread.
 Bytes SubtreeRoot(const TreeHasher& hasher, size_t node_size, int level, uint32_t index);

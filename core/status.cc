@@ -34,6 +34,7 @@ constexpr auto kRows = std::to_array<Row>({
     {"SELF_CHECK_FAILED", kDataLoss},        {"WRONG_KEK", kFailedPrecondition},
     {"KEK_UNAVAILABLE", kUnavailable},       {"APPROVAL_REQUIRED", kFailedPrecondition},
     {"APPROVAL_NOT_FOUND", kNotFound},       {"APPROVAL_CLOSED", kFailedPrecondition},
+    {"ISSUER_UNAVAILABLE", kUnavailable},
 });
 static_assert(kRows.size() == kReasonCount);
 

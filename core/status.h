@@ -43,8 +43,9 @@ enum class Reason : uint8_t {
   kApprovalRequired,
   kApprovalNotFound,
   kApprovalClosed,
+  kIssuerUnavailable,
 };
-inline constexpr int kReasonCount = static_cast<int>(Reason::kApprovalClosed) + 1;
+inline constexpr int kReasonCount = static_cast<int>(Reason::kIssuerUnavailable) + 1;
 
 std::string_view NameOf(Reason reason);
 absl::StatusCode CodeOf(Reason reason);

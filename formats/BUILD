@@ -23,6 +23,13 @@ cc_library(
     name = "identifiers",
     srcs = ["identifiers.cc"],
     hdrs = ["identifiers.h"],
+    visibility = [
+        "//bench:__subpackages__",
+        "//cli:__subpackages__",
+        "//client/plugin:__pkg__",
+        "//formats:__subpackages__",
+        "//tests:__subpackages__",
+    ],
     deps = [
         ":der",
         "//core:algorithm",

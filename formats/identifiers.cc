@@ -52,6 +52,16 @@ constexpr Row kRows[] = {
     {"1.3.6.1.4.1.25258.1.13", kHss, Origin::kBotan},
 };
 
+constexpr auto kStandardTypes = [] {
+  std::array<StandardType, kStandardTypeCount> types;
+  size_t count = 0;
+  for (const Row& row : kRows) {
+    if (row.origin == Origin::kStandard) types.at(count++) = {row.oid, row.family, row.set};
+  }
+  return types;
+}();
+static_assert(!kStandardTypes.back().oid.empty());
+
 struct TreeHash {
   std::string_view oid;
   std::string_view name;
@@ -90,6 +100,8 @@ std::optional<Bytes> IdentifierFrom(Origin origin, const Algorithm& algorithm) {
 }
 
 }  // namespace
+
+const StandardType& StandardTypeAt(size_t index) { return kStandardTypes.at(index); }
 
 Identifier TakeIdentifier(DerReader& reader) {
   DerReader fields = reader.TakeSequence();

@@ -23,6 +23,15 @@ inline constexpr std::string_view kSlhDsa = "SLH-DSA";
 inline constexpr uint8_t kOneLevelKey[] = {0, 0, 0, 1};
 inline constexpr uint8_t kOneLevelSignature[] = {0, 0, 0, 0};
 
+// A type of key and signature that a standard gives an identifier. LMS goes under that of HSS.
+struct StandardType {
+  std::string_view oid;
+  std::string_view family;
+  std::string_view set;  // Empty unless the identifier alone names one.
+};
+inline constexpr size_t kStandardTypeCount = 15;
+const StandardType& StandardTypeAt(size_t index);
+
 // What an AlgorithmIdentifier says.
 struct Identifier {
   bool Names(const Algorithm& algorithm) const;  // In either mode, if it is SLH-DSA.

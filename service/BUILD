@@ -11,6 +11,7 @@ cc_library(
         "//service/access:tls",
         "//service/telemetry:log",
         "//service/telemetry:metrics",
+        "//service/tokens:issuers",
     ],
 )
 
@@ -20,7 +21,10 @@ cc_library(
     hdrs = ["command_line.h"],
     deps = [
         ":daemon",
+        "//base:settings_file",
         "//base:version",
+        "//base/usage:usage_commands",
+        "//service/setup",
         "//storage/types:options",
         "@deps//:absl",
     ],
@@ -39,6 +43,7 @@ cc_library(
         "//base:version",
         "//core/schemes:registry",
         "//core/schemes:self_test",
+        "//service/connect:connect_server",
         "//service/http:pages",
         "//service/rpc:rpc_server",
         "//service/telemetry:log",

@@ -10,6 +10,8 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_replace.h"
 #include "absl/time/clock.h"
+#include "base/settings_file.h"
+#include "base/usage/usage_commands.h"
 #include "base/version.h"
 
 namespace leafkeep {
@@ -20,10 +22,12 @@ constexpr double kDayInSeconds = 86400;
 // Options that need more than CLI11's conversion. Their ranges are checked afterwards, because
 // CLI11 silently drops a value from the environment that fails one of its own validators.
 struct Raw {
+  std::string config;  // It has been applied before parsing.
   bool dev = false;
   std::string cpu = "auto";
   std::string listen = "127.0.0.1:7450";
   std::string metrics_listen = "127.0.0.1:7451";
+  std::string http_listen;
   int64_t tree_cache_mib = static_cast<int64_t>(StoreOptions().tree_cache_bytes >> 20);
   int64_t max_in_flight = static_cast<int64_t>(ServeOptions().max_in_flight);
   int64_t max_connections = static_cast<int64_t>(ServeOptions().max_connections);
@@ -56,6 +60,8 @@ void AddText(CLI::App& command, const char* name, const char* type, std::string&
 }
 
 void AddCommonOptions(CLI::App& command, Invocation& to, Raw& raw) {
+  AddText(command, "--config", "FILE", raw.config,
+          "A file of LEAFKEEP_ variables, as setup writes");
   AddText(command, "--database", "CONNINFO", to.stores.database,
           "PostgreSQL 15 or later, as libpq takes it. Default: the PG* variables");
   AddText(command, "--witness", "DIR|URI", to.stores.witness,
@@ -79,10 +85,14 @@ void AddServeOptions(CLI::App& command, Invocation& to, Raw& raw) {
   AddText(command, "--listen", "HOST:PORT", raw.listen, "For gRPC. Port 0 picks a free one");
   AddText(command, "--metrics-listen", "HOST:PORT", raw.metrics_listen,
           "For /metrics, /healthz, /readyz and the status page, in plain HTTP");
+  AddText(command, "--http-listen", "HOST:PORT", raw.http_listen,
+          "Also serve the API as JSON over HTTPS, by the Connect protocol");
   AddText(command, "--tls-cert", "FILE", serve.tls_cert, "The server's certificate chain, in PEM");
   AddText(command, "--tls-key", "FILE", serve.tls_key, "Its private key, in PEM");
   AddText(command, "--client-ca", "FILE", serve.client_ca, "The CAs of callers, in PEM");
   AddText(command, "--policy", "FILE", serve.policy, "The rights of callers, in JSON");
+  command.add_flag("--allow-tokens", serve.allow_tokens,
+                   "Take an OIDC token of one of the policy's issuers in place of a certificate");
   command.add_flag("--plaintext", serve.plaintext,
                    "No TLS, and every right for everyone. Only on loopback");
   AddText(command, "--cpu", "auto|avx2|portable", raw.cpu, "The CPU features that kernels may use");
@@ -189,6 +199,36 @@ void AddReceiveOptions(CLI::App& command, Invocation& to, Raw& /*raw*/) {
   command.add_flag("--anchored", sites.anchored, "Anchor it in this machine's TPM");
 }
 
+// It touches no store, and reads nothing from the environment.
+void AddSetupCommand(CLI::App& program, Invocation& to) {
+  SetupOptions& setup = to.setup;
+  CLI::App& command = *program.add_subcommand(
+      "setup", "Write a private CA, certificates, a policy and both sides' settings");
+  command.footer(R"(Examples:
+  leafkeepd setup --dir ./leafkeep --host signer.example.org \
+    --database postgresql://db/leafkeep --witness postgresql://elsewhere/witness
+  leafkeepd setup --dir ./leafkeep --add-client release)");
+  command.callback([&to] { to.command = Command::kSetup; });
+  command.add_option("--dir", setup.folder, "Where to write. No file is ever overwritten")
+      ->type_name("DIR")
+      ->required();
+  command
+      .add_option("--host", setup.hosts,
+                  "A name or address by which callers reach the daemon. Repeatable")
+      ->type_name("NAME")
+      ->delimiter(',');
+  AddText(command, "--add-client", "NAME", setup.client,
+          "Make a certificate and settings for one more caller");
+  AddText(command, "--database", "CONNINFO", setup.database, "For the daemon's settings");
+  AddText(command, "--witness", "DIR|URI", setup.witness, "For the daemon's settings");
+  AddText(
+      command, "--listen", "HOST:PORT", setup.listen,
+      "For both sides' settings. Default: port 7450, on every interface unless --host is loopback");
+  AddText(command, "--http-listen", "HOST:PORT", setup.http_listen, "For the daemon's settings");
+  AddText(command, "--metrics-listen", "HOST:PORT", setup.metrics_listen,
+          "For the daemon's settings");
+}
+
 void ReadEnvironment(CLI::App& command) {
   for (CLI::Option* option : command.get_options()) {
     if (option == command.get_help_ptr()) continue;
@@ -241,6 +281,9 @@ absl::Status FinishServe(const Raw& raw, Invocation& to) {
   to.serve.plaintext |= raw.dev;
   ASSIGN_OR_RETURN(to.serve.listen, Address::Parse(raw.listen));
   ASSIGN_OR_RETURN(to.serve.metrics_listen, Address::Parse(raw.metrics_listen));
+  if (!raw.http_listen.empty()) {
+    ASSIGN_OR_RETURN(to.serve.http_listen, Address::Parse(raw.http_listen));
+  }
   return to.serve.Check();
 }
 
@@ -264,6 +307,7 @@ absl::Status FinishPrune(const Raw& raw, Invocation& to) {
 }
 
 absl::Status Finish(const Raw& raw, Invocation& to) {
+  if (to.command == Command::kSetup) return absl::OkStatus();
   RETURN_IF_ERROR(CheckStores(raw, to));
   const std::optional<Cpu> cpu = Cpu::Masked(raw.cpu);
   if (!cpu) return Invalid("--cpu takes auto, avx2 or portable, not '", raw.cpu, "'.");
@@ -272,9 +316,16 @@ absl::Status Finish(const Raw& raw, Invocation& to) {
   return to.command == Command::kPrune ? FinishPrune(raw, to) : absl::OkStatus();
 }
 
+int Refuse(const absl::Status& error) {
+  std::cerr << "leafkeepd: " << error.message() << "\n";
+  return kExitRefused;
+}
+
 }  // namespace
 
 std::variant<Invocation, int> ParseCommandLine(int argc, char** argv) {
+  if (const absl::Status status = ApplySettingsFile(std::span(argv, argc)); !status.ok())
+    return Refuse(status);
   Invocation invocation{};
   Raw raw;
   CLI::App app("Holds hash-based signing keys, and spends each leaf once.", "leafkeepd");
@@ -286,7 +337,7 @@ std::variant<Invocation, int> ParseCommandLine(int argc, char** argv) {
   leafkeepd serve --help
 
 Options may also be set in the environment: --tls-cert as LEAFKEEP_TLS_CERT. Those that
-only reseed, site, hand-over and receive have must be typed.)");
+only reseed, site, hand-over and receive have must be typed, as must all of setup.)");
 
   const auto add = [&](Command command, const char* name, const char* help,
                        std::string_view examples, void (*add_more)(CLI::App&, Invocation&, Raw&)) {
@@ -300,6 +351,7 @@ only reseed, site, hand-over and receive have must be typed.)");
     if (add_more != nullptr) add_more(sub, invocation, raw);
     if (!typed_only) ReadEnvironment(sub);
   };
+  AddSetupCommand(app, invocation);
   add(Command::kInit, "init", "Prepare the stores, and make the KEK file if there is none",
       "leafkeepd init --database postgresql://db/leafkeep --witness ./witness --kek ./kek",
       nullptr);
@@ -335,6 +387,7 @@ only reseed, site, hand-over and receive have must be typed.)");
       AddHandOverOptions);
   add(Command::kReceive, "receive", "Take a range of leaves that another site handed over",
       "leafkeepd receive --in package --public-key firmware.pem", AddReceiveOptions);
+  AddUsageCommands(app);
 
   try {
     app.parse(argc, argv);
@@ -345,11 +398,9 @@ only reseed, site, hand-over and receive have must be typed.)");
     std::cerr << app.help();
     return kExitRefused;
   }
+  if (RunUsageCommand(app)) return 0;
   NoteWhatTheEnvironmentChose(*app.get_subcommands().front(), raw, invocation);
-  if (const absl::Status status = Finish(raw, invocation); !status.ok()) {
-    std::cerr << "leafkeepd: " << status.message() << "\n";
-    return kExitRefused;
-  }
+  if (const absl::Status status = Finish(raw, invocation); !status.ok()) return Refuse(status);
   return invocation;
 }
 

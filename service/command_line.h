@@ -9,6 +9,7 @@
 #include <variant>
 
 #include "service/daemon.h"
+#include "service/setup/setup.h"
 #include "storage/types/options.h"
 
 namespace leafkeep {
@@ -25,7 +26,8 @@ enum class Command : uint8_t {
   kCheck,
   kSite,
   kHandOver,
-  kReceive
+  kReceive,
+  kSetup
 };
 
 // For site, hand-over and receive.
@@ -50,6 +52,7 @@ struct Invocation {
   uint32_t version = 0;  // 0: the primary one.
   std::optional<uint64_t> next_leaf;
   SiteOptions sites;
+  SetupOptions setup;
   absl::Time prune_before;
 };
 

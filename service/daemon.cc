@@ -19,6 +19,7 @@
 #include "base/version.h"
 #include "core/schemes/self_test.h"
 #include "service/access_files.h"
+#include "service/connect/connect_server.h"
 #include "service/http/pages.h"
 #include "service/open_files.h"
 #include "service/rpc/rpc_server.h"
@@ -101,7 +102,7 @@ struct Chores {
   absl::Status last_readiness;
 };
 
-void Drain(const ServeOptions& options, Chores& chores) {
+void Drain(const ServeOptions& options, Chores& chores, std::unique_ptr<HttpServer>& http) {
   // A second Ctrl-C ends the process at once.
   const sigset_t interrupt = SignalSet({SIGINT});
   pthread_sigmask(SIG_UNBLOCK, &interrupt, nullptr);
@@ -112,7 +113,7 @@ void Drain(const ServeOptions& options, Chores& chores) {
        chores.Do()) {
     absl::SleepFor(std::min(kTick, end - Instant::Now()));
   }
-  chores.server.Drain(options.drain_timeout);
+  chores.server.Drain(options.drain_timeout, [&] { http.reset(); });
 }
 
 }  // namespace
@@ -123,22 +124,25 @@ absl::Status ServeOptions::Check() const {
   for (const auto& [name, file] :
        {std::pair("--tls-cert", &tls_cert), std::pair("--tls-key", &tls_key),
         std::pair("--client-ca", &client_ca), std::pair("--policy", &policy)}) {
+    if (allow_tokens && file == &client_ca && file->empty()) continue;
     (file->empty() ? missing : given).emplace_back(name);
   }
+  if (allow_tokens) given.emplace_back("--allow-tokens");
   if (!plaintext && !missing.empty()) {
-    return absl::InvalidArgumentError(
-        absl::StrCat("mutual TLS needs ", absl::StrJoin(missing, ", "),
-                     ". For this machine alone, --plaintext serves without TLS or rights."));
+    return absl::InvalidArgumentError(absl::StrCat(
+        allow_tokens ? "TLS needs " : "mutual TLS needs ", absl::StrJoin(missing, ", "),
+        ". For this machine alone, --plaintext serves without TLS or rights."));
   }
   if (plaintext && !given.empty()) {
     return absl::InvalidArgumentError(
         absl::StrCat("--plaintext and --dev allow everything, and would ignore ",
                      absl::StrJoin(given, ", "), ". Give one or the other."));
   }
-  if (plaintext && !listen.IsLoopback()) {
+  for (const Address& address : {listen, http_listen.value_or(listen)}) {
+    if (!plaintext || address.IsLoopback()) continue;
     return absl::InvalidArgumentError(
         absl::StrCat("--plaintext and --dev let anyone sign, so they listen only on loopback, not ",
-                     "on ", listen.ToString(), ". Use 127.0.0.1, or mutual TLS."));
+                     "on ", address.ToString(), ". Use 127.0.0.1, or mutual TLS."));
   }
   return absl::OkStatus();
 }
@@ -154,19 +158,23 @@ absl::Status Serve(const ServeOptions& options, const StoreOptions& stores,
   const LibraryLog library_log(log);
   const std::string kernels = KernelsOf(registry);
   Metrics metrics(kernels, log);
-  ASSIGN_OR_RETURN(const size_t max_connections, MakeRoomForConnections(options.max_connections));
+  const size_t http_connections =
+      options.http_listen ? kConnectLimits.threads + kConnectLimits.waiting : 0;
+  ASSIGN_OR_RETURN(const size_t max_connections,
+                   MakeRoomForConnections(options.max_connections, http_connections));
   metrics.SetConnectionsLimit(max_connections);
   AccessFiles access(log, metrics);
   if (!options.plaintext) {
     RETURN_IF_ERROR(
-        access.Watch({options.tls_cert, options.tls_key, options.client_ca, options.policy}));
+        access.Watch({options.tls_cert, options.tls_key, options.client_ca, options.policy},
+                     options.allow_tokens));
   }
 
   // Probes are answered from before the store opens, and stop before it closes.
   Reporter reporter(log, metrics);
   std::unique_ptr<Store> store;
   Pages pages(metrics);
-  ASSIGN_OR_RETURN(const std::unique_ptr<HttpServer> http,
+  ASSIGN_OR_RETURN(const std::unique_ptr<HttpServer> probes,
                    HttpServer::Start(options.metrics_listen,
                                      [&](std::string_view path) { return pages.Get(path); }));
   RETURN_IF_ERROR(SelfTest(registry));
@@ -182,16 +190,24 @@ absl::Status Serve(const ServeOptions& options, const StoreOptions& stores,
                   .metrics = metrics,
                   .policy = access.policy(),
                   .plaintext = options.plaintext,
+                  .issuers = access.issuers(),
                   .lock_patience = stores.lock_patience(),
                   .admission = Admission(options.max_in_flight, /*shared=*/!options.plaintext)};
   RpcServer server(runtime, options.stream_idle_timeout);
+  std::unique_ptr<HttpServer> http;
+  if (options.http_listen) {
+    ASSIGN_OR_RETURN(http, StartConnectServer(runtime, server.unary_routes(), *options.http_listen,
+                                              access.tls()));
+  }
   ASSIGN_OR_RETURN(const Address listening,
                    server.Start(options.listen, access.tls(), max_connections));
   pages.Serve(store->catalog());
+  const char* protection = options.allow_tokens ? "TLS, with tokens" : "mutual TLS";
   log.Write(Level::kInfo, "serving",
             {{"listen", listening.ToString()},
-             {"metrics_listen", http->address().ToString()},
-             {"transport", options.plaintext ? "plaintext" : "mutual TLS"},
+             {"metrics_listen", probes->address().ToString()},
+             {"http_listen", http != nullptr ? http->address().ToString() : ""},
+             {"transport", options.plaintext ? "plaintext" : protection},
              {"release", kVersion},
              {"kernels", kernels},
              {"cores", static_cast<uint64_t>(CoreCount())},
@@ -201,7 +217,7 @@ absl::Status Serve(const ServeOptions& options, const StoreOptions& stores,
   do {
     chores.Do();
   } while (!WaitForStopSignal(kTick));
-  Drain(options, chores);
+  Drain(options, chores, http);
   return absl::OkStatus();
 }
 

@@ -4,6 +4,7 @@
 #define LEAFKEEP_SERVICE_DAEMON_H_
 
 #include <cstddef>
+#include <optional>
 #include <string>
 
 #include "absl/time/time.h"
@@ -22,7 +23,9 @@ struct ServeOptions {
   Cpu cpu;
   Address listen;
   Address metrics_listen;
+  std::optional<Address> http_listen;
   bool plaintext = false;
+  bool allow_tokens = false;
   std::string tls_cert;
   std::string tls_key;
   std::string client_ca;

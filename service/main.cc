@@ -15,6 +15,11 @@ namespace leafkeep {
 namespace {
 
 absl::Status Run(const Invocation& invocation, Log& log) {
+  if (invocation.command == Command::kSetup) {
+    ASSIGN_OR_RETURN(const std::string next_steps, SetUp(invocation.setup));
+    std::cout << next_steps;
+    return absl::OkStatus();
+  }
   const bool serving = invocation.command == Command::kServe;
   const Registry registry(invocation.serve.cpu);
   StoreOptions stores = invocation.stores;

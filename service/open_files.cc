@@ -15,7 +15,8 @@ constexpr size_t kFewestFiles = 64;
 
 }  // namespace
 
-absl::StatusOr<size_t> MakeRoomForConnections(size_t wanted) {
+absl::StatusOr<size_t> MakeRoomForConnections(size_t wanted, size_t http_connections) {
+  const size_t kept = kKeptFiles + http_connections;
   rlimit limit{};
   getrlimit(RLIMIT_NOFILE, &limit);
   if (const rlimit raised{limit.rlim_max, limit.rlim_max}; setrlimit(RLIMIT_NOFILE, &raised) == 0)
@@ -25,10 +26,9 @@ absl::StatusOr<size_t> MakeRoomForConnections(size_t wanted) {
     return absl::FailedPreconditionError(
         absl::StrCat("this process may open only ", limit.rlim_cur,
                      " files. Raise that hard limit, with `ulimit -n` or LimitNOFILE=, to ",
-                     wanted + kKeptFiles, "."));
+                     wanted + kept, "."));
   }
-  return std::min<size_t>(wanted,
-                          limit.rlim_cur - std::min<size_t>(kKeptFiles, limit.rlim_cur * 3 / 4));
+  return std::min<size_t>(wanted, limit.rlim_cur - std::min<size_t>(kept, limit.rlim_cur * 3 / 4));
 }
 
 }  // namespace leafkeep

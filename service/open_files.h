@@ -10,8 +10,9 @@
 namespace leafkeep {
 
 // Raises the soft limit on open files to the hard one. Returns how many connections may be taken:
-// `wanted`, or fewer if they would leave too few files for the rest.
-absl::StatusOr<size_t> MakeRoomForConnections(size_t wanted);
+// `wanted`, or fewer if they would leave too few files for the rest, which include the HTTP
+// port's `http_connections`.
+absl::StatusOr<size_t> MakeRoomForConnections(size_t wanted, size_t http_connections);
 
 }  // namespace leafkeep
 

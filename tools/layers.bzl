@@ -2,8 +2,8 @@
 
 # From the top down, as in docs/architecture.md.
 _BLOCKS = [
-    ["cli", "cli/oversight", "cli/commands", "cli/speed", "cli/shell"],
-    ["service", "service/dev", "service/rpc", "service/wire", "service/http", "service/telemetry", "service/access"],
+    ["cli", "cli/access", "cli/oversight", "cli/commands", "cli/speed", "cli/shell"],
+    ["service", "service/setup", "service/dev", "service/connect", "service/rpc", "service/wire", "service/http", "service/telemetry", "service/tokens", "service/access"],
     [
         "storage",
         "storage/sites",

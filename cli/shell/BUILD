@@ -62,7 +62,9 @@ cc_library(
     deps = [
         ":console",
         ":session",
+        "//base:settings_file",
         "//base:version",
+        "//base/usage:usage_commands",
         "@deps//:absl",
         "@deps//:crypto",
     ],

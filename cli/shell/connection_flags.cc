@@ -69,9 +69,29 @@ absl::StatusOr<std::string> ReadPem(const std::string& path, std::string_view wh
   return std::string(AsText(text.view()));
 }
 
+absl::Status CheckCredentials(const ConnectionFlags& flags) {
+  constexpr std::string_view kMend = " Leave out one kind, or unset its LEAFKEEP_ variable.";
+  const int pair = !flags.cert.empty() + !flags.cert_key.empty();
+  const bool token = !flags.token_file.empty();
+  if (flags.plaintext && (!flags.ca.empty() || pair > 0 || token)) {
+    return absl::InvalidArgumentError(
+        absl::StrCat("--plaintext excludes --ca, --cert, --cert-key and --token-file.", kMend));
+  }
+  if (token && pair > 0) {
+    return absl::InvalidArgumentError(
+        absl::StrCat("--token-file excludes --cert and --cert-key.", kMend));
+  }
+  if (flags.plaintext || (!flags.ca.empty() && (token || pair == 2))) return absl::OkStatus();
+  return absl::InvalidArgumentError(
+      "say how to connect: either all of --ca, --cert and --cert-key, or --ca and --token-file, or "
+      "a --config file that sets them, or --plaintext for a daemon on this machine that runs with "
+      "--dev or --plaintext.");
+}
+
 absl::StatusOr<client::Tls> ReadTls(const ConnectionFlags& flags) {
   client::Tls tls;
   ASSIGN_OR_RETURN(tls.ca, ReadPem(flags.ca, "the CA", "CERTIFICATE"));
+  if (!flags.token_file.empty()) return tls;
   ASSIGN_OR_RETURN(tls.certificate, ReadPem(flags.cert, "your certificate", "CERTIFICATE"));
   ASSIGN_OR_RETURN(tls.key, ReadPem(flags.cert_key, "your certificate's key", "PRIVATE KEY"));
   if (const std::optional<KeyPairFlaw> flaw = FindKeyPairFlaw(tls.certificate, tls.key))
@@ -122,27 +142,20 @@ absl::StatusOr<client::Client> ConnectionFlags::NewClient() const {
                           .plaintext = plaintext,
                           .retry_for = absl::Seconds(timeout_seconds),
                           .wait_for_approval = absl::Seconds(approval_seconds),
-                          .on_approval_wait = [](const std::string& id) {
-                            Note("Waiting for approval of request ", id,
-                                 ". Approvers can read it with `leafkeep approval show ", id, "`.");
-                          }};
+                          .on_approval_wait =
+                              [](const std::string& id) {
+                                Note("Waiting for approval of request ", id,
+                                     ". Approvers can read it with `leafkeep approval show ", id,
+                                     "`.");
+                              },
+                          .token_file = token_file};
   for (std::string& address : options.servers) {
     absl::StripAsciiWhitespace(&address);
     if (Address::IsServer(address)) continue;
     return absl::InvalidArgumentError(
         absl::StrCat("--server takes HOST:PORT, such as 127.0.0.1:7450, not '", address, "'."));
   }
-  const int tls_options = !ca.empty() + !cert.empty() + !cert_key.empty();
-  if (plaintext && tls_options > 0) {
-    return absl::InvalidArgumentError(
-        "--plaintext excludes --ca, --cert and --cert-key. Leave out one kind, or unset its "
-        "LEAFKEEP_ variable.");
-  }
-  if (!plaintext && tls_options != 3) {
-    return absl::InvalidArgumentError(
-        "say how to connect: either all of --ca, --cert and --cert-key, or --plaintext for a "
-        "daemon on this machine that runs with --dev or --plaintext.");
-  }
+  RETURN_IF_ERROR(CheckCredentials(*this));
   if (!plaintext) {
     ASSIGN_OR_RETURN(options.tls, ReadTls(*this));
   }
@@ -150,14 +163,23 @@ absl::StatusOr<client::Client> ConnectionFlags::NewClient() const {
   return client::Client::Create(options);
 }
 
-std::string ConnectionFlags::Explain(const absl::Status& error) const {
+std::string ConnectionFlags::ExplainCause(const absl::Status& error) const {
   std::string text(error.message());
   if (const auto failure = client::ConnectionFailureOf(error)) {
     const bool waited = failure->trouble == Trouble::kUnreachable;
+    const std::string_view advice =
+        failure->trouble == Trouble::kNotAdmitted && !token_file.empty()
+            ? "It wants a certificate. For a token, it must run with --allow-tokens."
+            : AdviceOn(failure->trouble);
     text = absl::StrCat(waited ? absl::StrCat("after ", FormatSeconds(timeout_seconds), ", ") : "",
-                        failure->Summary(), ". ", AdviceOn(failure->trouble), "\n(",
-                        failure->detail, ")", plaintext ? "" : ProxyAdvice(failure->server));
+                        failure->Summary(), ". ", advice, "\n(", failure->detail, ")",
+                        plaintext ? "" : ProxyAdvice(failure->server));
   }
+  return text;
+}
+
+std::string ConnectionFlags::Explain(const absl::Status& error) const {
+  std::string text = ExplainCause(error);
   if (!ApprovalIdOf(error).empty() && approval_seconds == 0) {
     text += "\nTo wait for that, add --wait-for-approval SECONDS.";
   }

@@ -16,10 +16,13 @@ struct ConnectionFlags {
 
   // Any error as the user is to read it, with the options that could mend it.
   std::string Explain(const absl::Status& error) const;
+  // The same without the options of a second try.
+  std::string ExplainCause(const absl::Status& error) const;
 
   std::string server = "127.0.0.1:7450";  // Or several, with commas between.
   bool plaintext = false;
   std::string ca, cert, cert_key;  // Paths of PEM files.
+  std::string token_file;
   double timeout_seconds = 10;
   uint32_t approval_seconds = 0;
 };

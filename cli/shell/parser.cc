@@ -15,6 +15,8 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
+#include "base/settings_file.h"
+#include "base/usage/usage_commands.h"
 #include "base/version.h"
 #include "cli/shell/console.h"
 
@@ -203,12 +205,16 @@ struct Parser::Program {
 };
 
 int Parser::Main(int argc, char** argv, absl::FunctionRef<void(Parser&)> add_commands) {
+  if (const absl::Status applied = ApplySettingsFile(std::span(argv, argc)); !applied.ok()) {
+    return Fail(applied.message());
+  }
   Program program;
   CLI::App app("Signs and verifies with the hash-based keys that a Leafkeep daemon holds.",
                "leafkeep");
   app.formatter(std::make_shared<HelpFormatter>())->fallthrough()->require_subcommand(1);
   Parser parser(&program, &app);
   add_commands(parser);
+  AddUsageCommands(app);
   app.set_version_flag("--version", absl::StrCat("leafkeep ", kVersion))->group(kCommonGroup);
   parser.AddCommonOptions();
   app.footer(kProgramFooter);
@@ -224,6 +230,7 @@ int Parser::Main(int argc, char** argv, absl::FunctionRef<void(Parser&)> add_com
   } catch (const CLI::ParseError& error) {
     return FailToParse(app, error);
   }
+  if (RunUsageCommand(app)) return static_cast<int>(Exit::kDone);
   const std::vector<const CLI::App*> path = PathOf(app);
   for (const CLI::App* step : path) {
     absl::Status status = CheckEnvironment(*step);
@@ -243,13 +250,19 @@ void Parser::AddCommonOptions() {
   app_->option_defaults()->group(kCommonGroup)->take_last();
   CommonOptions& options = program_->options;
   ConnectionFlags& connection = options.connection;
+  Add("--config", &options.config, "A file of LEAFKEEP_ variables, as `leafkeepd setup` writes")
+      .Shown("FILE");
   Add("--server", &connection.server, "The daemon's address, or several with commas between")
       .Shown("HOST:PORT");
   AddFlag("--plaintext", &connection.plaintext, "Connect without TLS, to a daemon on this machine");
   Add("--ca", &connection.ca, "The CA of the daemon's certificate").Shown("FILE");
   Add("--cert", &connection.cert, "Your certificate, for mutual TLS").Shown("FILE");
   Add("--cert-key", &connection.cert_key, "That certificate's private key").Shown("FILE");
-  for (const char* tls : {"--ca", "--cert", "--cert-key"}) AddRivals("--plaintext", tls);
+  Add("--token-file", &connection.token_file, "An OIDC token, in place of a certificate")
+      .Shown("FILE");
+  for (const char* tls : {"--ca", "--cert", "--cert-key", "--token-file"})
+    AddRivals("--plaintext", tls);
+  for (const char* pair : {"--cert", "--cert-key"}) AddRivals("--token-file", pair);
   Add("--timeout", &connection.timeout_seconds, "For how long to try to reach the daemon")
       .Shown("SECONDS");
   Add("--wait-for-approval", &connection.approval_seconds,

@@ -18,6 +18,7 @@ using client::RemoteKey;
 
 struct CommonOptions {
   ConnectionFlags connection;
+  std::string config;        // It has been applied before parsing.
   std::string cpu = "auto";  // A mask that Cpu::Masked knows.
   bool json = false;
   bool yes = false;
@@ -43,6 +44,10 @@ class Session {
 
   std::string Explain(const absl::Status& error) const {
     return options_.connection.Explain(error);
+  }
+
+  std::string ExplainCause(const absl::Status& error) const {
+    return options_.connection.ExplainCause(error);
   }
 
   // Succeeds with --yes, or if a user at a terminal agrees to what `consequence` describes.

@@ -54,6 +54,19 @@ cc_library(
     ],
 )
 
+cc_library(
+    name = "standard_sets",
+    srcs = ["standard_sets.cc"],
+    hdrs = ["standard_sets.h"],
+    visibility = ["//client/plugin:__pkg__"],
+    deps = [
+        "//core:algorithm",
+        "//core/schemes/lms",
+        "//core/schemes/sphincs",
+        "//core/schemes/xmss:xmss_sets",
+    ],
+)
+
 cc_test(
     name = "ksn_sum_test",
     size = "small",

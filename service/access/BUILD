@@ -27,9 +27,14 @@ cc_library(
 
 cc_library(
     name = "policy",
-    srcs = ["policy.cc"],
+    srcs = [
+        "policy.cc",
+        "policy_file.cc",
+    ],
     hdrs = ["policy.h"],
     deps = [
+        ":caller",
+        ":claims",
         ":name_index",
         "//base:armor",
         "//core:bytes",
@@ -44,11 +49,14 @@ cc_library(
     srcs = ["tls.cc"],
     hdrs = ["tls.h"],
     deps = [
+        ":caller",
         "//base:armor",
         "//base:certificate",
         "//core:status",
         "@deps//:absl",
+        "@deps//:crypto",
         "@deps//:grpc",
+        "@deps//:ssl",
     ],
 )
 
@@ -56,6 +64,19 @@ cc_library(
     name = "name_index",
     hdrs = ["name_index.h"],
     deps = ["@deps//:absl"],
+)
+
+cc_library(
+    name = "caller",
+    hdrs = ["caller.h"],
+    deps = [],
+)
+
+cc_library(
+    name = "claims",
+    srcs = ["claims.cc"],
+    hdrs = ["claims.h"],
+    deps = [":caller"],
 )
 
 cc_test(

@@ -27,6 +27,7 @@ inline constexpr auto kMethods = std::to_array<Method>({
     {"GetPublicKey", kRead | kSign | kAdmin, Lane::kReading},
     {"CheckGenuine", kAudit, Lane::kReading},
     {"ListAlgorithms", kEveryRight, Lane::kReading},
+    {"WhoAmI", kEveryRight, Lane::kReading},
     {"CreateKey", kAdmin, Lane::kManaging},
     {"ImportKey", kAdmin, Lane::kManaging},
     {"GetKey", kRead | kAdmin, Lane::kReading},

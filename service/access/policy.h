@@ -3,14 +3,18 @@
 #ifndef LEAFKEEP_SERVICE_ACCESS_POLICY_H_
 #define LEAFKEEP_SERVICE_ACCESS_POLICY_H_
 
+#include <array>
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "core/bytes.h"
+#include "service/access/caller.h"
 #include "service/access/name_index.h"
 #include "storage/types/approval.h"
 
@@ -26,12 +30,33 @@ inline constexpr Rights kAdmin = 1 << 4;
 inline constexpr Rights kApprove = 1 << 5;
 inline constexpr Rights kEveryRight = kRead | kSign | kSignReserve | kAudit | kAdmin | kApprove;
 
+inline constexpr auto kRightNames = std::to_array<std::pair<std::string_view, Rights>>({
+    {"read", kRead},
+    {"sign", kSign},
+    {"sign-reserve", kSignReserve},
+    {"audit", kAudit},
+    {"admin", kAdmin},
+    {"approve", kApprove},
+});
+
 // Such as `"read" or "admin"`.
 std::string DescribeAnyOf(Rights rights);
 
 struct Permissions {
   Rights rights = 0;
   std::optional<uint64_t> leaves_per_day;
+};
+
+// Someone who signs tokens.
+struct Issuer {
+  bool operator==(const Issuer&) const = default;
+
+  std::string name;
+  std::string url;  // What its tokens have as "iss".
+  std::string audience;
+  std::string jwks_file;  // Without it, the keys are fetched, with the help of the next two.
+  std::string ca_file;
+  std::string token_file;
 };
 
 // Immutable. What no rule allows is refused.
@@ -41,9 +66,20 @@ class Policy {
   static absl::StatusOr<Policy> Parse(View file);
   static Policy AllowingEverything();
 
-  // The rights of all the rules that match, and the lowest of their quotas.
-  Permissions PermissionsFor(std::string_view caller, std::string_view key) const;
-  Rights RightsOnSomeKey(std::string_view caller) const;
+  // The rights of all the rules that match, and the lowest of their quotas. `claims` are those of
+  // the caller's token.
+  Permissions PermissionsFor(std::string_view caller, std::string_view key,
+                             const Claims* claims = nullptr) const;
+  Rights RightsOnSomeKey(std::string_view caller, const Claims* claims = nullptr) const;
+
+  // What each rule gives the caller, in order.
+  struct Grant {
+    std::vector<std::string> keys;
+    Permissions permissions;
+  };
+  std::vector<Grant> GrantsOf(std::string_view caller, const Claims* claims) const;
+
+  const std::vector<Issuer>& issuers() const { return issuers_; }
 
   // The highest count and the shortest life among the approval rules that match. The result keeps
   // the policy alive.
@@ -55,6 +91,8 @@ class Policy {
     std::vector<std::string> callers;
     std::vector<std::string> keys;
     Permissions permissions;
+    // A token must match one pattern under each of these paths.
+    std::map<std::string, std::vector<std::string>> claims;
   };
 
   struct ApprovalRule {
@@ -72,6 +110,7 @@ class Policy {
   NameIndex by_key_;
   std::vector<ApprovalRule> approval_rules_;
   NameIndex approvals_by_key_;
+  std::vector<Issuer> issuers_;
 };
 
 }  // namespace leafkeep

@@ -45,6 +45,48 @@ TEST(Policy, RightsAddUpAndTheLowestQuotaHolds) {
   EXPECT_EQ(policy.PermissionsFor("ops", "docs").leaves_per_day, std::nullopt);
 }
 
+TEST(Policy, ARuleWithClaimsNeedsEachOfThem) {
+  const Policy policy = Parsed(R"({"rules": [{"callers": ["*"], "keys": ["k"], "rights": ["sign"],
+      "claims": {"ref": ["main", "v*"], "kubernetes.io": {"namespace": "ci"}, "protected": true}}]})");
+  const auto rights = [&](const Claims& claims) {
+    return policy.PermissionsFor("oidc:a:b", "k", &claims).rights;
+  };
+  const Claims::value_type in_ci = {"/kubernetes.io/namespace", "ci"};
+  EXPECT_EQ(rights({{"/ref", "v1"}, in_ci, {"/protected", "true"}}), kSign);
+  EXPECT_EQ(rights({{"/ref", "x"}, {"/ref", "main"}, in_ci, {"/protected", "true"}}), kSign);
+  EXPECT_EQ(rights({{"/ref", "main2"}, in_ci, {"/protected", "true"}}), 0);
+  EXPECT_EQ(rights({{"/ref", "v1"}, in_ci}), 0);
+  EXPECT_EQ(policy.PermissionsFor("a certificate", "k").rights, 0);
+}
+
+TEST(Policy, ARuleForEveryoneGivesATokenItsQuotaAndNoRight) {
+  const Policy policy = Parsed(
+      R"({"rules": [{"callers": ["*", "o*"], "keys": ["k"], "rights": ["sign"], "leaves_per_day": 1}]})");
+  const Claims none;
+  EXPECT_EQ(policy.PermissionsFor("oidc:a:b", "k", &none).rights, 0);
+  EXPECT_EQ(policy.PermissionsFor("oidc:a:b", "k", &none).leaves_per_day, 1);
+}
+
+TEST(Policy, AnIssuerOrAClaimThatWouldNotBindIsRefused) {
+  constexpr std::string_view kGood = R"({
+      "issuers": [{"name": "a", "issuer": "https://a", "audience": "x"}, {"name": "b", "issuer": "b", "audience": "y", "jwks_file": "f"}],
+      "rules": [{"callers": ["oidc:a:*"], "keys": ["k"], "rights": ["sign"], "claims": {"ref": "v*"}}]})";
+  EXPECT_EQ(Parsed(kGood).issuers().size(), 2);
+  for (const auto& [from, to] : {std::pair(R"(, "audience": "x")", ""),
+                                 {R"("x")", R"("")"},
+                                 {"https:", "http:"},
+                                 {R"("name": "b")", R"("name": "a")"},
+                                 {R"("name": "b")", R"("name": "a:b")"},
+                                 {R"("issuer": "b")", R"("issuer": "https://a")"},
+                                 {"jwks_file", "jwks"},
+                                 {R"("v*")", "[]"},
+                                 {R"("v*")", R"("*v")"},
+                                 {R"({"ref": "v*"})", "{}"},
+                                 {"sign", "approve"}}) {
+    EXPECT_FALSE(Policy::Parse(AsView(absl::StrReplaceAll(kGood, {{from, to}}))).ok()) << to;
+  }
+}
+
 TEST(Policy, TheStrictestApprovalRuleHolds) {
   const auto policy = std::make_shared<Policy>(Parsed(kFile));
   const Quorum admin = Policy::QuorumFor(policy, "firmware-a", Guarded::kAdmin);

@@ -1,21 +1,26 @@
 #include "service/access/tls.h"
 
+#include <openssl/err.h>
+#include <openssl/pem.h>
+#include <openssl/ssl.h>
+
 #include <algorithm>
 #include <map>
 #include <utility>
 #include <vector>
 
+#include "absl/functional/function_ref.h"
 #include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "base/armor.h"
 #include "base/certificate.h"
-#include "grpcpp/security/auth_context.h"
 #include "grpcpp/security/server_credentials.h"
 #include "grpcpp/security/tls_certificate_provider.h"
+#include "service/access/caller.h"
 
 namespace leafkeep {
 namespace {
 
-constexpr size_t kMaxCallerSize = 1024;
 constexpr size_t kCachedCertificates = 256;
 
 absl::Status CheckCertificates(std::string_view pem, std::string_view option) {
@@ -50,20 +55,78 @@ bool HasScheme(std::string_view name) {
          name.find("://") != std::string_view::npos;
 }
 
-// Parsing a certificate takes longer than signing.
-absl::Time CachedExpiryOf(std::string_view pem) {
-  thread_local std::map<std::string, absl::Time, std::less<>> known;
-  if (const auto found = known.find(pem); found != known.end()) return found->second;
-  if (known.size() == kCachedCertificates) known.erase(known.begin());
-  return known[std::string(pem)] = ExpiryOf(pem);
+std::string_view Text(const Secret& secret) { return AsText(secret.view()); }
+
+absl::StatusOr<std::string> NameIn(const CertificateNames& names) {
+  const std::string& other = names.dns.empty() ? names.common : names.dns;
+  const std::string& name = names.uri.empty() ? other : names.uri;
+  if (absl::StartsWithIgnoreCase(name, kTokenPrefix)) {
+    return Error(Reason::kNoIdentity, "the client certificate's name starts with \"", kTokenPrefix,
+                 "\", which is kept for tokens. Use one with another name.");
+  }
+  // A CA that vets URI names may let a requester choose its common name.
+  if (name.empty() || name.size() > kMaxCallerSize || (names.uri.empty() && HasScheme(name))) {
+    return Error(Reason::kNoIdentity,
+                 "the client certificate names nobody. Use one with a URI name, a DNS name or a "
+                 "common name that is not a URI, of at most 1,024 bytes.");
+  }
+  return name;
 }
 
-std::string_view Text(const Secret& secret) { return AsText(secret.view()); }
+struct Holder {
+  absl::StatusOr<std::string> name;
+  absl::Time expiry;
+};
+
+// Parsing a certificate takes longer than signing.
+const Holder& CachedHolderOf(std::string_view pem) {
+  thread_local std::map<std::string, Holder, std::less<>> known;
+  if (const auto found = known.find(pem); found != known.end()) return found->second;
+  if (known.size() == kCachedCertificates) known.erase(known.begin());
+  return known[std::string(pem)] = {NameIn(NamesOf(pem)), ExpiryOf(pem)};
+}
+
+using Bio = std::unique_ptr<BIO, decltype(&BIO_free)>;
+
+Bio Reading(std::string_view text) {
+  return {BIO_new_mem_buf(text.empty() ? "" : text.data(), static_cast<int>(text.size())),
+          BIO_free};
+}
+
+void ForEachCertificate(std::string_view pem, absl::FunctionRef<void(X509*)> visit) {
+  const Bio bio = Reading(pem);
+  while (X509* certificate = PEM_read_bio_X509(bio.get(), nullptr, nullptr, nullptr)) {
+    visit(certificate);
+    X509_free(certificate);
+  }
+}
+
+// The texts have been checked. Null if OpenSSL refuses them even so.
+std::shared_ptr<SSL_CTX> NewContext(std::string_view chain, std::string_view key,
+                                    std::string_view roots) {
+  const std::shared_ptr<SSL_CTX> owned(SSL_CTX_new(TLS_server_method()), SSL_CTX_free);
+  SSL_CTX* context = owned.get();
+  bool ok = true;
+  bool first = true;
+  ForEachCertificate(chain, [&](X509* certificate) {
+    ok &= (std::exchange(first, false) ? SSL_CTX_use_certificate(context, certificate)
+                                       : SSL_CTX_add1_chain_cert(context, certificate)) == 1;
+  });
+  EVP_PKEY* private_key = PEM_read_bio_PrivateKey(Reading(key).get(), nullptr, nullptr, nullptr);
+  ok &= SSL_CTX_use_PrivateKey(context, private_key) == 1;
+  EVP_PKEY_free(private_key);
+  ForEachCertificate(roots, [&](X509* root) {
+    ok &= X509_STORE_add_cert(SSL_CTX_get_cert_store(context), root) == 1;
+  });
+  ERR_clear_error();
+  return ok ? owned : nullptr;
+}
 
 }  // namespace
 
-TlsCredentials::TlsCredentials()
-    : provider_(std::make_shared<grpc::experimental::InMemoryCertificateProvider>()) {}
+TlsCredentials::TlsCredentials(ClientCertificate asked)
+    : asked_(asked),
+      provider_(std::make_shared<grpc::experimental::InMemoryCertificateProvider>()) {}
 
 absl::Status TlsCredentials::Update(std::string_view certificate, std::string_view key,
                                     std::string_view client_ca) {
@@ -74,44 +137,65 @@ absl::Status TlsCredentials::Update(std::string_view certificate, std::string_vi
   if (const std::optional<KeyPairFlaw> flaw = FindKeyPairFlaw(Text(chain), Text(key_pem))) {
     return absl::InvalidArgumentError(AdviceOn(*flaw));
   }
-  RETURN_IF_ERROR(CheckCertificates(Text(roots), "--client-ca"));
+  const bool has_roots = asked_ != ClientCertificate::kNotAsked;
+  if (has_roots) RETURN_IF_ERROR(CheckCertificates(Text(roots), "--client-ca"));
+  std::shared_ptr<SSL_CTX> context = NewContext(Text(chain), Text(key_pem), Text(roots));
+  if (context == nullptr) {
+    return absl::InvalidArgumentError(
+        "TLS cannot use a certificate in --tls-cert. Check for a weak key, or SHA-1.");
+  }
 
-  RETURN_IF_ERROR(provider_->UpdateRoot(std::string(Text(roots))));
+  current_ = std::move(context);
+  if (has_roots) RETURN_IF_ERROR(provider_->UpdateRoot(std::string(Text(roots))));
   return provider_->UpdateIdentityKeyCertPair(
       std::vector<grpc::experimental::IdentityKeyOrSignerCertPair>{
           {std::string(Text(key_pem)), std::string(Text(chain))}});
 }
 
-std::shared_ptr<grpc::ServerCredentials> TlsCredentials::ForServer() const {
+std::shared_ptr<grpc::ServerCredentials> TlsCredentials::ForGrpc() const {
   auto options = grpc::experimental::TlsServerCredentialsOptions::Create(provider_);
   LK_CHECK(options.ok());
-  options->set_root_certificate_provider(provider_);
-  options->set_cert_request_type(GRPC_SSL_REQUEST_AND_REQUIRE_CLIENT_CERTIFICATE_AND_VERIFY);
+  if (asked_ != ClientCertificate::kNotAsked) {
+    options->set_root_certificate_provider(provider_);
+    options->set_cert_request_type(asked_ == ClientCertificate::kRequired
+                                       ? GRPC_SSL_REQUEST_AND_REQUIRE_CLIENT_CERTIFICATE_AND_VERIFY
+                                       : GRPC_SSL_REQUEST_CLIENT_CERTIFICATE_AND_VERIFY);
+  }
   return grpc::experimental::TlsServerCredentials(*options);
 }
 
-absl::StatusOr<std::string> CallerOf(const grpc::AuthContext& peer) {
-  for (const auto& [property, is_uri] :
-       {std::pair(GRPC_PEER_URI_PROPERTY_NAME, true), std::pair(GRPC_PEER_DNS_PROPERTY_NAME, false),
-        std::pair(GRPC_X509_CN_PROPERTY_NAME, false)}) {
-    const std::vector<grpc::string_ref> names = peer.FindPropertyValues(property);
-    if (names.empty() || names[0].empty()) continue;
-    std::string name(names[0].data(), names[0].size());
-    // A CA that vets URI names may let a requester choose its common name.
-    if (name.size() > kMaxCallerSize || (!is_uri && HasScheme(name))) break;
-    return name;
+void TlsCredentials::Govern(SSL_CTX* context) const {
+  SSL_CTX_set_min_proto_version(context, TLS1_2_VERSION);
+  SSL_CTX_set_cipher_list(context, "ECDHE+AESGCM");  // What gRPC offers in TLS 1.2.
+  // A resumed session would skip the check against the CAs of today.
+  SSL_CTX_set_session_cache_mode(context, SSL_SESS_CACHE_OFF);
+  SSL_CTX_set_options(context, SSL_OP_NO_TICKET | SSL_OP_NO_RENEGOTIATION);
+  SSL_CTX_set_num_tickets(context, 0);
+  if (asked_ != ClientCertificate::kNotAsked) {
+    const int required =
+        asked_ == ClientCertificate::kRequired ? SSL_VERIFY_FAIL_IF_NO_PEER_CERT : 0;
+    SSL_CTX_set_verify(context, SSL_VERIFY_PEER | required, nullptr);
   }
-  return Error(Reason::kNoIdentity,
-               "the client certificate names nobody. Use one with a URI name, a DNS name or a "
-               "common name that is not a URI, of at most 1,024 bytes.");
+  const auto take_current = [](SSL* connection, int* /*alert*/, void* self) {
+    const std::shared_ptr<SSL_CTX> current = static_cast<TlsCredentials*>(self)->current_;
+    return SSL_set_SSL_CTX(connection, current.get()) != nullptr ? SSL_CLIENT_HELLO_SUCCESS
+                                                                 : SSL_CLIENT_HELLO_ERROR;
+  };
+  SSL_CTX_set_client_hello_cb(context, take_current, const_cast<TlsCredentials*>(this));
 }
 
-absl::Status CheckNotExpired(const grpc::AuthContext& peer, absl::Time now) {
-  const std::vector<grpc::string_ref> pem =
-      peer.FindPropertyValues(GRPC_X509_PEM_CERT_PROPERTY_NAME);
-  if (!pem.empty() && now <= CachedExpiryOf({pem[0].data(), pem[0].size()})) {
-    return absl::OkStatus();
-  }
+std::string PeerCertificateOf(const SSL* connection) {
+  const X509* certificate = SSL_get0_peer_certificate(connection);
+  const Bio bio(BIO_new(BIO_s_mem()), BIO_free);
+  if (certificate == nullptr || PEM_write_bio_X509(bio.get(), certificate) != 1) return "";
+  char* text = nullptr;
+  const auto size = static_cast<size_t>(BIO_get_mem_data(bio.get(), &text));
+  return {text, size};
+}
+
+absl::StatusOr<std::string> CallerOf(std::string_view pem, absl::Time now) {
+  const Holder& holder = CachedHolderOf(pem);
+  if (!holder.name.ok() || now <= holder.expiry) return holder.name;
   return Error(Reason::kNoIdentity,
                "the client certificate has expired. Renew it, and connect again.");
 }

@@ -1,8 +1,10 @@
-// Mutual TLS: the server's credentials, and who a caller is.
+// The TLS of both ports: the server's credentials, and whom a certificate names.
 
 #ifndef LEAFKEEP_SERVICE_ACCESS_TLS_H_
 #define LEAFKEEP_SERVICE_ACCESS_TLS_H_
 
+#include <atomic>
+#include <cstdint>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -10,8 +12,10 @@
 #include "absl/time/time.h"
 #include "core/status.h"
 
+struct ssl_ctx_st;
+struct ssl_st;
+
 namespace grpc {
-class AuthContext;
 class ServerCredentials;
 namespace experimental {
 class InMemoryCertificateProvider;
@@ -20,28 +24,36 @@ class InMemoryCertificateProvider;
 
 namespace leafkeep {
 
+// What a handshake asks of the client. A certificate that is shown must be from the client CA.
+enum class ClientCertificate : uint8_t { kRequired, kOptional, kNotAsked };
+
 class TlsCredentials {
  public:
-  TlsCredentials();
+  explicit TlsCredentials(ClientCertificate asked);
 
   // Takes the contents of three PEM files, for connections from now on. Changes nothing unless all
-  // are sound, the key is the certificate's, and the certificate has not expired.
+  // are sound, the key is the certificate's, and the certificate has not expired. With kNotAsked,
+  // it ignores `client_ca`.
   absl::Status Update(std::string_view certificate, std::string_view key,
                       std::string_view client_ca);
 
-  // They follow each Update, and complete no handshake without a certificate from the client CA.
-  std::shared_ptr<grpc::ServerCredentials> ForServer() const;
+  // Both follow each Update. This object must outlive `context`.
+  std::shared_ptr<grpc::ServerCredentials> ForGrpc() const;
+  void Govern(ssl_ctx_st* context) const;
 
  private:
+  const ClientCertificate asked_;
   std::shared_ptr<grpc::experimental::InMemoryCertificateProvider> provider_;
+  std::atomic<std::shared_ptr<ssl_ctx_st>> current_;  // Holds the chain, its key and the CAs.
 };
 
-// The first URI name of the peer's certificate, else its first DNS name, else its common name.
-absl::StatusOr<std::string> CallerOf(const grpc::AuthContext& peer);
+// The peer's certificate in PEM, or nothing.
+std::string PeerCertificateOf(const ssl_st* connection);
 
-// For each call: a connection, and a TLS session that is resumed, outlive the certificate that the
+// The certificate's first URI name, else its first DNS name, else its common name. It fails once
+// the certificate has expired: a connection, and a TLS session that is resumed, outlive what the
 // handshake checked.
-absl::Status CheckNotExpired(const grpc::AuthContext& peer, absl::Time now);
+absl::StatusOr<std::string> CallerOf(std::string_view pem, absl::Time now);
 
 }  // namespace leafkeep
 

@@ -21,8 +21,10 @@ cc_library(
     srcs = ["http_server.cc"],
     hdrs = ["http_server.h"],
     deps = [
+        ":httplib_setup",
         "//base:address",
         "//base:thread",
+        "@deps//:absl",
     ],
 )
 
@@ -52,6 +54,12 @@ cc_library(
         "//storage/types:catalog",
         "@deps//:absl",
     ],
+)
+
+cc_library(
+    name = "httplib_setup",
+    hdrs = ["httplib_setup.h"],
+    deps = ["@deps//:ssl"],
 )
 
 cc_test(

@@ -10,11 +10,13 @@ cc_library(
     srcs = ["rpc_server.cc"],
     hdrs = ["rpc_server.h"],
     deps = [
-        ":call",
+        ":identity",
         ":reflection",
+        ":routes",
         ":runtime",
         ":services",
         ":sign_stream",
+        ":unary_route",
         "//base:address",
         "//base:thread",
         "//service/access:tls",
@@ -55,18 +57,16 @@ cc_library(
     srcs = ["call.cc"],
     hdrs = ["call.h"],
     deps = [
+        ":exchange",
+        ":identity",
         ":runtime",
         "//base:instant",
         "//base:lock_wait",
-        "//proto:approval_id",
-        "//proto:errors",
         "//proto:limits",
         "//service/access:methods",
-        "//service/access:tls",
-        "//service/wire:caller_text",
+        "//service/wire:grpc_error",
         "//storage/ledger",
         "@deps//:absl",
-        "@deps//:grpc",
     ],
 )
 
@@ -81,6 +81,7 @@ cc_library(
         "//service/access:policy",
         "//service/telemetry:log",
         "//service/telemetry:metrics",
+        "//service/tokens:issuers",
         "//storage:store",
     ],
 )
@@ -104,6 +105,7 @@ cc_library(
     srcs = ["sign_stream.cc"],
     hdrs = ["sign_stream.h"],
     deps = [
+        ":grpc_exchange",
         ":runtime",
         ":sign",
         "//base:instant",
@@ -131,6 +133,8 @@ cc_library(
     hdrs = ["routes.h"],
     deps = [
         ":call",
+        ":grpc_exchange",
+        ":unary_route",
         "//service/wire:screened",
         "@deps//:absl",
         "@deps//:grpc",
@@ -145,5 +149,48 @@ cc_library(
         "//proto:services",
         "@deps//:grpc",
         "@deps//:grpc_reflection",
+    ],
+)
+
+cc_library(
+    name = "exchange",
+    hdrs = ["exchange.h"],
+    deps = [
+        "//base:instant",
+        "//proto:limits",
+    ],
+)
+
+cc_library(
+    name = "grpc_exchange",
+    hdrs = ["grpc_exchange.h"],
+    deps = [
+        ":exchange",
+        "@deps//:absl",
+        "@deps//:grpc",
+    ],
+)
+
+cc_library(
+    name = "identity",
+    srcs = ["identity.cc"],
+    hdrs = ["identity.h"],
+    deps = [
+        ":exchange",
+        ":grpc_exchange",
+        ":runtime",
+        "//service/access:tls",
+        "//service/wire:grpc_error",
+        "@deps//:absl",
+        "@deps//:grpc",
+    ],
+)
+
+cc_library(
+    name = "unary_route",
+    hdrs = ["unary_route.h"],
+    deps = [
+        ":exchange",
+        "//service/access:methods",
     ],
 )

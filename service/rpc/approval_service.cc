@@ -31,15 +31,15 @@ class ApprovalService final : public Routes {
   }
 
  private:
-  Reactor* ListApprovals(Context* context, const v1::ListApprovalsRequest* request,
-                         v1::ListApprovalsResponse* response) {
-    return RunWithAnyKey("ListApprovals", context, request,
-                         [=, this](Call& call) { return ListVisible(call, *request, *response); });
+  void ListApprovals(Exchange& exchange, const v1::ListApprovalsRequest* request,
+                     v1::ListApprovalsResponse* response) {
+    RunWithAnyKey("ListApprovals", exchange, request,
+                  [=, this](Call& call) { return ListVisible(call, *request, *response); });
   }
 
-  Reactor* GetApproval(Context* context, const v1::GetApprovalRequest* request,
-                       v1::GetApprovalResponse* response) {
-    return RunWithoutKey("GetApproval", context, request, [=, this](Call& call) -> absl::Status {
+  void GetApproval(Exchange& exchange, const v1::GetApprovalRequest* request,
+                   v1::GetApprovalResponse* response) {
+    RunWithoutKey("GetApproval", exchange, request, [=, this](Call& call) -> absl::Status {
       ASSIGN_OR_RETURN(ApprovalInfo info, Find(call, request->id()));
       if (!MayReadContent(call, info.request.subject)) info.content.reset();
       Fill(info, *response->mutable_approval());
@@ -47,22 +47,22 @@ class ApprovalService final : public Routes {
     });
   }
 
-  Reactor* GrantApproval(Context* context, const v1::GrantApprovalRequest* request,
-                         v1::GrantApprovalResponse* response) {
-    return Decide("GrantApproval", context, request, response, [=, this](Call& call, int64_t id) {
+  void GrantApproval(Exchange& exchange, const v1::GrantApprovalRequest* request,
+                     v1::GrantApprovalResponse* response) {
+    Decide("GrantApproval", exchange, request, response, [=, this](Call& call, int64_t id) {
       return approvals_.Grant(id, call.caller(), AsView(request->digest()));
     });
   }
 
-  Reactor* DenyApproval(Context* context, const v1::DenyApprovalRequest* request,
-                        v1::DenyApprovalResponse* response) {
-    return Decide("DenyApproval", context, request, response,
-                  [this](Call& call, int64_t id) { return approvals_.Deny(id, call.caller()); });
+  void DenyApproval(Exchange& exchange, const v1::DenyApprovalRequest* request,
+                    v1::DenyApprovalResponse* response) {
+    Decide("DenyApproval", exchange, request, response,
+           [this](Call& call, int64_t id) { return approvals_.Deny(id, call.caller()); });
   }
 
-  Reactor* Decide(MethodId method, Context* context, const auto* request, auto* response,
-                  auto decide) {
-    return RunWithoutKey(method, context, request, [=, this](Call& call) -> absl::Status {
+  void Decide(MethodId method, Exchange& exchange, const auto* request, auto* response,
+              auto decide) {
+    RunWithoutKey(method, exchange, request, [=, this](Call& call) -> absl::Status {
       ASSIGN_OR_RETURN(const ApprovalInfo found, Find(call, request->id()));
       call.NoteKey(found.request.subject.ref.key);
       call.NoteVersion(found.request.subject.ref.version);
@@ -117,7 +117,7 @@ class ApprovalService final : public Routes {
 
 }  // namespace
 
-std::unique_ptr<grpc::Service> NewApprovalService(Runtime& runtime) {
+std::unique_ptr<Routes> NewApprovalService(Runtime& runtime) {
   return std::make_unique<ApprovalService>(runtime);
 }
 

@@ -13,8 +13,6 @@
 namespace leafkeep {
 namespace {
 
-constexpr size_t kMaxCallerSize = 4096;  // Beyond any name, even once it is escaped.
-
 // A ledger's page token is "version:leaf", so that a promotion does not change what is being read.
 struct LedgerPosition {
   VersionRef ref;
@@ -91,9 +89,9 @@ class AuditService final : public Routes {
   }
 
  private:
-  Reactor* ListLedgerEntries(Context* context, const v1::ListLedgerEntriesRequest* request,
-                             v1::ListLedgerEntriesResponse* response) {
-    return Run("ListLedgerEntries", context, request, [=, this](Call&) -> absl::Status {
+  void ListLedgerEntries(Exchange& exchange, const v1::ListLedgerEntriesRequest* request,
+                         v1::ListLedgerEntriesResponse* response) {
+    Run("ListLedgerEntries", exchange, request, [=, this](Call&) -> absl::Status {
       ASSIGN_OR_RETURN(const size_t page_size, PageSize(request->page_size(), kMaxPageSize));
       ASSIGN_OR_RETURN(const LedgerPosition from, PositionOf(*request));
       ASSIGN_OR_RETURN(const LedgerFilter filter, FromMessage(request->filter()));
@@ -111,13 +109,13 @@ class AuditService final : public Routes {
     });
   }
 
-  Reactor* CheckLedger(Context* context, const v1::CheckLedgerRequest* request,
-                       v1::CheckLedgerResponse* response) {
+  void CheckLedger(Exchange& exchange, const v1::CheckLedgerRequest* request,
+                   v1::CheckLedgerResponse* response) {
     if (request->key().empty() && request->version() == 0) {
-      return RunWithoutKey("CheckLedger", context, request,
+      return RunWithoutKey("CheckLedger", exchange, request,
                            [=, this](Call& call) { return ReportLostVersions(call, *response); });
     }
-    return Run("CheckLedger", context, request, [=, this](Call&) -> absl::Status {
+    Run("CheckLedger", exchange, request, [=, this](Call&) -> absl::Status {
       ASSIGN_OR_RETURN(const LedgerPosition from, PositionOf(*request));
       ASSIGN_OR_RETURN(const LedgerCheck check, audit_.Check(from.ref, from.leaf));
       response->set_version(check.version);
@@ -144,9 +142,9 @@ class AuditService final : public Routes {
     return absl::OkStatus();
   }
 
-  Reactor* ListEvents(Context* context, const v1::ListEventsRequest* request,
-                      v1::ListEventsResponse* response) {
-    return RunWithAnyKey("ListEvents", context, request, [=, this](Call& call) -> absl::Status {
+  void ListEvents(Exchange& exchange, const v1::ListEventsRequest* request,
+                  v1::ListEventsResponse* response) {
+    RunWithAnyKey("ListEvents", exchange, request, [=, this](Call& call) -> absl::Status {
       ASSIGN_OR_RETURN(const size_t page_size, PageSize(request->page_size()));
       ASSIGN_OR_RETURN(const uint64_t after, LastEventRead(request->page_token()));
       ASSIGN_OR_RETURN(const std::vector<AuditEvent> events, events_.List(after, page_size));
@@ -162,9 +160,9 @@ class AuditService final : public Routes {
     });
   }
 
-  Reactor* CheckEvents(Context* context, const v1::CheckEventsRequest* request,
-                       v1::CheckEventsResponse* response) {
-    return RunWithoutKey("CheckEvents", context, request, [=, this](Call&) -> absl::Status {
+  void CheckEvents(Exchange& exchange, const v1::CheckEventsRequest* request,
+                   v1::CheckEventsResponse* response) {
+    RunWithoutKey("CheckEvents", exchange, request, [=, this](Call&) -> absl::Status {
       ASSIGN_OR_RETURN(const uint64_t after, LastEventRead(request->page_token()));
       ASSIGN_OR_RETURN(const EventCheck check, events_.Check(after));
       response->set_events(check.events);
@@ -180,7 +178,7 @@ class AuditService final : public Routes {
 
 }  // namespace
 
-std::unique_ptr<grpc::Service> NewAuditService(Runtime& runtime) {
+std::unique_ptr<Routes> NewAuditService(Runtime& runtime) {
   return std::make_unique<AuditService>(runtime);
 }
 

@@ -9,41 +9,39 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "absl/functional/any_invocable.h"
 #include "base/instant.h"
 #include "proto/api_limits.h"
 #include "service/access/methods.h"
+#include "service/rpc/exchange.h"
 #include "service/rpc/runtime.h"
-
-namespace grpc {
-class CallbackServerContext;
-class ServerUnaryReactor;
-class Status;
-}  // namespace grpc
 
 namespace leafkeep {
 
 // BAD_REQUEST if `what`, such as "the message", has more than kMaxMessageSize bytes.
 absl::Status CheckSize(std::string_view what, size_t size, std::string_view advice);
 
-// One RPC. It may pass from thread to thread, and must end with Conclude.
+// One RPC. It may pass from thread to thread, and must end with Finish.
 class Call {
  public:
-  Call(Runtime& runtime, MethodId method, grpc::CallbackServerContext& context);
+  Call(Runtime& runtime, MethodId method, Exchange& exchange);
 
   // Checks that the caller has one of the method's rights on `key`, and takes a slot. `key` must
   // live as long as the call.
   absl::Status Admit(std::string_view key, Load load);
   // The same for a call that names no key, or none yet: one of `rights` on some key will do.
   absl::Status AdmitWithoutKey(Rights rights, Load load = {});
-  // For a key that the call names later, by the certificate and the policy as they are by then.
+  // The same for a call that only asks what the caller may do.
+  absl::StatusOr<std::vector<Policy::Grant>> AdmitWithoutRight();
+  // For a key that the call names later, by the credentials and the policy as they are by then.
   absl::Status AuthorizeLate(std::string_view key);
   bool MaySee(std::string_view key) const { return Has(method_->rights, key); }
   bool Has(Rights any_of, std::string_view key) const;
 
   Runtime& runtime() const { return runtime_; }
-  const std::string& caller() const { return caller_; }
+  const std::string& caller() const { return caller_.name; }
   const Permissions& permissions() const { return permissions_; }
 
   // Fails once nobody waits for the reply, so that work can be dropped.
@@ -59,23 +57,24 @@ class Call {
   void NoteDetail(std::string detail) { detail_ = std::move(detail); }
   void NoteNoAct() { is_act_ = false; }
 
-  // Counts and logs a refusal. Conclude does so for the call as a whole.
+  // Counts and logs a refusal. Finish does so for the call as a whole.
   void Refuse(const absl::Status& error) const;
-  // Frees the slot, and returns what to send.
-  grpc::Status Conclude(const absl::Status& status);
+  // Frees the slot, and replies. After it, the exchange, the request and the response are gone.
+  void Finish(const absl::Status& status);
 
  private:
+  const Claims* claims() const { return caller_.claims.get(); }
   absl::Status Identify();
   absl::Status Authorize(std::string_view key);
   absl::Status Enter(Load load);
 
   Runtime& runtime_;
   const MethodId method_;
-  grpc::CallbackServerContext& context_;
+  Exchange& exchange_;
   const Instant start_ = Instant::Now();
   const Instant deadline_;
   std::shared_ptr<const Policy> policy_;
-  std::string caller_;
+  Caller caller_;
   std::string_view key_;
   Permissions permissions_;
   std::optional<Load> held_;
@@ -85,32 +84,15 @@ class Call {
   std::string detail_;
 };
 
-// It uses gRPC's default reactor, which saves each call an allocation and a change of thread.
-class UnaryCall : public Call {
- public:
-  UnaryCall(Runtime& runtime, MethodId method, grpc::CallbackServerContext& context);
-
-  // For the handler to return. Get it before another thread can finish the call.
-  grpc::ServerUnaryReactor* reactor() const { return reactor_; }
-
-  // Replies. After it, the context, the request and the response are gone.
-  grpc::ServerUnaryReactor* Finish(const absl::Status& status);
-
- private:
-  grpc::ServerUnaryReactor* const reactor_;
-};
-
 // Ends a call whose request was not parsed, so names no key.
-grpc::ServerUnaryReactor* RefuseUnread(Runtime& runtime, MethodId method,
-                                       grpc::CallbackServerContext& context,
-                                       const absl::Status& refusal);
+void RefuseUnread(Runtime& runtime, MethodId method, Exchange& exchange,
+                  const absl::Status& refusal);
 
 // Admits a call, and replies with the outcome of `work`, which may block on the stores. While that
 // fails with an error that IsHeld it is run again, and holds no thread in between.
-grpc::ServerUnaryReactor* RunBlocking(Runtime& runtime, MethodId method,
-                                      grpc::CallbackServerContext& context,
-                                      std::optional<std::string_view> key, size_t request_size,
-                                      absl::AnyInvocable<absl::Status(Call&)> work);
+void RunBlocking(Runtime& runtime, MethodId method, Exchange& exchange,
+                 std::optional<std::string_view> key, size_t request_size,
+                 absl::AnyInvocable<absl::Status(Call&)> work);
 
 }  // namespace leafkeep
 

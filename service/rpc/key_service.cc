@@ -80,9 +80,9 @@ class KeyService final : public Routes {
   }
 
  private:
-  Reactor* CreateKey(Context* context, const v1::CreateKeyRequest* request,
-                     v1::CreateKeyResponse* response) {
-    return Run("CreateKey", context, request, [=, this](Call& call) -> absl::Status {
+  void CreateKey(Exchange& exchange, const v1::CreateKeyRequest* request,
+                 v1::CreateKeyResponse* response) {
+    Run("CreateKey", exchange, request, [=, this](Call& call) -> absl::Status {
       if (!request->validate_only()) {
         return Reply(call, keys_.Create(NewKeyOf(*request), call.caller()), response);
       }
@@ -93,8 +93,8 @@ class KeyService final : public Routes {
     });
   }
 
-  Reactor* ImportKey(Context* context, const v1::ImportKeyRequest* request,
-                     v1::ImportKeyResponse* response) {
+  void ImportKey(Exchange& exchange, const v1::ImportKeyRequest* request,
+                 v1::ImportKeyResponse* response) {
     auto work = [=, this, secret = TakeSecret(*request)](Call& call) -> absl::Status {
       if (secret.size() != request->secret().size()) {
         return Error(Reason::kBadRequest, "the secret is too long to be a scheme's raw secret.");
@@ -111,70 +111,68 @@ class KeyService final : public Routes {
       return Reply(call, keys_.Import(NewKeyOf(*request), std::move(imported), call.caller()),
                    response, absl::StrCat(" next_leaf=", request->next_leaf()));
     };
-    return Run("ImportKey", context, request, std::move(work));
+    Run("ImportKey", exchange, request, std::move(work));
   }
 
-  Reactor* GetKey(Context* context, const v1::GetKeyRequest* request,
-                  v1::GetKeyResponse* response) {
-    return Run("GetKey", context, request,
-               [=, this](Call& call) { return Reply(call, keys_.Get(request->key()), response); });
+  void GetKey(Exchange& exchange, const v1::GetKeyRequest* request, v1::GetKeyResponse* response) {
+    Run("GetKey", exchange, request,
+        [=, this](Call& call) { return Reply(call, keys_.Get(request->key()), response); });
   }
 
-  Reactor* ListKeys(Context* context, const v1::ListKeysRequest* request,
-                    v1::ListKeysResponse* response) {
-    return RunWithoutKey("ListKeys", context, request,
-                         [=](Call& call) { return ListVisibleKeys(call, *request, *response); });
+  void ListKeys(Exchange& exchange, const v1::ListKeysRequest* request,
+                v1::ListKeysResponse* response) {
+    RunWithoutKey("ListKeys", exchange, request,
+                  [=](Call& call) { return ListVisibleKeys(call, *request, *response); });
   }
 
-  Reactor* UpdateKey(Context* context, const v1::UpdateKeyRequest* request,
-                     v1::UpdateKeyResponse* response) {
-    return Run("UpdateKey", context, request, [=, this](Call& call) {
+  void UpdateKey(Exchange& exchange, const v1::UpdateKeyRequest* request,
+                 v1::UpdateKeyResponse* response) {
+    Run("UpdateKey", exchange, request, [=, this](Call& call) {
       return Reply(call,
                    keys_.Update(request->key(), FromMessage(request->settings()), call.caller()),
                    response);
     });
   }
 
-  Reactor* CreateKeyVersion(Context* context, const v1::CreateKeyVersionRequest* request,
-                            v1::CreateKeyVersionResponse* response) {
-    return Run("CreateKeyVersion", context, request, [=, this](Call& call) {
+  void CreateKeyVersion(Exchange& exchange, const v1::CreateKeyVersionRequest* request,
+                        v1::CreateKeyVersionResponse* response) {
+    Run("CreateKeyVersion", exchange, request, [=, this](Call& call) {
       return Reply(call, keys_.Rotate(request->key(), call.caller()), response);
     });
   }
 
-  Reactor* PromoteKeyVersion(Context* context, const v1::PromoteKeyVersionRequest* request,
-                             v1::PromoteKeyVersionResponse* response) {
-    return Change("PromoteKeyVersion", &KeyManager::Promote, context, request, response);
+  void PromoteKeyVersion(Exchange& exchange, const v1::PromoteKeyVersionRequest* request,
+                         v1::PromoteKeyVersionResponse* response) {
+    Change("PromoteKeyVersion", &KeyManager::Promote, exchange, request, response);
   }
 
-  Reactor* DisableKeyVersion(Context* context, const v1::DisableKeyVersionRequest* request,
-                             v1::DisableKeyVersionResponse* response) {
-    return Change("DisableKeyVersion", &KeyManager::Disable, context, request, response);
+  void DisableKeyVersion(Exchange& exchange, const v1::DisableKeyVersionRequest* request,
+                         v1::DisableKeyVersionResponse* response) {
+    Change("DisableKeyVersion", &KeyManager::Disable, exchange, request, response);
   }
 
-  Reactor* EnableKeyVersion(Context* context, const v1::EnableKeyVersionRequest* request,
-                            v1::EnableKeyVersionResponse* response) {
-    return Change("EnableKeyVersion", &KeyManager::Enable, context, request, response);
+  void EnableKeyVersion(Exchange& exchange, const v1::EnableKeyVersionRequest* request,
+                        v1::EnableKeyVersionResponse* response) {
+    Change("EnableKeyVersion", &KeyManager::Enable, exchange, request, response);
   }
 
-  Reactor* DestroyKeyVersion(Context* context, const v1::DestroyKeyVersionRequest* request,
-                             v1::DestroyKeyVersionResponse* response) {
-    return Change("DestroyKeyVersion", &KeyManager::Destroy, context, request, response);
+  void DestroyKeyVersion(Exchange& exchange, const v1::DestroyKeyVersionRequest* request,
+                         v1::DestroyKeyVersionResponse* response) {
+    Change("DestroyKeyVersion", &KeyManager::Destroy, exchange, request, response);
   }
 
-  Reactor* AdvanceKeyVersion(Context* context, const v1::AdvanceKeyVersionRequest* request,
-                             v1::AdvanceKeyVersionResponse* response) {
-    return Run("AdvanceKeyVersion", context, request, [=, this](Call& call) {
+  void AdvanceKeyVersion(Exchange& exchange, const v1::AdvanceKeyVersionRequest* request,
+                         v1::AdvanceKeyVersionResponse* response) {
+    Run("AdvanceKeyVersion", exchange, request, [=, this](Call& call) {
       const VersionRef ref{request->key(), request->version()};
       return Reply(call, keys_.Advance(ref, request->next_leaf(), call.caller()), response);
     });
   }
 
-  Reactor* Change(MethodId method,
-                  absl::StatusOr<VersionInfo> (KeyManager::*act)(const VersionRef&,
-                                                                 std::string_view),
-                  Context* context, const auto* request, auto* response) {
-    return Run(method, context, request, [=, this](Call& call) {
+  void Change(MethodId method,
+              absl::StatusOr<VersionInfo> (KeyManager::*act)(const VersionRef&, std::string_view),
+              Exchange& exchange, const auto* request, auto* response) {
+    Run(method, exchange, request, [=, this](Call& call) {
       return Reply(call, (keys_.*act)({request->key(), request->version()}, call.caller()),
                    response);
     });
@@ -202,7 +200,7 @@ class KeyService final : public Routes {
 
 }  // namespace
 
-std::unique_ptr<grpc::Service> NewKeyService(Runtime& runtime) {
+std::unique_ptr<Routes> NewKeyService(Runtime& runtime) {
   return std::make_unique<KeyService>(runtime);
 }
 

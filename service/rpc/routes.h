@@ -12,26 +12,43 @@
 
 #include "absl/strings/str_cat.h"
 #include "service/rpc/call.h"
+#include "service/rpc/grpc_exchange.h"
+#include "service/rpc/unary_route.h"
 #include "service/wire/screened.h"
 
 namespace leafkeep {
 
 // It registers each method as the generated code does, which is why it names grpc::internal.
 class Routes : public grpc::Service {
- protected:
   using Context = grpc::CallbackServerContext;
-  using Reactor = grpc::ServerUnaryReactor;
 
+ public:
+  const UnaryRoutes& unary() const { return unary_; }
+
+ protected:
   Routes(Runtime& runtime, std::string_view service) : runtime_(runtime), service_(service) {}
 
   template <typename Self, typename Request, typename Response>
-  void Route(MethodId method, Reactor* (Self::*handler)(Context*, const Request*, Response*)) {
-    const auto start = [=, this](Context* context, const Screened<Request>* in, Response* out) {
-      if (!in->refusal.ok()) return RefuseUnread(runtime_, method, *context, in->refusal);
-      return (static_cast<Self*>(this)->*handler)(context, &in->request, out);
+  void Route(MethodId method, void (Self::*handler)(Exchange&, const Request*, Response*)) {
+    const auto start = [=, this](Exchange& exchange, const auto& in, auto& out) {
+      (static_cast<Self*>(this)->*handler)(exchange, static_cast<const Request*>(&in),
+                                           static_cast<Response*>(&out));
+    };
+    const auto start_grpc = [=, this](Context* context, const Screened<Request>* in,
+                                      Response* out) {
+      // The default reactor saves each call an allocation and a change of thread.
+      grpc::ServerUnaryReactor* reactor = context->DefaultReactor();
+      using Unary = GrpcExchange<grpc::ServerUnaryReactor>;
+      Exchange& exchange =
+          *new (grpc_call_arena_alloc(context->c_call(), sizeof(Unary))) Unary(*context, *reactor);
+      in->refusal.ok() ? start(exchange, in->request, *out)
+                       : RefuseUnread(runtime_, method, exchange, in->refusal);
+      return reactor;
     };
     Add(method, grpc::internal::RpcMethod::NORMAL_RPC,
-        new grpc::internal::CallbackUnaryHandler<Screened<Request>, Response>(start));
+        new grpc::internal::CallbackUnaryHandler<Screened<Request>, Response>(start_grpc));
+    unary_.emplace(paths_.back(), UnaryRoute{method, &Request::default_instance(),
+                                             &Response::default_instance(), start});
   }
 
   template <typename Self, typename Request, typename Response>
@@ -48,17 +65,16 @@ class Routes : public grpc::Service {
 
   // RunBlocking, for a request that names a key and for one that does not.
   using Work = absl::AnyInvocable<absl::Status(Call&)>;
-  Reactor* Run(MethodId method, Context* context, const auto* request, Work work) const {
-    return RunBlocking(runtime_, method, *context, request->key(), request->ByteSizeLong(),
-                       std::move(work));
+  void Run(MethodId method, Exchange& exchange, const auto* request, Work work) const {
+    RunBlocking(runtime_, method, exchange, request->key(), request->ByteSizeLong(),
+                std::move(work));
   }
-  Reactor* RunWithoutKey(MethodId method, Context* context, const auto* request, Work work) const {
-    return RunBlocking(runtime_, method, *context, std::nullopt, request->ByteSizeLong(),
-                       std::move(work));
+  void RunWithoutKey(MethodId method, Exchange& exchange, const auto* request, Work work) const {
+    RunBlocking(runtime_, method, exchange, std::nullopt, request->ByteSizeLong(), std::move(work));
   }
-  Reactor* RunWithAnyKey(MethodId method, Context* context, const auto* request, Work work) const {
-    return request->key().empty() ? RunWithoutKey(method, context, request, std::move(work))
-                                  : Run(method, context, request, std::move(work));
+  void RunWithAnyKey(MethodId method, Exchange& exchange, const auto* request, Work work) const {
+    request->key().empty() ? RunWithoutKey(method, exchange, request, std::move(work))
+                           : Run(method, exchange, request, std::move(work));
   }
 
  private:
@@ -72,6 +88,7 @@ class Routes : public grpc::Service {
   Runtime& runtime_;
   const std::string_view service_;
   std::list<std::string> paths_;  // gRPC keeps pointers into them.
+  UnaryRoutes unary_;
 };
 
 }  // namespace leafkeep

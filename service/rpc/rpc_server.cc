@@ -3,26 +3,23 @@
 #include <chrono>
 #include <cstdlib>
 #include <future>
+#include <thread>
 
 #include "base/thread.h"
 #include "grpc/grpc.h"
 #include "grpcpp/health_check_service_interface.h"
-#include "grpcpp/impl/service_type.h"
 #include "grpcpp/resource_quota.h"
 #include "grpcpp/security/server_credentials.h"
 #include "grpcpp/server.h"
 #include "grpcpp/server_builder.h"
-#include "service/rpc/call.h"
+#include "service/rpc/identity.h"
+#include "service/rpc/routes.h"
 #include "service/rpc/services.h"
 #include "storage/ledger/ledger.h"
 
 namespace leafkeep {
 namespace {
 
-// Past its own limit gRPC answers RESOURCE_EXHAUSTED, which clients retry. Up to there, we explain.
-constexpr int kMaxFrameSize = 4 * kMaxMessageSize;
-// gRPC buffers a request before Admission sees it. Near this soft bound, it resets streams.
-constexpr size_t kTransportMemory = size_t{256} << 20;
 // What a stream may send ahead of our reading. Left to itself, gRPC widens that to tens of MiB.
 constexpr int kStreamWindow = 2 << 20;
 // Well above the default lanes, so that overload is refused and does not queue in the client.
@@ -75,9 +72,9 @@ absl::StatusOr<Address> RpcServer::Start(const Address& address, const TlsCreden
   builder.AddChannelArgument(GRPC_ARG_MAX_ALLOWED_INCOMING_CONNECTIONS,
                              static_cast<int>(max_connections));
   Address bound = address;
-  builder.AddListeningPort(address.ToString(),
-                           tls != nullptr ? tls->ForServer() : grpc::InsecureServerCredentials(),
-                           &bound.port);
+  const auto credentials = tls != nullptr ? tls->ForGrpc() : grpc::InsecureServerCredentials();
+  if (runtime_.issuers != nullptr) credentials->SetAuthMetadataProcessor(NewGuard(runtime_));
+  builder.AddListeningPort(address.ToString(), credentials, &bound.port);
   reflection_.emplace().AddTo(builder);
   for (const auto& service : services_) builder.RegisterService(service.get());
   server_ = builder.BuildAndStart();
@@ -86,6 +83,13 @@ absl::StatusOr<Address> RpcServer::Start(const Address& address, const TlsCreden
     server_->GetHealthCheckService()->SetServingStatus(name, true);
   }
   return bound;
+}
+
+UnaryRoutes RpcServer::unary_routes() const {
+  UnaryRoutes routes;
+  for (const auto& service : services_)
+    routes.insert(service->unary().begin(), service->unary().end());
+  return routes;
 }
 
 void RpcServer::Tick(bool ready) {
@@ -97,16 +101,18 @@ void RpcServer::Tick(bool ready) {
 }
 
 // Shutdown alone would also wait for health watches and reflection streams, which never end.
-void RpcServer::Drain(absl::Duration timeout) {
+void RpcServer::Drain(absl::Duration timeout, absl::FunctionRef<void()> close_other_port) {
   runtime_.admission.Close();
-  const std::future<void> stopped = std::async(std::launch::async, [this] {
+  const std::future<void> stopped = std::async(std::launch::async, [&] {
     SetThreadName("lk-drain");
+    const std::jthread other(close_other_port);
     server_->Shutdown();
   });
   if (!runtime_.admission.WaitUntilEmpty(timeout)) {
     runtime_.log.Write(Level::kWarning, "drain_timed_out");
   }
   if (stopped.wait_for(kFlushTime) == std::future_status::ready) return;
+  runtime_.out_of_time = true;
   grpc_server_cancel_all_calls(server_->c_server());
   if (stopped.wait_for(kCancelTime) == std::future_status::ready) return;
   runtime_.log.Write(Level::kError, "stopped", {{"error", "some calls were still at work"}});

@@ -13,6 +13,7 @@
 #include "service/access/policy.h"
 #include "service/telemetry/log.h"
 #include "service/telemetry/metrics.h"
+#include "service/tokens/issuers.h"
 #include "storage/store.h"
 
 namespace leafkeep {
@@ -38,9 +39,11 @@ struct Runtime {
   Metrics& metrics;
   const std::atomic<std::shared_ptr<const Policy>>& policy;
   bool plaintext;                // Then every caller is "plaintext".
+  Issuers* issuers;              // Null unless tokens are allowed.
   absl::Duration lock_patience;  // How long a call may be tried again for a lock that another has.
   Admission admission;
   Pools pools;
+  std::atomic<bool> out_of_time = false;  // A drain has given up on the calls under way.
 };
 
 }  // namespace leafkeep

@@ -53,13 +53,12 @@ auto SignLater(std::unique_ptr<Task> task) {
 }
 
 struct Single {
-  Single(Runtime& runtime, grpc::CallbackServerContext& context, const std::string& key,
-         v1::SignResponse& response)
-      : call(runtime, "Sign", context), key(key), response(response) {}
+  Single(Runtime& runtime, Exchange& exchange, const std::string& key, v1::SignResponse& response)
+      : call(runtime, "Sign", exchange), key(key), response(response) {}
 
   void Done(const absl::Status& status) { call.Finish(status); }
 
-  UnaryCall call;
+  Call call;
   const std::string& key;
   v1::SignResponse& response;
 };
@@ -97,8 +96,8 @@ bool FailedAsWhole(const std::vector<absl::Status>& outcomes) {
 
 // Items finish on any thread, each in its own result. The last one replies.
 struct Batch {
-  Batch(Runtime& runtime, grpc::CallbackServerContext& context, v1::BatchSignResponse& response)
-      : call(runtime, "BatchSign", context), response(response) {}
+  Batch(Runtime& runtime, Exchange& exchange, v1::BatchSignResponse& response)
+      : call(runtime, "BatchSign", exchange), response(response) {}
 
   void Done(int index, const absl::Status& status) {
     outcomes[index] = status;
@@ -119,7 +118,7 @@ struct Batch {
     call.Finish(absl::OkStatus());
   }
 
-  UnaryCall call;
+  Call call;
   v1::BatchSignResponse& response;
   std::vector<absl::Status> outcomes;
   std::atomic<int> unfinished;
@@ -155,21 +154,18 @@ absl::Status Release(const Call& call, const std::string& key, SpentLeaf leaf,
   return absl::OkStatus();
 }
 
-grpc::ServerUnaryReactor* StartSign(Runtime& runtime, grpc::CallbackServerContext& context,
-                                    const v1::SignRequest& request, v1::SignResponse& response) {
-  auto task = std::make_unique<Single>(runtime, context, request.key(), response);
+void StartSign(Runtime& runtime, Exchange& exchange, const v1::SignRequest& request,
+               v1::SignResponse& response) {
+  auto task = std::make_unique<Single>(runtime, exchange, request.key(), response);
   absl::StatusOr<SpendRequest> spend = Accept(task->call, request);
   if (!spend.ok()) return task->call.Finish(spend.status());
-  grpc::ServerUnaryReactor* reactor = task->call.reactor();
   spend->done = SignLater(std::move(task));
   runtime.store.ledger().Spend(*std::move(spend));
-  return reactor;
 }
 
-grpc::ServerUnaryReactor* StartBatchSign(Runtime& runtime, grpc::CallbackServerContext& context,
-                                         const v1::BatchSignRequest& request,
-                                         v1::BatchSignResponse& response) {
-  const auto batch = std::make_shared<Batch>(runtime, context, response);
+void StartBatchSign(Runtime& runtime, Exchange& exchange, const v1::BatchSignRequest& request,
+                    v1::BatchSignResponse& response) {
+  const auto batch = std::make_shared<Batch>(runtime, exchange, response);
   if (const absl::Status status = Accept(batch->call, request); !status.ok()) {
     return batch->call.Finish(status);
   }
@@ -194,7 +190,6 @@ grpc::ServerUnaryReactor* StartBatchSign(Runtime& runtime, grpc::CallbackServerC
     spends.push_back(*std::move(spend));
   }
   if (!spends.empty()) runtime.store.ledger().Spend(std::move(spends));
-  return batch->call.reactor();
 }
 
 }  // namespace leafkeep

@@ -10,12 +10,11 @@
 
 namespace leafkeep {
 
-grpc::ServerUnaryReactor* StartSign(Runtime& runtime, grpc::CallbackServerContext& context,
-                                    const v1::SignRequest& request, v1::SignResponse& response);
+void StartSign(Runtime& runtime, Exchange& exchange, const v1::SignRequest& request,
+               v1::SignResponse& response);
 
-grpc::ServerUnaryReactor* StartBatchSign(Runtime& runtime, grpc::CallbackServerContext& context,
-                                         const v1::BatchSignRequest& request,
-                                         v1::BatchSignResponse& response);
+void StartBatchSign(Runtime& runtime, Exchange& exchange, const v1::BatchSignRequest& request,
+                    v1::BatchSignResponse& response);
 
 // Signs with `leaf`, unless nobody waits any more: a retry will get the same leaf. CPU only.
 absl::Status Release(const Call& call, const std::string& key, SpentLeaf leaf,

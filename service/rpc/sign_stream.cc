@@ -7,6 +7,7 @@
 #include "grpcpp/server_context.h"
 #include "grpcpp/support/server_callback.h"
 #include "proto/api_limits.h"
+#include "service/rpc/grpc_exchange.h"
 #include "service/rpc/sign.h"
 #include "service/wire/screened.h"
 
@@ -25,7 +26,10 @@ absl::Status TooLong() {
 class Streams::Stream final : public Reactor {
  public:
   Stream(Streams& streams, grpc::CallbackServerContext& context, v1::SignResponse& response)
-      : streams_(streams), call_(streams.runtime_, "SignStream", context), response_(response) {
+      : streams_(streams),
+        exchange_(context, *this),
+        call_(streams.runtime_, "SignStream", exchange_),
+        response_(response) {
     if (const absl::Status admitted = call_.AdmitWithoutKey(kSign); admitted.ok()) {
       ReadNext();
     } else {
@@ -35,7 +39,7 @@ class Streams::Stream final : public Reactor {
 
   void End(const absl::Status& status) {
     leaf_.reset();
-    Finish(call_.Conclude(status));
+    call_.Finish(status);
   }
 
   void OnReadDone(bool ok) override {
@@ -118,6 +122,7 @@ class Streams::Stream final : public Reactor {
   }
 
   Streams& streams_;
+  GrpcExchange<Reactor> exchange_;
   Call call_;
   v1::SignResponse& response_;
   Screened<v1::SignStreamRequest> read_;

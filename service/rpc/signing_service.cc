@@ -11,6 +11,14 @@
 namespace leafkeep {
 namespace {
 
+void Fill(const Policy::Grant& grant, v1::WhoAmIResponse::Grant& message) {
+  message.mutable_keys()->Assign(grant.keys.begin(), grant.keys.end());
+  for (const auto& [name, right] : kRightNames) {
+    if ((grant.permissions.rights & right) != 0) message.add_rights(name);
+  }
+  if (const auto quota = grant.permissions.leaves_per_day) message.set_leaves_per_day(*quota);
+}
+
 class SigningService final : public Routes {
  public:
   SigningService(Runtime& runtime, Streams& streams)
@@ -22,29 +30,30 @@ class SigningService final : public Routes {
     Route("GetPublicKey", &SigningService::GetPublicKey);
     Route("CheckGenuine", &SigningService::CheckGenuine);
     Route("ListAlgorithms", &SigningService::ListAlgorithms);
+    Route("WhoAmI", &SigningService::WhoAmI);
   }
 
  private:
-  Reactor* Sign(Context* context, const v1::SignRequest* request, v1::SignResponse* response) {
-    return StartSign(runtime(), *context, *request, *response);
+  void Sign(Exchange& exchange, const v1::SignRequest* request, v1::SignResponse* response) {
+    StartSign(runtime(), exchange, *request, *response);
   }
 
-  Reactor* BatchSign(Context* context, const v1::BatchSignRequest* request,
-                     v1::BatchSignResponse* response) {
-    return StartBatchSign(runtime(), *context, *request, *response);
+  void BatchSign(Exchange& exchange, const v1::BatchSignRequest* request,
+                 v1::BatchSignResponse* response) {
+    StartBatchSign(runtime(), exchange, *request, *response);
   }
 
-  Streams::Reactor* SignStream(Context* context, v1::SignStreamResponse* response) {
+  Streams::Reactor* SignStream(grpc::CallbackServerContext* context,
+                               v1::SignStreamResponse* response) {
     return streams_.Start(*context, *response);
   }
 
-  Reactor* Verify(Context* context, const v1::VerifyRequest* request,
-                  v1::VerifyResponse* response) {
-    return StartVerify(runtime(), *context, *request, *response);
+  void Verify(Exchange& exchange, const v1::VerifyRequest* request, v1::VerifyResponse* response) {
+    StartVerify(runtime(), exchange, *request, *response);
   }
 
-  Reactor* GetPublicKey(Context* context, const v1::GetPublicKeyRequest* request,
-                        v1::GetPublicKeyResponse* response) {
+  void GetPublicKey(Exchange& exchange, const v1::GetPublicKeyRequest* request,
+                    v1::GetPublicKeyResponse* response) {
     const auto work = [=, this](Call&) -> absl::Status {
       ASSIGN_OR_RETURN(const PublicKey key,
                        runtime().store.keys().GetPublicKey({request->key(), request->version()}));
@@ -54,11 +63,11 @@ class SigningService final : public Routes {
       response->set_algorithm(key.algorithm->info().name);
       return absl::OkStatus();
     };
-    return Run("GetPublicKey", context, request, work);
+    Run("GetPublicKey", exchange, request, work);
   }
 
-  Reactor* CheckGenuine(Context* context, const v1::CheckGenuineRequest* request,
-                        v1::CheckGenuineResponse* response) {
+  void CheckGenuine(Exchange& exchange, const v1::CheckGenuineRequest* request,
+                    v1::CheckGenuineResponse* response) {
     const auto work = [=, this](Call&) -> absl::Status {
       RETURN_IF_ERROR(CheckSize("the message", request->message().size(),
                                 "Only messages up to that size can be checked."));
@@ -71,20 +80,31 @@ class SigningService final : public Routes {
       response->set_version(verdict.version);
       return absl::OkStatus();
     };
-    return Run("CheckGenuine", context, request, work);
+    Run("CheckGenuine", exchange, request, work);
   }
 
-  Reactor* ListAlgorithms(Context* context, const v1::ListAlgorithmsRequest* request,
-                          v1::ListAlgorithmsResponse* response) {
+  void ListAlgorithms(Exchange& exchange, const v1::ListAlgorithmsRequest* request,
+                      v1::ListAlgorithmsResponse* response) {
     const auto work = [=, this](Call&) {
       for (const Algorithm* algorithm : runtime().registry.All()) {
         if (absl::StrContainsIgnoreCase(algorithm->info().name, request->filter())) {
-          Fill(algorithm->info(), *response->add_algorithms());
+          leafkeep::Fill(algorithm->info(), *response->add_algorithms());
         }
       }
       return absl::OkStatus();
     };
-    return RunWithoutKey("ListAlgorithms", context, request, work);
+    RunWithoutKey("ListAlgorithms", exchange, request, work);
+  }
+
+  void WhoAmI(Exchange& exchange, const v1::WhoAmIRequest* /*request*/,
+              v1::WhoAmIResponse* response) {
+    Call call(runtime(), "WhoAmI", exchange);
+    const absl::StatusOr<std::vector<Policy::Grant>> grants = call.AdmitWithoutRight();
+    if (grants.ok()) {
+      response->set_caller(call.caller());
+      for (const Policy::Grant& grant : *grants) Fill(grant, *response->add_grants());
+    }
+    call.Finish(grants.status());
   }
 
   Streams& streams_;
@@ -92,7 +112,7 @@ class SigningService final : public Routes {
 
 }  // namespace
 
-std::unique_ptr<grpc::Service> NewSigningService(Runtime& runtime, Streams& streams) {
+std::unique_ptr<Routes> NewSigningService(Runtime& runtime, Streams& streams) {
   return std::make_unique<SigningService>(runtime, streams);
 }
 

@@ -10,11 +10,11 @@ namespace leafkeep {
 namespace {
 
 struct Task {
-  Task(Runtime& runtime, grpc::CallbackServerContext& context, const v1::VerifyRequest& request,
+  Task(Runtime& runtime, Exchange& exchange, const v1::VerifyRequest& request,
        v1::VerifyResponse& response)
-      : call(runtime, "Verify", context), request(request), response(response) {}
+      : call(runtime, "Verify", exchange), request(request), response(response) {}
 
-  UnaryCall call;
+  Call call;
   const v1::VerifyRequest& request;
   v1::VerifyResponse& response;
   std::vector<PublicKey> keys;                // All of one algorithm.
@@ -77,15 +77,13 @@ void JudgeLater(std::unique_ptr<Task> task) {
 
 }  // namespace
 
-grpc::ServerUnaryReactor* StartVerify(Runtime& runtime, grpc::CallbackServerContext& context,
-                                      const v1::VerifyRequest& request,
-                                      v1::VerifyResponse& response) {
-  auto task = std::make_unique<Task>(runtime, context, request, response);
+void StartVerify(Runtime& runtime, Exchange& exchange, const v1::VerifyRequest& request,
+                 v1::VerifyResponse& response) {
+  auto task = std::make_unique<Task>(runtime, exchange, request, response);
   if (const absl::Status status = Accept(*task); !status.ok()) return task->call.Finish(status);
-  grpc::ServerUnaryReactor* reactor = task->call.reactor();
   if (request.key().empty()) {
     JudgeLater(std::move(task));
-    return reactor;
+    return;
   }
   runtime.pools.reading.Submit([task = std::move(task)]() mutable {
     if (const absl::Status found = FindKeys(*task); found.ok()) {
@@ -94,7 +92,6 @@ grpc::ServerUnaryReactor* StartVerify(Runtime& runtime, grpc::CallbackServerCont
       task->call.Finish(found);
     }
   });
-  return reactor;
 }
 
 }  // namespace leafkeep

@@ -8,9 +8,8 @@
 
 namespace leafkeep {
 
-grpc::ServerUnaryReactor* StartVerify(Runtime& runtime, grpc::CallbackServerContext& context,
-                                      const v1::VerifyRequest& request,
-                                      v1::VerifyResponse& response);
+void StartVerify(Runtime& runtime, Exchange& exchange, const v1::VerifyRequest& request,
+                 v1::VerifyResponse& response);
 
 }  // namespace leafkeep
 

@@ -145,7 +145,9 @@ std::vector<MetricFamily> Collect(const StoreHealth& health, const Log& log) {
 
 }  // namespace
 
-std::string_view NameOf(Reloaded files) { return files == Reloaded::kTls ? "tls" : "policy"; }
+std::string_view NameOf(Reloaded files) {
+  return std::array{"tls", "policy", "issuer"}[static_cast<size_t>(files)];
+}
 
 std::optional<double> SecurityBitsOf(const VersionInfo& version) {
   // A site that received its share cannot see how much the others have signed.
@@ -248,7 +250,7 @@ Metrics::Metrics(std::string_view kernels, const Log& log)
 
   auto& failed = gauges("leafkeep_reload_failed", "1 while broken files leave old ones in force.");
   auto& failures = counters("leafkeep_reload_failures_total", "Changed files that were broken.");
-  for (const Reloaded files : {Reloaded::kTls, Reloaded::kPolicy}) {
+  for (const Reloaded files : {Reloaded::kTls, Reloaded::kPolicy, Reloaded::kIssuer}) {
     const prometheus::Labels labels = {{"file", std::string(NameOf(files))}};
     s.reloads[files] = {&failed.Add(labels), &failures.Add(labels)};
   }

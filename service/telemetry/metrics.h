@@ -18,7 +18,7 @@
 
 namespace leafkeep {
 
-enum class Reloaded : uint8_t { kTls, kPolicy };
+enum class Reloaded : uint8_t { kTls, kPolicy, kIssuer };
 std::string_view NameOf(Reloaded files);
 
 // Against a quantum attacker, for a few-time key that has signed.

@@ -54,3 +54,16 @@ cc_library(
         "@deps//:protobuf",
     ],
 )
+
+cc_library(
+    name = "grpc_error",
+    srcs = ["grpc_error.cc"],
+    hdrs = ["grpc_error.h"],
+    deps = [
+        ":caller_text",
+        "//core:status",
+        "//proto:approval_id",
+        "//proto:errors",
+        "@deps//:grpc",
+    ],
+)

@@ -12,6 +12,9 @@ dependencies:
   - googleapis-common-protos=1.75.5
   - prometheus-cpp=1.3.0
   - cpp-httplib=0.43.2
+  - jwt-cpp=0.7.2
+  - curl=8.23.0
+  - libjemalloc=5.3.1
   - openssl=3.5.*
   - libpq=18.6
   - postgresql=18.6

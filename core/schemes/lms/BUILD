@@ -13,6 +13,7 @@ cc_library(
     hdrs = ["lms_params.h"],
     visibility = [
         "//bench:__subpackages__",
+        "//client/pkcs11:__pkg__",
         "//core/schemes:__subpackages__",
         "//formats:__pkg__",
         "//tests:__subpackages__",

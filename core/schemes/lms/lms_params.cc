@@ -46,11 +46,13 @@ std::optional<Params> Checked(Format format, std::vector<Level> levels) {
 }
 
 std::string HeadOfName(Format format, HashType hash) {
-  return absl::StrCat(format == Format::kHss ? "HSS-" : "LMS-",
-                      kHashNames[static_cast<size_t>(hash)]);
+  return (format == Format::kHss ? "HSS-" : "LMS-") +
+         std::string(kHashNames[static_cast<size_t>(hash)]);
 }
 
-std::string PartOfName(const Level& level) { return absl::StrCat("_H", level.h, "_W", level.w); }
+std::string PartOfName(const Level& level) {
+  return "_H" + std::to_string(level.h) + "_W" + std::to_string(level.w);
+}
 
 }  // namespace
 
@@ -65,7 +67,7 @@ std::string Params::Name() const {
   const bool uniform = std::ranges::count(levels, levels[0]) == std::ssize(levels);
   std::string name = HeadOfName(format, levels[0].hash);
   for (size_t i = 0; i < (uniform ? 1 : levels.size()); ++i) name += PartOfName(levels[i]);
-  if (format == Format::kHss) absl::StrAppend(&name, "_L", levels.size());
+  if (format == Format::kHss) name += "_L" + std::to_string(levels.size());
   return name;
 }
 

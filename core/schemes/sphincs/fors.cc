@@ -69,7 +69,7 @@ void Fors::Sign(const Tweaks& tweaks, uint32_t key_pair, View sk_seed, View dige
                         .height = a,
                         .roots = static_cast<uint32_t>(k),
                         .floor = std::max(0, a - kKeptLevels)};
-  const Tree trees = merkle::Build(shape, forest, RunSerially).value();
+  const Tree trees = merkle::BuildHere(shape, forest);
   forest.CompressRoots(trees.root(), public_key);
 
   Bytes room(signature.bytes().size());

@@ -176,8 +176,7 @@ class SphincsSigner final : public Signer {
                       node);
     for (int layer = 0; layer < params_.d; ++layer, at = at.Parent(params_.height)) {
       const Subtree subtree(params_, seeded_, layer, at.tree, sk_seed());
-      const Tree tree =
-          layer == params_.d - 1 ? top : merkle::Build(ShapeOf(0), subtree, RunSerially).value();
+      const Tree tree = layer == params_.d - 1 ? top : merkle::BuildHere(ShapeOf(0), subtree);
       subtree.Sign(tree, at.leaf, node, layout.layer(layer));
       Copy(tree.root(), node);
     }

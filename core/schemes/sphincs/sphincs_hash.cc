@@ -63,8 +63,9 @@ Suite Suite::Lsh(Cpu cpu) { return {.f = Lsh256(cpu), .h = Lsh256(cpu), .mgf1 = 
 Suite Suite::TandemDm(Hash hash) { return {.f = hash, .h = hash, .hmac_pad = 64, .mgf1 = true}; }
 
 std::string Suite::kernel() const {
-  return f.kernel() == h.kernel() ? std::string(f.kernel())
-                                  : absl::StrCat(f.kernel(), "+", h.kernel());
+  std::string kernels(f.kernel());
+  if (h.kernel() != f.kernel()) kernels.append("+").append(h.kernel());
+  return kernels;
 }
 
 void Suite::Randomizer(View sk_prf, View opt_rand, View message, Out out) const {

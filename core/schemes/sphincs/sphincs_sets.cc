@@ -81,7 +81,7 @@ std::vector<std::unique_ptr<const Algorithm>> SphincsSets(Cpu cpu) {
   const auto add = [&](const Family& family, std::string_view hash, Suite suite, const Row& row,
                        BitOrder bit_order = BitOrder::kHighFirst) {
     sets.push_back(sphincs::NewAlgorithm(
-        absl::StrCat(family.name, "-", hash, "-", row.name), family,
+        std::string(family.name).append("-").append(hash).append("-").append(row.name), family,
         {row.n, row.d, row.h / row.d, {row.a, row.k, bit_order}, suite, EncodingOf(row)}));
   };
   for (const Row& row : kSlhDsaRows) add(kSlhDsa, "SHA2", Suite::Sha2(cpu, row.n), row);

@@ -57,8 +57,10 @@ struct Grid {
   std::string Name(size_t i) const {
     const HashRow& hash = hashes[i / shapes.size()];
     const auto [h, d] = shapes[i % shapes.size()];
-    return absl::StrCat(family.name, "-", hash.name, "_", h, d > 1 ? absl::StrCat("/", d) : "", "_",
-                        8 * hash.n);
+    std::string name(family.name);
+    name.append("-").append(hash.name).append("_").append(std::to_string(h));
+    if (d > 1) name.append("/").append(std::to_string(d));
+    return name + "_" + std::to_string(8 * hash.n);
   }
 };
 

@@ -1,0 +1,25 @@
+#include "base/bearer_token.h"
+
+#include <algorithm>
+
+#include "absl/strings/ascii.h"
+#include "base/armor.h"
+#include "base/file.h"
+
+namespace leafkeep {
+
+absl::StatusOr<std::string> ReadBearerToken(const std::string& path) {
+  ASSIGN_OR_RETURN(const Secret file, ReadSecretFile(path));
+  ASSIGN_OR_RETURN(const Secret text, DecodeText(file.view(), "the token file " + path));
+  const std::string_view token = absl::StripAsciiWhitespace(AsText(text.view()));
+  // RFC 6750, section 2.1.
+  const auto is_allowed = [](char c) {
+    return absl::ascii_isalnum(c) || std::string_view("-._~+/=").find(c) != std::string_view::npos;
+  };
+  if (!token.empty() && std::ranges::all_of(token, is_allowed)) return std::string(token);
+  return absl::InvalidArgumentError(
+      absl::StrCat("the token file ", path,
+                   R"( must hold one token on one line, with no quotes, JSON or "Bearer".)"));
+}
+
+}  // namespace leafkeep
