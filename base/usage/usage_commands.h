@@ -4,6 +4,7 @@
 #define LEAFKEEP_BASE_USAGE_USAGE_COMMANDS_H_
 
 #include <CLI/CLI.hpp>
+#include <algorithm>
 #include <iostream>
 #include <string>
 #include <utility>
@@ -15,13 +16,17 @@ namespace leafkeep {
 
 inline std::vector<Synopsis> SynopsesOf(const CLI::App& program) {
   std::vector<Synopsis> all;
+  const std::vector<const CLI::Option*> common = program.get_options();
   std::vector<std::pair<const CLI::App*, std::string>> unread = {{&program, program.get_name()}};
   while (!unread.empty()) {
     const auto [app, path] = unread.back();
     unread.pop_back();
     Synopsis& synopsis = all.emplace_back(path, app->get_description(), app->get_footer());
     for (const CLI::Option* option : app->get_options()) {
-      if (app != &program && option == app->get_help_ptr()) continue;
+      // CLI11 lists the program's options under each command too.
+      const bool inherited =
+          std::ranges::count(common, option) > 0 || option == app->get_help_ptr();
+      if (app != &program && inherited) continue;
       Synopsis::Option& entry = synopsis.options.emplace_back();
       for (const std::string& name : option->get_snames()) entry.names.push_back("-" + name);
       for (const std::string& name : option->get_lnames()) entry.names.push_back("--" + name);

@@ -11,6 +11,7 @@
 #define JWT_DISABLE_PICOJSON
 #include "absl/cleanup/cleanup.h"
 #include "absl/strings/escaping.h"
+#include "absl/time/clock.h"
 #include "base/armor.h"
 #include "jwt-cpp/traits/nlohmann-json/defaults.h"
 #include "service/access/claims.h"
@@ -26,6 +27,9 @@ constexpr size_t kMaxTokenSize = 7 << 10;  // gRPC begins to refuse a call's hea
 constexpr size_t kMaxKeys = 100;
 constexpr int kMinRsaBits = 2048;
 constexpr size_t kClockSkewSeconds = 60;  // For the start of a token's life, not its end.
+
+constexpr std::string_view kUntimely =
+    "has expired, or is not valid yet. Get a new one, and check the clocks.";
 
 absl::Status Refuse(std::string_view why) { return Error(Reason::kNoIdentity, "the token ", why); }
 
@@ -87,9 +91,7 @@ bool AllowAlgorithms(const Json& jwk, Verifier& verifier) {
 // Why a token with a good signature is refused. Nothing for any other failure.
 std::optional<std::string_view> FlawOfClaims(std::error_code error) {
   using enum jwt::error::token_verification_error;
-  if (error == token_expired) {
-    return "has expired, or is not valid yet. Get a new one, and check the clocks.";
-  }
+  if (error == token_expired) return kUntimely;
   if (error == audience_missmatch || error == claim_value_missmatch || error == missing_claim ||
       error == claim_type_missmatch) {
     return "is for another audience. Ask its issuer for the audience that the policy names.";
@@ -98,6 +100,8 @@ std::optional<std::string_view> FlawOfClaims(std::error_code error) {
 }
 
 absl::StatusOr<TokenHolder> HolderOf(const Decoded& token, std::string_view issuer_name) {
+  const absl::Time expiry = absl::FromChrono(token.get_expires_at());
+  if (absl::Now() >= expiry) return Refuse(kUntimely);
   const std::string subject = token.get_subject();
   std::string name = absl::StrCat(kTokenPrefix, issuer_name, ":", subject);
   if (subject.empty() || name.size() > kMaxCallerSize) {
@@ -105,7 +109,7 @@ absl::StatusOr<TokenHolder> HolderOf(const Decoded& token, std::string_view issu
   }
   return TokenHolder{
       {std::move(name), std::make_shared<Claims>(ClaimsOf(Json(token.get_payload_json())))},
-      absl::FromChrono(token.get_expires_at())};
+      expiry};
 }
 
 }  // namespace
@@ -134,8 +138,7 @@ absl::StatusOr<std::shared_ptr<const KeySet>> KeySet::Parse(const Issuer& issuer
       Verifier verifier = jwt::verify()
                               .with_issuer(issuer.url)
                               .with_audience(issuer.audience)
-                              .not_before_leeway(kClockSkewSeconds)
-                              .issued_at_leeway(kClockSkewSeconds);
+                              .leeway(kClockSkewSeconds);
       if (AllowAlgorithms(jwk, verifier)) set->keys_.push_back({jwk.value("kid", ""), verifier});
       if (set->keys_.size() > kMaxKeys) break;
     }
