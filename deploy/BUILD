@@ -6,6 +6,10 @@ CONTENTS = {
         "chart/monitoring/rules.yml",
         "chart/monitoring/dashboard.json",
     ],
+    "--plugins": [
+        "//client/openssl:leafkeep.so",
+        "//client/pkcs11:libleafkeep-pkcs11.so",
+    ],
     "--programs": [
         "//service:leafkeepd",
         "//cli:leafkeep",

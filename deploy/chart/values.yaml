@@ -35,15 +35,28 @@ witness:
 
 tls:
   secretName: "" # Required. The server's tls.crt and tls.key.
-  clientCaSecretName: "" # Required. The callers' CAs in ca.crt.
+  clientCaSecretName: "" # The callers' CAs in ca.crt. Required, unless all of them bring tokens.
   # If set, cert-manager fills tls.secretName. Example: {kind: Issuer, name: leafkeep-ca}
   issuerRef: {}
   clusterDomain: cluster.local # For the Services' full names in that certificate.
   extraDnsNames: []
 
-# Required. The rights of callers, and any `approvals`; a change needs no restart.
+# Required. The rights of callers, and any `approvals` and `issuers`; a change needs no restart.
 policy:
   rules: []
+
+# Also serves the API as JSON over HTTPS, on port 7452.
+http:
+  enabled: false
+
+# Lets callers bring an OIDC token of one of policy.issuers in place of a certificate.
+tokens:
+  enabled: false
+  # Mounts the pod's own token and the cluster's CA at /etc/leafkeep/cluster/{token,ca.crt}, with
+  # which the daemon fetches the keys of this cluster's service accounts.
+  mountClusterAccess: false
+  # A ConfigMap of key sets and CAs for `jwks_file` and `ca_file`. Mounted at /etc/leafkeep/issuers.
+  configMapName: ""
 
 daemon:
   host: 0.0.0.0 # "[::]" where pods have IPv6 addresses.
@@ -60,7 +73,7 @@ runAs:
   group: 65532 # Also the pod's fsGroup, which lets it read its Secrets.
   assignedByCluster: false # Sets neither, for a cluster that picks them, as OpenShift does.
 
-serviceAccountName: "" # An existing one. Its token is never mounted.
+serviceAccountName: "" # An existing one. Only tokens.mountClusterAccess mounts its token.
 
 resources:
   requests: {cpu: 500m, memory: 512Mi}
@@ -73,10 +86,12 @@ service:
 networkPolicy:
   enabled: true
   # Each is a list of NetworkPolicy peers.
-  callers: [podSelector: {}] # Who may reach gRPC. Default: this namespace.
+  callers: [podSelector: {}] # Who may reach the API. Default: this namespace.
   scrapers: [] # Who may read the metrics and the status page. Default: nobody.
   stores: [] # Where the database and the witness are. Default: anywhere.
   storePorts: [5432]
+  issuers: [] # Where the issuers are, if the daemon fetches their keys. Default: anywhere.
+  issuerPorts: [443, 6443]
   extraEgress: [] # Whole rules, as for a network HSM.
 
 monitoring:

@@ -12,6 +12,7 @@ from pathlib import Path
 # root may write. The first match wins. The system's openssl.cnf is for another build of OpenSSL.
 SYSTEM_PATHS = {
     b"/ssl/cert.pem": b"/etc/ssl/certs/ca-certificates.crt",
+    b"/ssl/cacert.pem": b"/etc/ssl/certs/ca-certificates.crt",
     b"/ssl/certs": b"/etc/ssl/certs",
     b"/ssl": b"/etc/leafkeep/ssl",
     b"/etc": b"/etc",
@@ -22,7 +23,7 @@ SYSTEM_PATHS = {
 }
 
 # Packages of headers alone, whose code is inside the programs.
-COMPILED_IN = {"cli11", "cpp-httplib", "indicators", "nlohmann_json"}
+COMPILED_IN = {"cli11", "cpp-httplib", "indicators", "jwt-cpp", "nlohmann_json"}
 
 
 def toolchain() -> Path:
@@ -61,7 +62,8 @@ def copy_binary(source: Path, folder: Path, prefix: Path, rpath: str = "$ORIGIN/
     copy = Path(shutil.copyfile(source, folder / source.name))
     subprocess.check_call(["strip", "--strip-unneeded", copy])
     # RPATH, unlike RUNPATH, comes before LD_LIBRARY_PATH.
-    subprocess.check_call(["patchelf", "--force-rpath", "--set-rpath", rpath, copy])
+    change = ["--force-rpath", "--set-rpath", rpath] if rpath else ["--remove-rpath"]
+    subprocess.check_call(["patchelf", *change, copy])
     copy.write_bytes(without_prefix(copy.read_bytes(), bytes(prefix)))
 
 
@@ -81,7 +83,7 @@ def copy_licenses(libraries: set[Path], prefix: Path, folder: Path) -> None:
     (folder / "versions.txt").write_text("".join(lines))
 
 
-def bundle(programs: list[Path], tree: Path) -> None:
+def bundle(programs: list[Path], plugins: list[Path], tree: Path) -> None:
     """Fills bin, lib and share/leafkeep/bundled under `tree`, which may then move anywhere."""
     prefix = toolchain()
     libraries = {path for program in programs for path in libraries_of(program, prefix)}
@@ -90,4 +92,6 @@ def bundle(programs: list[Path], tree: Path) -> None:
     for program in programs:
         copy_binary(program, tree / "bin", prefix)
         (tree / "bin" / program.name).chmod(0o755)
+    for plugin in plugins:  # From here they find ../bin/leafkeep.
+        copy_binary(plugin, tree / "lib", prefix, rpath="")
     copy_licenses(libraries, prefix, tree / "share/leafkeep/bundled")

@@ -2,6 +2,7 @@
 
 import argparse
 import gzip
+import os
 import shutil
 import subprocess
 import sys
@@ -14,6 +15,16 @@ from bundle import bundle
 from verifier import add_verifier
 
 SYSTEM = Path(__file__).parent / "system"
+
+# The folders, under a prefix's folder of libraries, in which other programs look for each.
+PLUGIN_FOLDERS = {"leafkeep.so": "ossl-modules", "libleafkeep-pkcs11.so": "pkcs11"}
+# What a program prints about itself, and where under `share` that is looked for.
+USAGE_FILES = {
+    "manual": "man/man1/{}.1",
+    "completion bash": "bash-completion/completions/{}",
+    "completion fish": "fish/vendor_completions.d/{}.fish",
+    "completion zsh": "zsh/site-functions/_{}",
+}
 
 
 def copy_into(folder: Path, files: Iterable[Path]) -> None:
@@ -40,34 +51,48 @@ def archive(folder: Path, name: str, out: Path) -> Path:
     return out
 
 
-def replace(source: str, target: str) -> None:
+def replace(source: Path, target: Path) -> None:
     """Copies a file in such a way that a program which is running keeps the old one."""
-    Path(target).unlink(missing_ok=True)
+    target.parent.mkdir(parents=True, exist_ok=True)
+    target.unlink(missing_ok=True)
     shutil.copy(source, target)
 
 
-def install(tree: Path, verifier: Path, prefix: Path) -> None:
+def link(name: Path, target: Path) -> None:
+    name.parent.mkdir(parents=True, exist_ok=True)
+    name.unlink(missing_ok=True)
+    name.symlink_to(os.path.relpath(target, name.parent))
+
+
+def add_usage(programs: list[Path], share: Path) -> None:
+    for program in programs:
+        for command, place in USAGE_FILES.items():
+            file = share / place.format(program.name)
+            file.parent.mkdir(parents=True, exist_ok=True)
+            file.write_bytes(subprocess.check_output([program, *command.split()], env={}))
+
+
+def install(tree: Path, verifier: Path, prefix: Path, lib: str = "lib") -> None:
     """Keeps the bundled libraries out of the prefix's lib, where other programs would load them."""
     places = {
         tree / "bin": "lib/leafkeep/bin",
         tree / "lib": "lib/leafkeep/lib",
-        tree / "share/leafkeep": "share/leafkeep",
+        tree / "share": "share",
+        verifier: ".",
     }
     for folder, place in places.items():
-        shutil.copytree(folder, prefix / place, copy_function=replace, dirs_exist_ok=True)
-    for file in filter(Path.is_file, verifier.rglob("*")):
-        target = prefix / file.relative_to(verifier)
-        target.parent.mkdir(parents=True, exist_ok=True)
-        replace(str(file), str(target))
-    (prefix / "bin").mkdir(exist_ok=True)
+        for file in filter(Path.is_file, folder.rglob("*")):
+            replace(file, prefix / place / file.relative_to(folder))
     for program in (tree / "bin").iterdir():
-        (prefix / "bin" / program.name).unlink(missing_ok=True)
-        (prefix / "bin" / program.name).symlink_to(f"../lib/leafkeep/bin/{program.name}")
+        link(prefix / "bin" / program.name, prefix / "lib/leafkeep/bin" / program.name)
+    for plugin, place in PLUGIN_FOLDERS.items():
+        link(prefix / lib / place / plugin, prefix / "lib/leafkeep/lib" / plugin)
 
 
 def write_deb(tree: Path, verifier: Path, version: str, work: Path, out: Path) -> None:
     root, control = work / "root", work / "control"
-    install(tree, verifier, root / "usr")
+    install(tree, verifier, root / "usr", lib="lib/x86_64-linux-gnu")
+    (root / "usr/share/zsh/site-functions").rename(root / "usr/share/zsh/vendor-completions")
     shutil.rmtree(root / "usr/share/leafkeep/systemd")
     copy_into(root / "etc/leafkeep", [SYSTEM / "leafkeepd.env"])
     copy_into(root / "lib/systemd/system", [SYSTEM / "leafkeepd.service"])
@@ -92,14 +117,15 @@ def main() -> None:
     where.add_argument("--out", type=Path, help="the folder for the two packages")
     where.add_argument("--prefix", type=Path, help="install here instead")
     parser.add_argument("--verifier", type=Path, nargs=2, required=True, help="archive and header")
-    for files in ("--programs", "--protos", "--monitoring"):
+    for files in ("--programs", "--plugins", "--protos", "--monitoring"):
         parser.add_argument(files, type=Path, nargs="+", required=True)
     args = parser.parse_args()
 
     version = subprocess.check_output([args.programs[0], "--version"], text=True).split()[1]
     with tempfile.TemporaryDirectory() as work:
         tree, verifier = Path(work, "tree"), Path(work, "verifier")
-        bundle(args.programs, tree)
+        bundle(args.programs, args.plugins, tree)
+        add_usage(args.programs, tree / "share")
         share = tree / "share/leafkeep"
         copy_into(share / "proto/leafkeep/v1", args.protos)
         copy_into(share / "monitoring", args.monitoring)

@@ -1,4 +1,4 @@
-// Command sign signs a file through Leafkeep, over mutual TLS, so that no retry spends a second
+// Command sign signs a file through Leafkeep, over TLS, so that no retry spends a second
 // leaf. docs/guides/call-from-a-service.md says how to generate the package that it imports.
 package main
 
@@ -12,6 +12,7 @@ import (
 	"fmt"
 	"log"
 	"os"
+	"strings"
 	"time"
 
 	"google.golang.org/grpc"
@@ -37,26 +38,44 @@ var (
 	caFile    = flag.String("ca", "", "the CA of the daemon's certificate")
 	certFile  = flag.String("cert", "", "your certificate")
 	keyFile   = flag.String("cert-key", "", "that certificate's private key")
+	token     = flag.String("token-file", "", "an OIDC token, in place of those two")
 	key       = flag.String("key", "", "the key to sign with")
 	requestID = flag.String("request-id", rand.Text(), "makes it free to run the command again")
 )
 
+// A tokenFile is read for each call, since its issuer replaces it before it expires.
+type tokenFile string
+
+func (path tokenFile) GetRequestMetadata(context.Context, ...string) (map[string]string, error) {
+	text, err := os.ReadFile(string(path))
+	return map[string]string{"authorization": "Bearer " + strings.Trim(string(text), "\ufeff \r\n")}, err
+}
+
+func (tokenFile) RequireTransportSecurity() bool { return true }
+
 func connect() (*grpc.ClientConn, error) {
-	certificate, err := tls.LoadX509KeyPair(*certFile, *keyFile)
-	if err != nil {
-		return nil, err
-	}
 	ca, err := os.ReadFile(*caFile)
 	if err != nil {
 		return nil, err
 	}
-	config := &tls.Config{Certificates: []tls.Certificate{certificate}, RootCAs: x509.NewCertPool()}
+	config := &tls.Config{RootCAs: x509.NewCertPool()}
 	if !config.RootCAs.AppendCertsFromPEM(ca) {
 		return nil, fmt.Errorf("%s holds no PEM certificate", *caFile)
 	}
-	return grpc.NewClient(*server,
-		grpc.WithTransportCredentials(credentials.NewTLS(config)),
-		grpc.WithDefaultServiceConfig(retryPolicy))
+	options := []grpc.DialOption{grpc.WithDefaultServiceConfig(retryPolicy)}
+	if (*token == "") == (*certFile == "") {
+		return nil, errors.New("give either --cert and --cert-key, or --token-file")
+	}
+	if *token != "" {
+		options = append(options, grpc.WithPerRPCCredentials(tokenFile(*token)))
+	} else {
+		certificate, err := tls.LoadX509KeyPair(*certFile, *keyFile)
+		if err != nil {
+			return nil, err
+		}
+		config.Certificates = []tls.Certificate{certificate}
+	}
+	return grpc.NewClient(*server, append(options, grpc.WithTransportCredentials(credentials.NewTLS(config)))...)
 }
 
 func sign(ctx context.Context, client leafkeepv1.SigningServiceClient, message []byte) (*leafkeepv1.SignResponse, error) {

@@ -1,4 +1,4 @@
-"""Signs a file through Leafkeep, over mutual TLS, so that no retry spends a second leaf.
+"""Signs a file through Leafkeep, over TLS, so that no retry spends a second leaf.
 
 docs/guides/call-from-a-service.md says how to generate the modules that this imports.
 """
@@ -49,21 +49,43 @@ def sign(stub: SigningServiceStub, key: str, message: bytes, request_id: str) ->
     return with_retries(lambda: stub.Sign(request, timeout=ATTEMPT_SECONDS))
 
 
+class TokenFile(grpc.AuthMetadataPlugin):
+    """Reads the file for each call, since its issuer replaces it before it expires."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+
+    def __call__(
+        self, context: grpc.AuthMetadataContext, done: grpc.AuthMetadataPluginCallback
+    ) -> None:
+        token = self._path.read_text(encoding="utf-8-sig").strip()
+        done((("authorization", f"Bearer {token}"),), None)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description="Writes the signature of FILE to FILE.sig.")
     parser.add_argument("--server", default="127.0.0.1:7450")
-    for name in ("--ca", "--cert", "--cert-key"):
-        parser.add_argument(name, type=Path, required=True)
+    parser.add_argument("--ca", type=Path, required=True)
+    for name in ("--cert", "--cert-key", "--token-file"):
+        parser.add_argument(name, type=Path)
     parser.add_argument("--key", required=True)
     parser.add_argument("--request-id", default=str(uuid.uuid4()))
     parser.add_argument("file", type=Path, metavar="FILE")
     args = parser.parse_args()
 
-    credentials = grpc.ssl_channel_credentials(
-        root_certificates=args.ca.read_bytes(),
-        certificate_chain=args.cert.read_bytes(),
-        private_key=args.cert_key.read_bytes(),
-    )
+    if args.token_file and not (args.cert or args.cert_key):
+        credentials = grpc.composite_channel_credentials(
+            grpc.ssl_channel_credentials(args.ca.read_bytes()),
+            grpc.metadata_call_credentials(TokenFile(args.token_file)),
+        )
+    elif args.cert and args.cert_key and not args.token_file:
+        credentials = grpc.ssl_channel_credentials(
+            root_certificates=args.ca.read_bytes(),
+            certificate_chain=args.cert.read_bytes(),
+            private_key=args.cert_key.read_bytes(),
+        )
+    else:
+        parser.error("give either --cert and --cert-key, or --token-file")
     with grpc.secure_channel(args.server, credentials) as channel:
         stub = SigningServiceStub(channel)
         try:

@@ -314,7 +314,7 @@ groups:
         for: 5m
         labels: {severity: warning}
         annotations:
-          summary: "The new {{ $labels.file }} files are broken. The old ones hold until a restart, which will fail."
+          summary: "The new {{ $labels.file }} files are broken, or cannot be fetched. The old ones hold only until a restart."
           runbook_url: docs/runbook.md#errors
       - alert: LeafkeepApprovalsWaiting
         expr: max by (namespace, job) (leafkeep_approvals_waiting{job="leafkeep"}) > 0

@@ -10,8 +10,11 @@
 {{- if contains "pin-value" (join " " $v.kek.keys) }}
   {{- fail "A pin-value in kek.keys would show in the pod's arguments. Put the PIN in the KEK's Secret, and use pin-source=/etc/leafkeep/kek/NAME." }}
 {{- end }}
-{{- if not (and $v.tls.secretName $v.tls.clientCaSecretName) }}
-  {{- fail "Set tls.secretName and tls.clientCaSecretName. The chart serves only mutual TLS." }}
+{{- if not (and $v.tls.secretName (or $v.tls.clientCaSecretName ($v.tokens).enabled)) }}
+  {{- fail "Set tls.secretName and tls.clientCaSecretName. The chart serves only mutual TLS, or TLS with tokens.enabled." }}
+{{- end }}
+{{- if and ($v.tokens).enabled (not $v.policy.issuers) }}
+  {{- fail "Set policy.issuers. Without an issuer, every token is refused." }}
 {{- end }}
 {{- if not $v.policy.rules }}
   {{- fail "Set policy.rules. Without a rule, every call is refused." }}
@@ -30,7 +33,7 @@
   {{- fail "The witness must not be the database: one restore would take both back, and leaves would sign twice." }}
 {{- end }}
 
-{{- $owned := "plaintext|dev|data-dir|database|witness|kek|listen|metrics-listen|tls-cert|tls-key|client-ca|policy|tree-cache-mib|drain-delay|drain-timeout" }}
+{{- $owned := "plaintext|dev|data-dir|database|witness|kek|listen|metrics-listen|http-listen|allow-tokens|config|tls-cert|tls-key|client-ca|policy|tree-cache-mib|drain-delay|drain-timeout" }}
 {{- range $v.daemon.extraArgs }}
   {{- if regexMatch (printf "^--(%s)(=|$)" $owned) . }}
     {{- fail (printf "daemon.extraArgs must not hold %s: the chart decides that option." (first (splitList "=" .))) }}

@@ -1,4 +1,7 @@
 {{- $daemon := .Values.daemon -}}
+{{- /* `helm upgrade --reuse-values` from an older chart brings neither. */ -}}
+{{- $http := .Values.http | default dict -}}
+{{- $tokens := .Values.tokens | default dict -}}
 apiVersion: apps/v1
 kind: Deployment
 metadata:
@@ -41,7 +44,15 @@ spec:
             - --metrics-listen={{ $daemon.host }}:7451
             - --tls-cert=/etc/leafkeep/tls/tls.crt
             - --tls-key=/etc/leafkeep/tls/tls.key
+            {{- if .Values.tls.clientCaSecretName }}
             - --client-ca=/etc/leafkeep/client-ca/ca.crt
+            {{- end }}
+            {{- if $http.enabled }}
+            - --http-listen={{ $daemon.host }}:7452
+            {{- end }}
+            {{- if $tokens.enabled }}
+            - --allow-tokens
+            {{- end }}
             - --policy=/etc/leafkeep/policy/policy.json
             - --tree-cache-mib={{ int $daemon.treeCacheMib }}
             - --drain-delay={{ $daemon.drainDelaySeconds }}
@@ -51,6 +62,9 @@ spec:
           ports:
             - {name: grpc, containerPort: 7450}
             - {name: metrics, containerPort: 7451}
+            {{- if $http.enabled }}
+            - {name: https, containerPort: 7452}
+            {{- end }}
           # Liveness does not depend on the stores: a restart would not bring one back.
           startupProbe:
             httpGet: {path: /healthz, port: metrics}
@@ -66,13 +80,34 @@ spec:
           # Whole folders, because a subPath would never see a renewed certificate or a new policy.
           volumeMounts:
             - {name: tls, mountPath: /etc/leafkeep/tls, readOnly: true}
+            {{- if .Values.tls.clientCaSecretName }}
             - {name: client-ca, mountPath: /etc/leafkeep/client-ca, readOnly: true}
+            {{- end }}
+            {{- if $tokens.mountClusterAccess }}
+            - {name: cluster, mountPath: /etc/leafkeep/cluster, readOnly: true}
+            {{- end }}
+            {{- if $tokens.configMapName }}
+            - {name: issuers, mountPath: /etc/leafkeep/issuers, readOnly: true}
+            {{- end }}
             - {name: policy, mountPath: /etc/leafkeep/policy, readOnly: true}
             {{- include "leafkeep.storeMounts" . | nindent 12 }}
       volumes:
         - name: tls
           secret: {secretName: {{ quote .Values.tls.secretName }}, defaultMode: 0440}
-        {{- include "leafkeep.caVolume" (list "client-ca" .Values.tls.clientCaSecretName) | nindent 8 }}
+        {{- with .Values.tls.clientCaSecretName }}
+        {{- include "leafkeep.caVolume" (list "client-ca" .) | nindent 8 }}
+        {{- end }}
+        {{- if $tokens.mountClusterAccess }}
+        - name: cluster
+          projected:
+            sources:
+              - serviceAccountToken: {path: token}
+              - configMap: {name: kube-root-ca.crt}
+        {{- end }}
+        {{- with $tokens.configMapName }}
+        - name: issuers
+          configMap: {name: {{ quote . }}}
+        {{- end }}
         - name: policy
           configMap: {name: {{ include "leafkeep.name" . }}-policy}
         {{- include "leafkeep.storeVolumes" . | nindent 8 }}

@@ -11,7 +11,7 @@ spec:
   # A rule with no peers would admit everyone, so an empty list gets no rule.
   ingress:
     {{- with .Values.networkPolicy.callers }}
-    - ports: [{port: 7450, protocol: TCP}]
+    - ports: [{port: 7450, protocol: TCP}{{ if ($.Values.http).enabled }}, {port: 7452, protocol: TCP}{{ end }}]
       from: {{ toJson . }}
     {{- end }}
     {{- with .Values.networkPolicy.scrapers }}
@@ -20,6 +20,17 @@ spec:
     {{- end }}
   egress:
     {{- include "leafkeep.egress" . | nindent 4 }}
+    {{- $fetches := false }}
+    {{- range .Values.policy.issuers }}{{ $fetches = or $fetches (not .jwks_file) }}{{ end }}
+    {{- if and (.Values.tokens).enabled $fetches }}
+    - ports:
+        {{- range .Values.networkPolicy.issuerPorts | default (list 443 6443) }}
+        - {port: {{ . }}, protocol: TCP}
+        {{- end }}
+      {{- with .Values.networkPolicy.issuers }}
+      to: {{ toJson . }}
+      {{- end }}
+    {{- end }}
 {{- if .Values.initOnInstall }}
 ---
 # The init Job runs before the policy above exists, perhaps in a namespace that denies by default.

@@ -10,6 +10,9 @@ spec:
   ports:
     # A proxy must pass the bytes through, since the caller's certificate is its identity.
     - {name: grpc, port: 7450, targetPort: grpc, appProtocol: tls}
+    {{- if (.Values.http).enabled }}
+    - {name: https, port: 7452, targetPort: https, appProtocol: tls}
+    {{- end }}
 ---
 # Resolves to every ready replica, for clients that balance their own calls. The metrics are only
 # here, so that a load balancer never exposes them.
@@ -23,4 +26,7 @@ spec:
     {{- include "leafkeep.daemonSelector" . | nindent 4 }}
   ports:
     - {name: grpc, port: 7450, targetPort: grpc, appProtocol: tls}
+    {{- if (.Values.http).enabled }}
+    - {name: https, port: 7452, targetPort: https, appProtocol: tls}
+    {{- end }}
     - {name: metrics, port: 7451, targetPort: metrics, appProtocol: http}
