@@ -1,5 +1,9 @@
-// The example clients and grpcurl, from the folder $CLIENTS, against a daemon with mutual TLS.
+// The example clients and other people's, from the folder $CLIENTS.
 
+#include <filesystem>
+
+#include "absl/strings/substitute.h"
+#include "tests/access/issuer.h"
 #include "tests/cli/fixture.h"
 
 namespace leafkeep::harness {
@@ -16,7 +20,8 @@ class ClientsTest : public CliTest {
 
   const std::string leafkeep_ = absl::StrCat("LEAFKEEP_PLAINTEXT=0 leafkeep", kTls);
   FreshStores stores_;
-  Daemon daemon_{stores_, Join(MakeTlsFiles(), {"--stall-timeout=0.5"})};
+  Daemon daemon_{stores_, Join(MakeTlsFiles(), {"--stall-timeout=0.5", "--allow-tokens",
+                                                "--http-listen=127.0.0.1:0"})};
 };
 
 class ExampleTest : public ClientsTest, public testing::WithParamInterface<const char*> {
@@ -44,6 +49,24 @@ TEST_P(ExampleTest, RetriesWhileTheDatabaseStalls) {
   EXPECT_TRUE(Ends(client.Wait(), 0, "leaf 0"));
 }
 
+TEST_P(ExampleTest, SignsWithAToken) {
+  const IssuerKey key("1", "ES256");
+  Write("jwks", R"({"keys": [)" + key.jwk() + "]}");
+  Write("policy",
+        absl::Substitute(
+            R"({"issuers": [{"name": "ci", "issuer": "i", "audience": "a", "jwks_file": "$0"}],
+                                       "rules": [$1]})",
+            folder_ / "jwks", Rule("oidc:ci:job", "*", {"sign"})));
+  ASSERT_TRUE(daemon_.WaitForLog(R"("event":"reloaded","file":"policy")"));
+  Write("token", "\xef\xbb\xbf" +
+                     key.Sign(R"({"iss": "i", "aud": "a", "sub": "job", "exp": 4000000000})") +
+                     "\r\n");
+  EXPECT_EQ(
+      Ok(absl::StrCat("$CLIENTS/", GetParam(),
+                      " --server $LEAFKEEP_SERVER --ca ca.pem --token-file token --key $KEY a")),
+      "version 1, leaf 0\n");
+}
+
 INSTANTIATE_TEST_SUITE_P(Languages, ExampleTest, testing::Values("sign-in-python", "sign-in-go"));
 
 TEST_F(ClientsTest, GrpcurlSignsThroughReflection) {
@@ -52,6 +75,52 @@ TEST_F(ClientsTest, GrpcurlSignsThroughReflection) {
       $LEAFKEEP_SERVER leafkeep.v1.SigningService/Sign)");
   Write("a.sig", Field(json, "/signature"));
   Ok(leafkeep_ + "verify --key $KEY a");
+}
+
+TEST_F(ClientsTest, BufSignsOverHttpsAndReadsTheReasonOfARefusal) {
+  const auto sign = [&](const std::string& key) {
+    return Run(absl::Substitute(
+        R"(HOME=$$PWD $$CLIENTS/buf curl --schema $$CLIENTS/proto/ --cacert ca.pem --cert alice.pem \
+        --key alice.key -d '{"key": "'$0'", "message": "aGVsbG8K"}' https://$1/leafkeep.v1.SigningService/Sign)",
+        key, daemon_.http_address()));
+  };
+  Write("a.sig", Field(sign("$KEY").out, "/signature"));
+  Ok(leafkeep_ + "verify --key $KEY a");
+  const Outcome refused = sign("absent");
+  EXPECT_EQ(Field(refused.err, "/code"), "not_found");
+  EXPECT_EQ(Field(refused.err, "/details/0/type"), "google.rpc.ErrorInfo");
+}
+
+class Pkcs11ClientTest : public ClientsTest, public testing::WithParamInterface<const char*> {};
+
+TEST_P(Pkcs11ClientTest, SignsAtOneLeafEach) {
+  Ok(absl::Substitute(
+      "LEAFKEEP_PLAINTEXT=0 LEAFKEEP_CA=ca.pem LEAFKEEP_CERT=alice.pem LEAFKEEP_CERT_KEY=alice.key "
+      "$$CLIENTS/$0 $1 $$KEY",
+      GetParam(), std::filesystem::absolute("client/pkcs11/libleafkeep-pkcs11.so").string()));
+  Ok(leafkeep_ + "key public $KEY -o public.pem");
+  Ok("for file in *.sig; do leafkeep verify --public-key public.pem --signature $file a || exit; "
+     "done");
+  EXPECT_EQ(Ok("sha256sum *.sig | cut -c-64 | sort -u | wc -l"), "16\n");
+  EXPECT_EQ(Field(Ok(leafkeep_ + "key show $KEY --json"), "/versions/0/next_leaf"), "16");
+}
+
+INSTANTIATE_TEST_SUITE_P(Libraries, Pkcs11ClientTest, testing::Values("pykcs11", "miekg"));
+
+TEST_F(ClientsTest, FishAndZshComplete) {
+  EXPECT_EQ(Ok(R"(HOME=$PWD $CLIENTS/fish -c 'leafkeep completion fish | source
+      complete -C "leafkeep key cr"; complete -C "leafkeep key create a --algo"' | cut -f1)"),
+            "create\n--algorithm\n");
+  // zsh completes only on a terminal.
+  Write("script", R"(zmodload zsh/zpty
+      zpty shell $CLIENTS/zsh -f
+      zpty -w shell 'fpath=(. $fpath); autoload -U compinit; compinit -u; leafkeep() { echo $* >>typed }'
+      zpty -w shell $'leafkeep key cr\t'
+      zpty -w shell $'leafkeep who\t'
+      zpty -w shell exit
+      zpty -r shell)");
+  Ok("leafkeep completion zsh >_leafkeep; HOME=$PWD $CLIENTS/zsh -f script");
+  EXPECT_EQ(Read("typed"), "key create\nwhoami\n");
 }
 
 }  // namespace

@@ -13,6 +13,10 @@ REFUSED = {
     "kek.keys={../tls/tls.key}": "/kek/keys/0",
     "tls.secretName=": "only mutual TLS",
     "tls.clientCaSecretName=": "only mutual TLS",
+    "tokens.enabled=true": "Set policy.issuers",
+    "policy.issuers[0].name=ci": "/policy/issuers/0",
+    "daemon.extraArgs={--allow-tokens}": "must not hold --allow-tokens",
+    "extraEnv[0].name=LEAFKEEP_CONFIG": "must not hold LEAFKEEP_CONFIG",
     "policy.rules=null": "rules",
     "policy.rules[0].rights={everything}": "/policy/rules/0/rights",
     "policy.approvals[0].count=0": "/policy/approvals/0",
@@ -42,6 +46,18 @@ class ChartTest(unittest.TestCase):
             f"--set-json=policy.approvals={rule}", "--set=policy.rules[0].rights={approve}"
         )
         self.assertIn('"expires_after_seconds": 2592000,', rendered)
+
+    def test_the_http_port_and_the_way_to_an_issuer_are_closed_until_needed(self) -> None:
+        self.assertNotRegex(render(), "7452|6443|allow-tokens|serviceAccountToken")
+        self.assertIn("port: 7452, protocol", render("--set=http.enabled=true"))
+
+        issuer = 'policy.issuers=[{"name": "ci", "issuer": "https://ci", "audience": "a"}]'
+        tokens = (f"--set-json={issuer}", "--set=tokens.enabled=true,tls.clientCaSecretName=")
+        self.assertIn("port: 6443, protocol", render(*tokens))
+        self.assertNotIn("client-ca", render(*tokens))
+        offline = render(*tokens, "--set=policy.issuers[0].jwks_file=f,tokens.configMapName=keys")
+        self.assertNotIn("6443", offline)
+        self.assertIn('configMap: {name: "keys"}', offline)
 
     def test_passes_helm_lint(self) -> None:
         run("helm", "lint", "--strict", "--kube-version=1.34.0", CHART, *VALUES)

@@ -11,17 +11,17 @@ NODE_ADDRESS = "10.88.0.1"
 SERVICE_RANGE = "10.89.0.0/24"
 CONTROLLERS = (
     "deployment disruption endpointslice garbagecollector job persistentvolume-binder replicaset "
-    "serviceaccount"
+    "root-ca-cert-publisher serviceaccount"
 )
 
 
 class ControlPlane:
-    """etcd, the API server, the controllers and the scheduler, on loopback."""
+    """etcd, the API server, the controllers and the scheduler, in the tests' network namespace."""
 
     def __init__(self, owner: Owner) -> None:
         folder = new_folder()
         self._authority, self._token = Authority(), secrets.token_hex()
-        cert, key = self._authority.issue("IP:127.0.0.1")
+        cert, key = self._authority.issue("IP:127.0.0.1", f"IP:{NODE_ADDRESS}")
         (folder / "tokens").write_text(f"{self._token},admin,1,system:masters\n")
 
         etcd = "http://127.0.0.1:2379"
@@ -36,7 +36,7 @@ class ControlPlane:
         api = Server(
             owner,
             "kube-apiserver",
-            "--bind-address=127.0.0.1",
+            "--bind-address=0.0.0.0",
             f"--advertise-address={NODE_ADDRESS}",
             "--endpoint-reconciler-type=none",
             f"--etcd-servers={etcd}",
@@ -45,7 +45,7 @@ class ControlPlane:
             f"--token-auth-file={folder}/tokens",
             f"--service-cluster-ip-range={SERVICE_RANGE}",
             "--kubelet-preferred-address-types=InternalIP",
-            "--service-account-issuer=test",
+            f"--service-account-issuer=https://{NODE_ADDRESS}:6443",
             f"--service-account-key-file={cert}",
             f"--service-account-signing-key-file={key}",
         )

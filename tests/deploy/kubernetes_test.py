@@ -215,6 +215,30 @@ class KubernetesTest(unittest.TestCase):
         self.site.renew_certificate()
         wait_for("the Service's full name in the certificate", lambda: sign(self.release))
 
+    def test_a_service_account_signs_with_its_token(self) -> None:
+        self.site.install({"replicas": 1, "daemon": {"drainDelaySeconds": 1}})
+        self.site.wait_for_rollout()
+        self.admin("key", "create", "firmware", "--algorithm", TINY)
+        guide = "guides/sign-with-a-token.md"
+        self.site.shell(documented(guide, "Trust the cluster"))
+        caller = f"oidc:cluster:system:serviceaccount:{self.namespace.name}:release"
+        self.assertIn(
+            caller, wait_for("the token", lambda: self.site.shell(documented(guide, "Sign")))
+        )
+
+        ca = new_folder() / "ca.crt"
+        ca.write_bytes(self.namespace.secret("leafkeep-ca")["ca.crt"])
+
+        def post(*account: str) -> str:
+            token = self.namespace.kubectl("create", "token", *account).strip()
+            url = f"https://{self.site.service}:7452/leafkeep.v1.SigningService/Sign"
+            options = ("--noproxy", "*", "--cacert", ca, "--oauth2-bearer", token)
+            return run("curl", *options, "--json", '{"key": "firmware"}', url)
+
+        self.assertIn("another audience", post("release"))
+        self.assertIn("NOT_ALLOWED", post("default", "--audience=leafkeep"))
+        self.assertEqual(json.loads(post("release", "--audience=leafkeep"))["leaf"], "1")
+
     def test_an_init_that_fails_is_not_tried_again(self) -> None:
         with self.assertRaisesRegex(CommandFailed, "pre-install"):
             self.site.install({"database": {"caSecretName": "leafkeep-witness-ca"}})

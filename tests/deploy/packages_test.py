@@ -1,8 +1,8 @@
 """The packages and the image, in containers that hold neither the checkout nor the toolchain."""
 
 import functools
-import json
 import os
+import re
 import shutil
 import signal
 import unittest
@@ -15,7 +15,6 @@ from support import (
     DEB,
     TARBALL,
     TINY,
-    Authority,
     CommandFailed,
     Postgres,
     check_signing,
@@ -45,6 +44,15 @@ LEAFKEEP_KEK="pkcs11:token=t;object=k?module-path=/usr/lib/softhsm/libsofthsm2.s
 END
 systemctl restart leafkeepd
 """
+TWO_EMPTY_SERVERS = """
+pg_createcluster --start 15 witness
+useradd --create-home reader
+for port in 5432 5433; do
+  runuser -u postgres -- createuser --port=$port reader
+  runuser -u postgres -- createdb --port=$port --owner=reader leafkeep
+done
+"""
+GUIDES = ("first-signature", "sign-with-openssl", "sign-with-pkcs11", "sign-with-curl")
 
 
 def check_daemon(test: unittest.TestCase, daemon: Container, client: str, folder: str) -> None:
@@ -116,6 +124,12 @@ class TarballTest(unittest.TestCase):
         verdict = run(folder / "verify", "SLH-DSA-SHAKE-128f", public, package, signature)
         self.assertEqual(verdict, "valid\n")
 
+    def test_the_provider_finds_its_helper_from_any_folder(self) -> None:
+        modules = f"OPENSSL_MODULES={program('leafkeep').parents[1]}/lib"
+        openssl = ("env", "-i", modules, "PATH=/nowhere", "/usr/bin/openssl")
+        with self.assertRaisesRegex(CommandFailed, "say how to connect"):
+            run(*openssl, "pkey", "-provider", "leafkeep", "-in", "leafkeep:firmware", "-pubout")
+
     def test_openssl_looks_only_in_folders_of_the_system(self) -> None:
         # The toolchain's openssl program, made to load the bundled libraries.
         folder = unpack(TARBALL) / "leafkeep"
@@ -142,23 +156,38 @@ class DebTest(unittest.TestCase):
         return system
 
     def set_up_by_the_manual(self, system: Container) -> None:
-        """The settings get CRLF line ends. The certificate of the caller `builder` is in /srv."""
+        """The settings get CRLF line ends."""
         system.exec("dpkg", "--install", "/leafkeep.deb")
-        authority = Authority()
-        for file in authority.issue("IP:127.0.0.1"):
-            shutil.copy(file, system.root / "etc/leafkeep")
-        shutil.copy(authority.cert, system.root / "etc/leafkeep/ca.crt")
-        rule = {"callers": ["builder"], "keys": ["*"], "rights": ["read", "sign", "admin"]}
-        (system.root / "etc/leafkeep/policy.json").write_text(json.dumps({"rules": [rule]}))
-        for file in authority.issue("DNS:builder"):
-            Path(shutil.copy(file, system.root / "srv")).chmod(0o644)
-
         settings = system.root / "etc/leafkeep/leafkeepd.env"
         settings.write_text(settings.read_text(), newline="\r\n")
 
         steps = documented("install.md", "Run under systemd")
         system.exec("sh", "-ec", "trap 'journalctl --unit=leafkeepd' EXIT\n" + steps)
         self.systemd.wait_for("the daemon", lambda: get(READY))
+
+    def test_a_user_follows_the_guides(self) -> None:
+        system = self.boot()
+        system.exec("dpkg", "--install", "/leafkeep.deb")
+        system.exec("sh", "-ec", TWO_EMPTY_SERVERS)
+        self.assertIn("leafkeep key create", system.exec("man", "leafkeep"))
+        self.assertIn("--add-client", system.exec("man", "leafkeepd"))
+        for place in ("bash-completion/completions/leafkeep", "zsh/vendor-completions/_leafkeepd"):
+            self.assertIn("complete", (system.root / "usr/share" / place).read_text())
+
+        pages = [(CHECKOUT / f"docs/guides/{name}.md").read_text() for name in GUIDES]
+        blocks = re.findall(r"(?s)```sh\n(.*?)```", "".join(pages))
+        self.assertEqual(len(blocks[0].splitlines()), 5)
+        script = [
+            "trap 'cat leafkeepd.log >&2; kill $!' EXIT",
+            "cd && head -c 100000 /dev/urandom >firmware.bin",
+            "DATABASE=postgresql://%2Frun%2Fpostgresql:5432/leafkeep",
+            "WITNESS=postgresql://%2Frun%2Fpostgresql:5433/leafkeep",
+            *blocks,
+            "leafkeep verify --key firmware firmware.bin",
+            "for key in firmware root; do leafkeep audit export --key $key | wc -l; done",
+        ]
+        shell = ("runuser", "--user=reader", "--", "bash", "-eo", "pipefail", "-c")
+        self.assertEqual(system.exec(*shell, "\n".join(script)).split()[-2:], ["3", "3"])
 
     def test_restarts_do_not_try_a_refused_pin_again(self) -> None:
         system = self.boot()
@@ -185,9 +214,9 @@ class DebTest(unittest.TestCase):
 
         self.assertTrue((system.root / "usr/lib/pkgconfig/leafkeep-verifier.pc").exists())
 
-        as_nobody = ("runuser", "--user=nobody", "--", "leafkeep", "--ca=/etc/leafkeep/ca.crt")
-        identity = ("--cert=/srv/tls.crt", "--cert-key=/srv/tls.key")
-        leafkeep = functools.partial(system.exec, *as_nobody, *identity)
+        system.exec("chown", "nobody", "/etc/leafkeep/admin.key")
+        as_nobody = ("runuser", "--user=nobody", "--", "leafkeep")
+        leafkeep = functools.partial(system.exec, *as_nobody, "--config=/etc/leafkeep/admin.env")
         leafkeep("key", "create", "firmware", "--algorithm", TINY)
         check_signing(self, leafkeep, "/tmp")
 

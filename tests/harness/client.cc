@@ -34,12 +34,15 @@ std::shared_ptr<grpc::Channel> NewChannel(const std::string& address,
     arguments.SetPointerWithVtable(cache.key, cache.value.pointer.p, cache.value.pointer.vtable);
   }
   const auto read = [](const std::string& path) { return path.empty() ? "" : ReadFile(path); };
-  return grpc::CreateCustomChannel(
-      address,
+  auto credentials =
       options.ca.empty()
           ? grpc::InsecureChannelCredentials()
-          : grpc::SslCredentials({read(options.ca), read(options.cert_key), read(options.cert)}),
-      arguments);
+          : grpc::SslCredentials({read(options.ca), read(options.cert_key), read(options.cert)});
+  if (!options.token.empty()) {
+    credentials =
+        grpc::CompositeChannelCredentials(credentials, grpc::AccessTokenCredentials(options.token));
+  }
+  return grpc::CreateCustomChannel(address, credentials, arguments);
 }
 
 absl::Status Convert(const grpc::Status& from) {
@@ -120,6 +123,7 @@ LK_PLAIN_RPC(signing, Verify)
 LK_PLAIN_RPC(signing, GetPublicKey)
 LK_PLAIN_RPC(signing, CheckGenuine)
 LK_PLAIN_RPC(signing, ListAlgorithms)
+LK_PLAIN_RPC(signing, WhoAmI)
 LK_PLAIN_RPC(keys, CreateKey)
 LK_PLAIN_RPC(keys, ImportKey)
 LK_PLAIN_RPC(keys, GetKey)

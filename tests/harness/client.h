@@ -46,6 +46,7 @@ struct ClientOptions {
   std::string ca;
   std::string cert;
   std::string cert_key;
+  std::string token;              // A bearer token itself, for every call.
   bool resumes_sessions = false;  // Whether a new connection resumes the last one's TLS session.
   absl::Duration timeout = kPatience;  // For each call.
 };
@@ -64,6 +65,7 @@ class Client {
   absl::StatusOr<v1::CheckGenuineResponse> CheckGenuine(const v1::CheckGenuineRequest& request);
   absl::StatusOr<v1::ListAlgorithmsResponse> ListAlgorithms(
       const v1::ListAlgorithmsRequest& request);
+  absl::StatusOr<v1::WhoAmIResponse> WhoAmI(const v1::WhoAmIRequest& request);
   absl::StatusOr<v1::CreateKeyResponse> CreateKey(const v1::CreateKeyRequest& request);
   absl::StatusOr<v1::ImportKeyResponse> ImportKey(const v1::ImportKeyRequest& request);
   absl::StatusOr<v1::GetKeyResponse> GetKey(const v1::GetKeyRequest& request);

@@ -68,6 +68,7 @@ void Daemon::Restart() {
   }
   address_ = ServingField(Log(), "listen");
   metrics_address_ = ServingField(Log(), "metrics_listen");
+  http_address_ = ServingField(Log(), "http_listen");
 }
 
 bool Daemon::WaitForLog(std::string_view text) const {

@@ -47,6 +47,7 @@ class Daemon {
 
   const std::string& address() const { return address_; }
   const std::string& metrics_address() const { return metrics_address_; }
+  const std::string& http_address() const { return http_address_; }  // With --http-listen.
   Process& process() { return *process_; }
 
   void Signal(int signal) { process_->Signal(signal); }
@@ -69,6 +70,7 @@ class Daemon {
   ProcessOptions options_;
   std::string address_ = FreeAddress();
   std::string metrics_address_;
+  std::string http_address_;
   std::optional<Process> process_;
 };
 

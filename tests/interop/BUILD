@@ -35,13 +35,15 @@ cc_test(
     ],
 )
 
-# Run tests/interop/install first.
+# `.ci/slow interop` installs what it needs, and runs it.
 cc_test(
     name = "interop_test",
     srcs = ["interop_test.cc"],
     data = [
         "Bouncy.java",
+        "//client/openssl:leafkeep.so",
         "//docs/guides:migrate-a-key.md",
+        "//tests/plugins:sign-everything",
     ] + glob(
         ["jars/*.jar"],
         allow_empty = True,

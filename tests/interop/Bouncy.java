@@ -26,6 +26,8 @@ import java.util.List;
 import java.util.Set;
 import org.bouncycastle.asn1.x509.SubjectPublicKeyInfo;
 import org.bouncycastle.cert.X509CertificateHolder;
+import org.bouncycastle.cert.ocsp.BasicOCSPResp;
+import org.bouncycastle.cert.ocsp.OCSPResp;
 import org.bouncycastle.cms.CMSProcessableFile;
 import org.bouncycastle.cms.CMSSignedData;
 import org.bouncycastle.cms.SignerInformation;
@@ -53,6 +55,7 @@ import org.bouncycastle.pkcs.PKCS10CertificationRequest;
  * lms RAW_KEY MESSAGE SIGNATURE                 both without a count of levels
  * chain ROOT.pem CRL.pem|- CERTIFICATE.pem...   the end entity first
  * request CSR.pem
+ * ocsp PUBLIC_KEY.pem RESPONSE
  * cms CONTENT SIGNATURE
  * use xmss|xmssmt|lms|hss COUNT SHARD NAME      see {@link #use}
  * </pre>
@@ -79,6 +82,7 @@ public final class Bouncy {
       case "lms" -> lms(words[1], words[2], words[3]);
       case "chain" -> chain(words[1], words[2], Arrays.copyOfRange(words, 3, words.length));
       case "request" -> request(words[1]);
+      case "ocsp" -> ocsp(words[1], words[2]);
       case "cms" -> cms(words[1], words[2]);
       case "use" -> use(words[1], Integer.parseInt(words[2]), Integer.parseInt(words[3]), words[4]);
       default -> throw new AssertionError("unknown command " + words[0]);
@@ -146,6 +150,14 @@ public final class Bouncy {
         new JcaContentVerifierProviderBuilder()
             .setProvider(PROVIDER)
             .build(request.getSubjectPublicKeyInfo()));
+  }
+
+  private static boolean ocsp(String key, String path) throws Exception {
+    return ((BasicOCSPResp) new OCSPResp(read(path)).getResponseObject())
+        .isSignatureValid(
+            new JcaContentVerifierProviderBuilder()
+                .setProvider(PROVIDER)
+                .build((SubjectPublicKeyInfo) readPem(key)));
   }
 
   private static boolean cms(String content, String signature) throws Exception {

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "absl/strings/match.h"
+#include "absl/strings/str_replace.h"
 #include "absl/strings/substitute.h"
 #include "tests/cli/fixture.h"
 #include "tests/interop/guide.h"
@@ -251,6 +252,39 @@ TEST_F(InteropTest, ABotanKeyGoesOnFromTheRightLeafAsTheGuideSays) {
   const std::string again = "leafkeep key import $KEY --format botan --in kept.key --next-leaf ";
   EXPECT_TRUE(Ends(Run(again + "0"), 2, "below 1 are spent"));
   EXPECT_TRUE(Ends(Run(again + "1"), 2, "SECRET_ALREADY_HELD"));
+}
+
+TEST_F(InteropTest, BouncyCastleAcceptsWhatEachOpenSslSignsThroughTheProvider) {
+  int run = 0;
+  for (const auto& [openssl, version] : {std::pair("/usr/bin/openssl", "3.0."),
+                                         {"$(which openssl)", "3.5."},
+                                         {"$OPENSSL_4", "4.0."}}) {
+    ASSERT_TRUE(Ends(Run(Substitute("$0 version", openssl)), 0, Substitute("OpenSSL $0", version)));
+    for (const std::string algorithm :
+         {kTinyAlgorithm, "HSS-SHA256_M32_H5_W4_L2", "XMSS-SHA2_10_256", "XMSSMT-SHA2_20/4_256",
+          "SLH-DSA-SHA2-128f"}) {
+      const std::string key = Substitute("provider-$0", ++run);
+      SCOPED_TRACE(Substitute("$0, $1, $2", key, version, algorithm));
+      const bool has_cms = std::string_view(version) != "3.0.";
+      const std::string count = has_cms ? "10\n" : "9\n";
+      Ok(Substitute("leafkeep key create $0 --algorithm $1", key, algorithm));
+      EXPECT_EQ(Ok(Substitute("mkdir $0 && cd $0 && OPENSSL_MODULES=$1/client/openssl "
+                              "$1/tests/plugins/sign-everything $2 $0",
+                              key, std::filesystem::current_path().string(), openssl)),
+                count);
+      EXPECT_EQ(Ok(Substitute("leafkeep audit export --key $0 | wc -l", key)), count);
+      for (const char* command :
+           {"chain $0/root.pem $0/root.crl $0/by-x509.pem", "chain $0/root.pem - $0/by-ca.pem",
+            "request $0/own.csr", "ocsp $0/public.pem $0/ocsp.der",
+            "verify $0/public.pem $0/message $0/dgst.sig",
+            "verify $0/public.pem $0/message $0/pkeyutl.sig"}) {
+        Expect(absl::StrReplaceAll(command, {{"$0", key}}));
+      }
+      Expect(Substitute("verify $0/public.pem $0/altered $0/dgst.sig", key), kWrong);
+      if (has_cms) Expect(Substitute("cms $0/message $0/cms.der", key));
+    }
+  }
+  Ask();
 }
 
 }  // namespace

@@ -18,19 +18,6 @@ namespace fs = std::filesystem;
 
 const Strings kExpired = {"-not_before", "20200101000000Z", "-not_after", "20200102000000Z"};
 
-std::vector<const google::protobuf::MethodDescriptor*> EveryRpc() {
-  std::vector<const google::protobuf::MethodDescriptor*> methods;
-  for (const auto* file :
-       {v1::SignRequest::descriptor()->file(), v1::GetKeyRequest::descriptor()->file()}) {
-    for (int i = 0; i < file->service_count(); ++i) {
-      for (int j = 0; j < file->service(i)->method_count(); ++j) {
-        methods.push_back(file->service(i)->method(j));
-      }
-    }
-  }
-  return methods;
-}
-
 TEST(Rules, EveryRpcHasExactlyOne) {
   std::multiset<std::string_view> rpcs;
   std::multiset<std::string_view> rules;
@@ -244,17 +231,8 @@ std::string AllowedRpcs(const Client& client, const std::string& key) {
   const bool with_key = !key.empty();
   Strings allowed;
   for (const auto* method : EveryRpc()) {
-    const std::unique_ptr<google::protobuf::Message> request(
-        google::protobuf::MessageFactory::generated_factory()
-            ->GetPrototype(method->input_type())
-            ->New());
-    if (const auto* field = method->input_type()->FindFieldByName("key")) {
-      request->GetReflection()->SetString(request.get(), field, key);
-    } else if (method->client_streaming()) {
-      request->CopyFrom(v1::SignStreamRequest(Proto("header { key: '", key, "' }")));
-    }
-    const std::string path = absl::StrCat("/", method->service()->full_name(), "/", method->name());
-    const absl::Status status = CallByName(client, path, request->SerializeAsString()).status();
+    const std::string path = PathOf(*method);
+    const absl::Status status = CallByName(client, path, RequestNaming(key, *method)).status();
     EXPECT_TRUE(status.ok() || ReasonOf(status)) << path << ": " << status;
     const bool names_key =
         method->client_streaming() || method->input_type()->FindFieldByName("key") != nullptr;
@@ -266,18 +244,20 @@ std::string AllowedRpcs(const Client& client, const std::string& key) {
 
 TEST_F(AccessTest, EachRightOpensItsRpcsOnItsKeysAndNoOthers) {
   const std::map<std::string, std::pair<std::string, std::string>> expected = {
-      {"read", {"Verify GetPublicKey GetKey", "ListAlgorithms ListKeys"}},
+      {"read", {"Verify GetPublicKey GetKey", "ListAlgorithms WhoAmI ListKeys"}},
       {"sign",
-       {"Sign BatchSign SignStream GetPublicKey ListApprovals", "ListAlgorithms GetApproval"}},
-      {"sign-reserve", {"", "ListAlgorithms"}},
+       {"Sign BatchSign SignStream GetPublicKey ListApprovals",
+        "ListAlgorithms WhoAmI GetApproval"}},
+      {"sign-reserve", {"", "ListAlgorithms WhoAmI"}},
       {"audit",
        {"CheckGenuine ListLedgerEntries CheckLedger ListEvents ListApprovals",
-        "ListAlgorithms CheckEvents GetApproval"}},
-      {"approve", {"ListApprovals", "ListAlgorithms GetApproval GrantApproval DenyApproval"}},
+        "ListAlgorithms WhoAmI CheckEvents GetApproval"}},
+      {"approve",
+       {"ListApprovals", "ListAlgorithms WhoAmI GetApproval GrantApproval DenyApproval"}},
       {"admin",
        {"GetPublicKey CreateKey ImportKey GetKey UpdateKey CreateKeyVersion PromoteKeyVersion "
         "DisableKeyVersion EnableKeyVersion DestroyKeyVersion AdvanceKeyVersion ListApprovals",
-        "ListAlgorithms ListKeys GetApproval"}}};
+        "ListAlgorithms WhoAmI ListKeys GetApproval"}}};
   Strings rules;
   for (const auto& [right, rpcs] : expected) rules.push_back(Rule("may-" + right, "own", {right}));
   Start(rules);
@@ -289,7 +269,7 @@ TEST_F(AccessTest, EachRightOpensItsRpcsOnItsKeysAndNoOthers) {
     EXPECT_EQ(client->Sign("k", "m").status(), client->Sign("unknown", "m").status());
   }
   const std::unique_ptr<Client> stranger = As("stranger");
-  EXPECT_EQ(AllowedRpcs(*stranger, "own") + AllowedRpcs(*stranger, ""), "");
+  EXPECT_EQ(AllowedRpcs(*stranger, "own") + AllowedRpcs(*stranger, ""), "WhoAmI");
   const v1::VerifyRequest nameless = Proto("algorithm: '", kTiny, "'");
   EXPECT_EQ(Result(stranger->Verify(nameless)), "NOT_ALLOWED");
   EXPECT_EQ(Result(As("may-sign")->Verify(nameless)), "OK");

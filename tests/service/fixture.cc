@@ -95,6 +95,37 @@ absl::StatusOr<v1::SignResponse> OpenStream::WaitForTheDaemonToEndIt() {
   return parts_->reply.response();
 }
 
+std::vector<const google::protobuf::MethodDescriptor*> EveryRpc() {
+  std::vector<const google::protobuf::MethodDescriptor*> methods;
+  for (const auto* file :
+       {v1::SignRequest::descriptor()->file(), v1::GetKeyRequest::descriptor()->file()}) {
+    for (int i = 0; i < file->service_count(); ++i) {
+      for (int j = 0; j < file->service(i)->method_count(); ++j) {
+        methods.push_back(file->service(i)->method(j));
+      }
+    }
+  }
+  return methods;
+}
+
+std::string PathOf(const google::protobuf::MethodDescriptor& method) {
+  return absl::StrCat("/", method.service()->full_name(), "/", method.name());
+}
+
+std::string RequestNaming(const std::string& key,
+                          const google::protobuf::MethodDescriptor& method) {
+  const std::unique_ptr<google::protobuf::Message> request(
+      google::protobuf::MessageFactory::generated_factory()
+          ->GetPrototype(method.input_type())
+          ->New());
+  if (const auto* field = method.input_type()->FindFieldByName("key")) {
+    request->GetReflection()->SetString(request.get(), field, key);
+  } else if (method.client_streaming()) {
+    request->CopyFrom(v1::SignStreamRequest(Proto("header { key: '", key, "' }")));
+  }
+  return request->SerializeAsString();
+}
+
 bool HealthIsServing(const Client& client) {
   // HealthCheckResponse{status: SERVING}.
   return CallByName(client, "/grpc.health.v1.Health/Check", "").value_or("") == "\x08\x01";

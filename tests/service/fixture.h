@@ -6,6 +6,7 @@
 #include <memory>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "gtest/gtest.h"
 #include "tests/harness/client.h"
@@ -50,6 +51,11 @@ class OpenStream {
   struct Parts;
   std::unique_ptr<Parts> parts_;
 };
+
+std::vector<const google::protobuf::MethodDescriptor*> EveryRpc();
+std::string PathOf(const google::protobuf::MethodDescriptor& method);
+// A serialized request that is empty but for its key, if it has a place for one.
+std::string RequestNaming(const std::string& key, const google::protobuf::MethodDescriptor& method);
 
 // What gRPC's health service says of the daemon.
 bool HealthIsServing(const Client& client);
