@@ -111,7 +111,7 @@ void WalkUnmasked(HashBatch& batch, Chains chains, OutRows values) {
   const Column position = batch.Field(address_size - 1, 1);
   const Column value = batch.Field(address_size, n);
   for (size_t i = 0; i < chains.size(); ++i) CopyValue(values[i], value[i]);
-  ForEachStep(chains, [&](int done, size_t active) {
+  ForEachStep(chains, [=, &batch](int done, size_t active) {
     for (size_t i = 0; i < active; ++i) position[i][0] = chains[i].from + done;
     batch.Run(active, value);
   });

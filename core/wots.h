@@ -49,7 +49,8 @@ void RecoverLeaf(const Encoding& encoding, const ChainHasher& hasher, uint32_t l
                  Rows signature, Out out);
 
 // The loop of a Walk. Calls step(done, active) for done = 0, 1, ...: the first `active` chains
-// have a step left, which starts at their position (from + done).
+// have a step left, which starts at their position (from + done). A step should capture by value,
+// since after each store of a byte the compiler must read again whatever a reference leads to.
 template <typename Step>
 void ForEachStep(Chains chains, Step step) {
   size_t active = chains.size();

@@ -93,19 +93,20 @@ HashBatch::HashBatch(const Hash& hash, const Midstate& prefix, size_t width, siz
   const size_t padding_size = hash.spec_->pad(prefix.size + width, padding.data());
   stride_ = lead_ + width + padding_size;
   const size_t size = stride_ * count;
-  rows_ = std::make_unique_for_overwrite<uint8_t[]>(size);
+  if (size > few_.size()) many_ = std::make_unique_for_overwrite<uint8_t[]>(size);
+  rows_ = many_ ? many_.get() : few_.data();
   if (count == 0) return;
 
-  uint8_t* next = std::copy_n(prefix.pending.data(), lead_, rows_.get());
+  uint8_t* next = std::copy_n(prefix.pending.data(), lead_, rows_);
   next = std::ranges::copy(start, next).out;
   next = std::fill_n(next, width - start.size(), 0);
   std::copy_n(padding.data(), padding_size, next);
   for (size_t done = stride_; done < size; done *= 2) {
-    std::memcpy(rows_.get() + done, rows_.get(), std::min(done, size - done));
+    std::memcpy(rows_ + done, rows_, std::min(done, size - done));
   }
 }
 
-HashBatch::~HashBatch() { Wipe({rows_.get(), stride_ * count_}); }
+HashBatch::~HashBatch() { Wipe({rows_, stride_ * count_}); }
 
 // Not inlined, so that its frame lies where those of the kernels were.
 [[gnu::noinline]] void WipeStack() { const Scratch<std::array<uint8_t, 8192>> frames; }

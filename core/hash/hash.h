@@ -6,6 +6,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <initializer_list>
 #include <memory>
 #include <string_view>
@@ -67,6 +68,12 @@ class Hash {
   const simd::HashKernel* kernel_;
 };
 
+// StoreBe in one instruction, for the words of an address.
+inline void StoreWord(uint32_t value, uint8_t* to) {
+  value = __builtin_bswap32(value);
+  std::memcpy(to, &value, sizeof value);
+}
+
 // The same field of each row in a run. Does not own them.
 struct Column {
   Column(uint8_t* data, size_t stride, size_t width) : data(data), stride(stride), width(width) {}
@@ -88,18 +95,20 @@ class HashBatch {
   // Makes `count` rows of `width` bytes, each `start` and then zeros. `prefix` must outlive this.
   HashBatch(const Hash& hash, const Midstate& prefix, size_t width, size_t count, View start = {});
   HashBatch(const Hash&, Midstate&&, size_t, size_t, View = {}) = delete;
+  HashBatch(const HashBatch&) = delete;
+  HashBatch& operator=(const HashBatch&) = delete;
   ~HashBatch();
 
   Out operator[](size_t i) { return Field(0, width_)[i]; }
   Column Field(size_t offset, size_t width) {
     LK_CHECK(offset + width <= width_);
-    return {rows_.get() + lead_ + offset, stride_, width};
+    return {rows_ + lead_ + offset, stride_, width};
   }
 
   // out[i] = H(prefix || row i) for the first `count` rows. Its width is a multiple of 8.
   void Run(size_t count, Column out) const {
     LK_CHECK(count <= count_ && out.width % 8 == 0 && out.width <= hash_.digest_size());
-    hash_.kernel_->finish(state_, {rows_.get(), stride_, out.data, out.stride, out.width, count});
+    hash_.kernel_->finish(state_, {rows_, stride_, out.data, out.stride, out.width, count, lead_});
   }
   void Run(OutRows out) const { Run(out.count(), out); }
 
@@ -110,7 +119,9 @@ class HashBatch {
   size_t width_;
   size_t stride_;
   size_t count_;
-  std::unique_ptr<uint8_t[]> rows_;
+  uint8_t* rows_;  // In one of these two. The few rows of a step up a path need no allocation.
+  alignas(16) std::array<uint8_t, 512> few_;
+  std::unique_ptr<uint8_t[]> many_;
 };
 
 // Kernels spill their state to the stack. Call this once after a run of hashes of secrets.

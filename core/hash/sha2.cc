@@ -20,7 +20,8 @@ size_t Pad(uint64_t size, uint8_t* padding) {
   const size_t total = kLength + kBlock - (size + kLength) % kBlock;
   std::memset(padding, 0, total);
   padding[0] = 0x80;
-  StoreBe(8 * size, {padding + total - 8, 8});
+  StoreWord(size >> 29, padding + total - 8);
+  StoreWord(size << 3, padding + total - 4);
   return total;
 }
 

@@ -4,30 +4,47 @@
 #ifndef LEAFKEEP_CORE_SIMD_CHACHA_INL_H_
 #define LEAFKEEP_CORE_SIMD_CHACHA_INL_H_
 
-LK_INLINE void QuarterRound(Words& a, Words& b, Words& c, Words& d) {
-  d = RotateLeft<16>(d ^ (a += b));
-  b = RotateLeft<12>(b ^ (c += d));
-  d = RotateLeft<8>(d ^ (a += b));
-  b = RotateLeft<7>(b ^ (c += d));
+// One line of two quarter rounds.
+template <int kBits>
+LK_INLINE void Mix(Words (&sum)[2], const Words (&term)[2], Words (&rotated)[2]) {
+  LK_UNROLL for (int i = 0; i < 2; ++i) sum[i] += term[i];
+  LK_UNROLL for (int i = 0; i < 2; ++i) rotated[i] = RotateLeft<kBits>(rotated[i] ^ sum[i]);
 }
 
+// Quarter rounds `first` and `first + 1`, on columns (a slope of 0) or on diagonals (1).
+LK_INLINE void TwoQuarterRounds(SlicedBlocks* x, size_t lane, int first, int slope) {
+  const auto word = [&](int row, int i) { return 4 * row + (first + i + slope * row) % 4; };
+  Words v[4][2];
+  LK_UNROLL for (int n = 0; n < 8; ++n) {
+    v[n / 2][n % 2] = *reinterpret_cast<Words*>(&x->words[word(n / 2, n % 2)][lane]);
+  }
+  Mix<16>(v[0], v[1], v[3]);
+  Mix<12>(v[2], v[3], v[1]);
+  Mix<8>(v[0], v[1], v[3]);
+  Mix<7>(v[2], v[3], v[1]);
+  LK_UNROLL for (int n = 0; n < 8; ++n) {
+    *reinterpret_cast<Words*>(&x->words[word(n / 2, n % 2)][lane]) = v[n / 2][n % 2];
+  }
+  asm volatile("" : : "r"(x) : "memory");
+}
+
+// The state stays in memory, so that all lanes can take a round in turn. Sixteen registers would
+// hold only one vector's state, whose rounds have to wait for each other.
 inline void Blocks(const SlicedBlocks& states, SlicedBlocks* out) {
-  for (size_t first = 0; first < SlicedBlocks::kCount; first += sizeof(Words) / 4) {
-    Words x[16];
-    LK_UNROLL for (int w = 0; w < 16; ++w) {
-      x[w] = *reinterpret_cast<const Words*>(&states.words[w][first]);
-    }
-    for (int round = 0; round < 20; round += 2) {
-      LK_UNROLL for (int i = 0; i < 4; ++i) QuarterRound(x[i], x[4 + i], x[8 + i], x[12 + i]);
-      LK_UNROLL for (int i = 0; i < 4; ++i) {
-        QuarterRound(x[i], x[4 + (i + 1) % 4], x[8 + (i + 2) % 4], x[12 + (i + 3) % 4]);
+  constexpr size_t kLanes = sizeof(Words) / 4;
+  const auto* const from = reinterpret_cast<const Words*>(&states);
+  auto* const to = reinterpret_cast<Words*>(out);
+  constexpr size_t kVectors = sizeof states / sizeof(Words);
+  LK_UNROLL for (size_t i = 0; i < kVectors; ++i) to[i] = from[i];
+  for (int round = 0; round < 20; round += 2) {
+    LK_UNROLL for (int slope = 0; slope < 2; ++slope) {
+      LK_UNROLL for (size_t lane = 0; lane < SlicedBlocks::kCount; lane += kLanes) {
+        TwoQuarterRounds(out, lane, 0, slope);
+        TwoQuarterRounds(out, lane, 2, slope);
       }
     }
-    LK_UNROLL for (int w = 0; w < 16; ++w) {
-      *reinterpret_cast<Words*>(&out->words[w][first]) =
-          x[w] + *reinterpret_cast<const Words*>(&states.words[w][first]);
-    }
   }
+  LK_UNROLL for (size_t i = 0; i < kVectors; ++i) to[i] += from[i];
 }
 
 #endif  // LEAFKEEP_CORE_SIMD_CHACHA_INL_H_

@@ -19,6 +19,7 @@ struct HashJob {
   size_t out_stride;
   size_t out_size;  // A multiple of 8, and at most the digest size.
   size_t count;
+  size_t common = 0;  // All rows start with the same this many bytes.
 };
 
 // `state` is the hash's chaining value: its words in order, as they lie in memory.

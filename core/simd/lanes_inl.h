@@ -61,6 +61,8 @@ LK_INLINE V Rotl(V x) {
     return x;
   } else if constexpr (sizeof(V) == 32 && kCount % 8 == 0) {
     return ShuffleBytes<-kCount / 8, 1>(x);
+  } else if constexpr (sizeof(V) == 32 && kCount == 1) {
+    return (x + x) | x >> (8 * kWordSize<V> - 1);
   } else {
     return x << kCount | x >> (8 * kWordSize<V> - kCount);
   }

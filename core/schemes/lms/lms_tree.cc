@@ -19,8 +19,9 @@ constexpr uint16_t kChildSeed = 0xfffe;
 constexpr uint16_t kChildId = 0xffff;
 
 void WriteHead(uint32_t number, uint16_t kind, Out row) {
-  StoreBe(number, row.first(4));
-  StoreBe(kind, row.subspan(4, 2));
+  StoreWord(number, row.data());
+  row[4] = kind >> 8;
+  row[5] = kind;
 }
 
 void WriteHeads(wots::Chains chains, HashBatch& batch) {

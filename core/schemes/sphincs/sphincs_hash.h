@@ -5,7 +5,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <cstring>
 #include <memory>
 #include <span>
 #include <string>
@@ -112,10 +111,9 @@ class Tweaks {
     const Column field = batch.Field(type_size(), kPositionSize);
     for (size_t i = 0; i < count; ++i) {
       const Position position = position_of(i);
-      const uint32_t words[] = {__builtin_bswap32(position.key_pair),
-                                __builtin_bswap32(position.chain_or_height),
-                                __builtin_bswap32(position.step_or_index)};
-      std::memcpy(field[i].data(), words, kPositionSize);
+      StoreWord(position.key_pair, &field[i][0]);
+      StoreWord(position.chain_or_height, &field[i][4]);
+      StoreWord(position.step_or_index, &field[i][8]);
     }
   }
 

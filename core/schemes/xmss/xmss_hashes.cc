@@ -19,29 +19,31 @@ constexpr size_t kJoinsAtOnce = 32;
 
 std::array<uint8_t, 16> Head(TreeId tree, Hasher::Type type) {
   std::array<uint8_t, 16> head;
-  Writer writer(head);
-  writer.PutBe(tree.layer, 4);
-  writer.PutBe(tree.index, 8);
-  writer.PutBe(static_cast<uint8_t>(type), 4);
+  StoreWord(tree.layer, &head[0]);
+  StoreWord(tree.index >> 32, &head[4]);
+  StoreWord(tree.index, &head[8]);
+  StoreWord(static_cast<uint8_t>(type), &head[12]);
   return head;
 }
 
 void WriteTail(uint32_t leaf, uint32_t second, uint32_t third, Out tail) {
-  StoreBe(leaf, tail.first(4));
-  StoreBe(second, tail.subspan(4, 4));
-  StoreBe(third, tail.subspan(8, 4));
+  StoreWord(leaf, &tail[0]);
+  StoreWord(second, &tail[4]);
+  StoreWord(third, &tail[8]);
 }
 
-// The size is a multiple of 8.
-void XorInto(const uint8_t* from, Out to) {
-  for (size_t i = 0; i < to.size(); i += 8) {
-    uint64_t a;
-    uint64_t b;
-    std::memcpy(&a, from + i, 8);
-    std::memcpy(&b, &to[i], 8);
-    a ^= b;
-    std::memcpy(&to[i], &a, 8);
-  }
+template <size_t kSize>
+void XorPart(const uint8_t* from, uint8_t* to) {
+  std::array<uint8_t, kSize> part;
+  for (size_t i = 0; i < kSize; ++i) part[i] = from[i] ^ to[i];
+  std::memcpy(to, part.data(), kSize);
+}
+
+// The size is a multiple of 8. Kernels read 16 bytes at a time, and stall on two stores of 8.
+inline void XorInto(const uint8_t* from, Out to) {
+  size_t i = 0;
+  for (; i + 16 <= to.size(); i += 16) XorPart<16>(from + i, &to[i]);
+  if (i < to.size()) XorPart<8>(from + i, &to[i]);
 }
 
 }  // namespace
@@ -57,35 +59,33 @@ View Suite::Prefix(Domain domain) const {
 
 Hasher::Hasher(const Suite& suite, View pub_seed, TreeId tree)
     : suite_(suite),
-      masks_(suite.hash.Absorb(
-          {suite.Prefix(Domain::kPrf), pub_seed, View(Head(tree, Type::kChain)).first(12)})),
       f_(suite.hash.Absorb({suite.Prefix(Domain::kF)})),
-      h_(suite.hash.Absorb({suite.Prefix(Domain::kH)})) {}
-
-Midstate Hasher::MasksOf(Type type) const {
-  Midstate masks = masks_;
-  suite_.hash.Update(masks, View(Head({}, type)).last(4));
-  return masks;
+      h_(suite.hash.Absorb({suite.Prefix(Domain::kH)})) {
+  masks_.fill(suite.hash.Absorb({suite.Prefix(Domain::kPrf), pub_seed}));
+  for (size_t type = 0; type < masks_.size(); ++type) {
+    suite.hash.Update(masks_[type], Head(tree, static_cast<Type>(type)));
+  }
 }
 
 void Hasher::Walk(wots::Chains chains, OutRows values) const {
   const size_t n = suite_.n;
-  const Midstate masks = MasksOf(Type::kChain);
-  HashBatch prf(suite_.hash, masks, kTailSize, chains.size());
+  HashBatch prf(suite_.hash, MasksOf(Type::kChain), kTailSize, chains.size());
   HashBatch f(suite_.hash, f_, 2 * n, chains.size());
   const Column tail = prf.Field(0, kTailSize);
   const Column key = f.Field(0, n);
   const Column masked = f.Field(n, n);
   for (size_t i = 0; i < chains.size(); ++i) WriteTail(chains[i].leaf, chains[i].index, 0, tail[i]);
 
-  wots::ForEachStep(chains, [&](int done, size_t active) {
+  const Column value = values;
+
+  wots::ForEachStep(chains, [=, &prf, &f](int done, size_t active) {
     for (size_t i = 0; i < active; ++i) {
       tail[i][kPositionByte] = chains[i].from + done;
       tail[i][kWhichByte] = 1;
     }
     prf.Run(active, masked);
     for (size_t i = 0; i < active; ++i) {
-      XorInto(values[i].data(), masked[i]);
+      XorInto(value[i].data(), masked[i]);
       tail[i][kWhichByte] = 0;
     }
     prf.Run(active, key);
@@ -96,17 +96,19 @@ void Hasher::Walk(wots::Chains chains, OutRows values) const {
 void Hasher::Join(Type type, int height, std::span<const Node> nodes) const {
   const size_t n = suite_.n;
   const size_t most = std::min(kJoinsAtOnce, nodes.size());
-  const Midstate masks = MasksOf(type);
-  HashBatch prf(suite_.hash, masks, kTailSize, 3 * most);
+  HashBatch prf(suite_.hash, MasksOf(type), kTailSize, 3 * most);
   HashBatch h(suite_.hash, h_, 3 * n, most);
   std::array<uint8_t, 3 * kJoinsAtOnce * kMaxDigestSize> buffer;
   const OutRows results(buffer.data(), n, 3 * most);
+  const Column tail = prf.Field(0, kTailSize);
 
   for (size_t first = 0; first < nodes.size(); first += most) {
     const std::span<const Node> some = nodes.subspan(first, std::min(most, nodes.size() - first));
-    for (size_t i = 0; i < 3 * some.size(); ++i) {
-      WriteTail(some[i / 3].leaf, height, some[i / 3].index, prf[i]);
-      prf[i][kWhichByte] = i % 3;
+    for (size_t i = 0; const Node& node : some) {
+      for (uint8_t which = 0; which < 3; ++which, ++i) {
+        WriteTail(node.leaf, height, node.index, tail[i]);
+        tail[i][kWhichByte] = which;
+      }
     }
     prf.Run(3 * some.size(), results);
     for (size_t i = 0; i < some.size(); ++i) {

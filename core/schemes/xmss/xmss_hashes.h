@@ -3,6 +3,7 @@
 #ifndef LEAFKEEP_CORE_SCHEMES_XMSS_XMSS_HASHES_H_
 #define LEAFKEEP_CORE_SCHEMES_XMSS_XMSS_HASHES_H_
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -50,10 +51,10 @@ class Hasher final : public wots::ChainHasher, public merkle::NodeHasher {
   void Join(Type type, int height, std::span<const Node> nodes) const;
 
  private:
-  Midstate MasksOf(Type type) const;
+  const Midstate& MasksOf(Type type) const { return masks_[static_cast<size_t>(type)]; }
 
   const Suite& suite_;
-  Midstate masks_;  // PRF(PUB_SEED, address), up to the address's type.
+  std::array<Midstate, 3> masks_;  // PRF(PUB_SEED, address), through each type of address.
   Midstate f_;
   Midstate h_;
 };

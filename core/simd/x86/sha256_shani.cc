@@ -49,59 +49,82 @@ LK_INLINE void StoreDigest(State state, uint8_t* out, size_t size) {
   if (size % 16 == 8) _mm_storeu_si64(out, next);
 }
 
-// Advances each state over its own `size` bytes, which follow those of the state before.
-template <size_t kCount>
-LK_INLINE void Compress(State* states, const uint8_t* rows, size_t size) {
+LK_INLINE __m128i LoadWords(const uint8_t* bytes) {
   const __m128i swap = _mm_set_epi8(12, 13, 14, 15, 8, 9, 10, 11, 4, 5, 6, 7, 0, 1, 2, 3);
-  for (const uint8_t* block = rows; block < rows + size; block += 64) {
-    State v[kCount];
-    __m128i schedule[kCount][4];  // The last 16 words.
-    LK_UNROLL for (size_t s = 0; s < kCount; ++s) v[s] = states[s];
-    LK_UNROLL for (size_t t = 0; t < 16; ++t) {
-      LK_UNROLL for (size_t s = 0; s < kCount; ++s) {
-        __m128i* w = schedule[s];
-        if (t < 4) {
-          w[t] = _mm_shuffle_epi8(Load(block + s * size + 16 * t), swap);
-        } else {
-          const __m128i sum = _mm_add_epi32(_mm_sha256msg1_epu32(w[t % 4], w[(t + 1) % 4]),
-                                            _mm_alignr_epi8(w[(t + 3) % 4], w[(t + 2) % 4], 4));
-          w[t % 4] = _mm_sha256msg2_epu32(sum, w[(t + 3) % 4]);
-        }
-        const __m128i input = _mm_add_epi32(w[t % 4], Load(kSha2<uint32_t>.round + 4 * t));
-        v[s].cdgh = _mm_sha256rnds2_epu32(v[s].cdgh, v[s].abef, input);
-        v[s].abef = _mm_sha256rnds2_epu32(v[s].abef, v[s].cdgh, _mm_shuffle_epi32(input, 0x0e));
-      }
-    }
+  return _mm_shuffle_epi8(Load(bytes), swap);
+}
+
+// Rounds 4t to 4t + 3.
+LK_INLINE void FourRounds(size_t t, __m128i words, State& v) {
+  const __m128i input = _mm_add_epi32(words, Load(kSha2<uint32_t>.round + 4 * t));
+  v.cdgh = _mm_sha256rnds2_epu32(v.cdgh, v.abef, input);
+  v.abef = _mm_sha256rnds2_epu32(v.abef, v.cdgh, _mm_shuffle_epi32(input, 0x0e));
+}
+
+// Advances each state over one block, of which the next state's lies `stride` bytes further on. The
+// first 4 * kDone rounds are not run: `begun` is their result.
+template <size_t kCount, size_t kDone = 0>
+LK_INLINE void Compress(State* states, const uint8_t* block, size_t stride,
+                        const State* begun = nullptr) {
+  State v[kCount];
+  __m128i schedule[kCount][4];  // The last 16 words.
+  LK_UNROLL for (size_t s = 0; s < kCount; ++s) v[s] = kDone > 0 ? *begun : states[s];
+  LK_UNROLL for (size_t t = 0; t < 16; ++t) {
     LK_UNROLL for (size_t s = 0; s < kCount; ++s) {
-      states[s].abef = _mm_add_epi32(states[s].abef, v[s].abef);
-      states[s].cdgh = _mm_add_epi32(states[s].cdgh, v[s].cdgh);
+      __m128i* w = schedule[s];
+      if (t < 4) {
+        w[t] = LoadWords(block + s * stride + 16 * t);
+      } else {
+        const __m128i sum = _mm_add_epi32(_mm_sha256msg1_epu32(w[t % 4], w[(t + 1) % 4]),
+                                          _mm_alignr_epi8(w[(t + 3) % 4], w[(t + 2) % 4], 4));
+        w[t % 4] = _mm_sha256msg2_epu32(sum, w[(t + 3) % 4]);
+      }
+      if (t >= kDone) FourRounds(t, w[t % 4], v[s]);
     }
+  }
+  LK_UNROLL for (size_t s = 0; s < kCount; ++s) {
+    states[s].abef = _mm_add_epi32(states[s].abef, v[s].abef);
+    states[s].cdgh = _mm_add_epi32(states[s].cdgh, v[s].cdgh);
   }
 }
 
 void Absorb(void* words, const uint8_t* blocks, size_t size) {
   State state = LoadState(words);
-  Compress<1>(&state, blocks, size);
+  for (size_t at = 0; at < size; at += 64) Compress<1>(&state, blocks + at, 0);
   Store(ReverseWords(Abcd(state)), words);
   Store(ReverseWords(Efgh(state)), static_cast<uint8_t*>(words) + 16);
 }
 
 // Takes rows kCount at a time, and passes the rest on to a narrower twin.
-template <size_t kCount>
-LK_INLINE void FinishRows(State start, HashJob job) {
+template <size_t kCount, size_t kDone>
+[[gnu::noinline]] void FinishRows(const State& start, const State& begun, HashJob job) {
   for (; job.count >= kCount; job.count -= kCount, job.in += kCount * job.in_size) {
     State states[kCount];
     LK_UNROLL for (State& state : states) state = start;
-    Compress<kCount>(states, job.in, job.in_size);
+    Compress<kCount, kDone>(states, job.in, job.in_size, &begun);
+    for (size_t at = 64; at < job.in_size; at += 64)
+      Compress<kCount>(states, job.in + at, job.in_size);
     LK_UNROLL for (const State& state : states) {
       StoreDigest(state, job.out, job.out_size);
       job.out += job.out_stride;
     }
   }
-  if constexpr (kCount > 1) FinishRows<kCount - 1>(start, job);
+  if constexpr (kCount > 1) {
+    if (job.count > 0) FinishRows<kCount - 1, kDone>(start, begun, job);
+  }
 }
 
-void Finish(const void* words, const HashJob& job) { FinishRows<kStreams>(LoadState(words), job); }
+// The rounds that read only what all rows have in common are run once. That is 16 bytes in the
+// chains of LMS, and 16 or 32 in those of XMSS.
+void Finish(const void* words, const HashJob& job) {
+  const State start = LoadState(words);
+  State begun = start;
+  if (job.common < 16 || job.count == 0) return FinishRows<kStreams, 0>(start, begun, job);
+  FourRounds(0, LoadWords(job.in), begun);
+  if (job.common < 32) return FinishRows<kStreams, 1>(start, begun, job);
+  FourRounds(1, LoadWords(job.in + 16), begun);
+  FinishRows<kStreams, 2>(start, begun, job);
+}
 
 }  // namespace
 
