@@ -57,13 +57,13 @@ void HashSubtrees(const TreeHasher& hasher, size_t n, int height, std::vector<ui
 }
 
 // Jobs hash the subtrees below one level, in any order, and Finish hashes the levels above it.
-class Builder {
+class Builder final : public TreeJobs {
  public:
   Builder(const TreeShape& shape, const TreeHasher& hasher) : shape_(shape), hasher_(hasher) {}
 
   size_t jobs() const { return shape_.NodesAt(split_); }
 
-  void Do(size_t job) {
+  void operator()(size_t job) const override {
     HashSubtrees(hasher_, shape_.node_size, split_, Run(job << split_, size_t{1} << split_),
                  [&](int level, Rows nodes) {
                    if (level < shape_.floor) return;
@@ -72,11 +72,18 @@ class Builder {
                  });
   }
 
-  Tree Finish() && {
-    for (int level = split_ + 1; level <= shape_.height; ++level) {
-      hasher_.Parents(level, Run(0, shape_.NodesAt(level)),
-                      Rows(Level(level - 1).bytes(), 2 * shape_.node_size), Level(level));
+  Out floor() const override { return Level(shape_.floor).bytes(); }
+
+  void Resume(size_t job) const override {
+    for (int level = shape_.floor + 1; level <= split_; ++level) {
+      const size_t count = size_t{1} << (split_ - level);
+      HashFromBelow(level, job * count, count);
     }
+  }
+
+  Tree Finish() && {
+    for (int level = split_ + 1; level <= shape_.height; ++level)
+      HashFromBelow(level, 0, shape_.NodesAt(level));
     return {shape_, std::move(kept_)};
   }
 
@@ -87,27 +94,34 @@ class Builder {
     return std::clamp(wanted, shape.floor, shape.height);
   }
 
-  OutRows Level(int level) {
-    return {kept_.data() + shape_.OffsetOf(level), shape_.node_size, shape_.NodesAt(level)};
+  OutRows Level(int level) const {
+    return {nodes_ + shape_.OffsetOf(level), shape_.node_size, shape_.NodesAt(level)};
+  }
+
+  void HashFromBelow(int level, size_t first, size_t count) const {
+    const Rows pairs(Level(level - 1).bytes(), 2 * shape_.node_size);
+    hasher_.Parents(level, Run(first, count), pairs.Slice(first, count),
+                    Level(level).Slice(first, count));
   }
 
   const TreeShape shape_;
   const TreeHasher& hasher_;
   const int split_ = SplitOf(shape_);
   Bytes kept_ = Bytes(shape_.ByteSize());
+  uint8_t* const nodes_ = kept_.data();
 };
 
 }  // namespace
 
 absl::StatusOr<Tree> Build(const TreeShape& shape, const TreeHasher& hasher, ParallelFor run) {
   Builder builder(shape, hasher);
-  RETURN_IF_ERROR(run(builder.jobs(), [&](size_t job) { builder.Do(job); }));
+  RETURN_IF_ERROR(run(builder.jobs(), builder));
   return std::move(builder).Finish();
 }
 
 Tree BuildHere(const TreeShape& shape, const TreeHasher& hasher) {
   Builder builder(shape, hasher);
-  for (size_t job = 0; job < builder.jobs(); ++job) builder.Do(job);
+  for (size_t job = 0; job < builder.jobs(); ++job) builder(job);
   return std::move(builder).Finish();
 }
 

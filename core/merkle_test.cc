@@ -60,6 +60,18 @@ TEST(Merkle, KeepsEveryNodeFromTheFloorUpWhateverTheOrderOfJobs) {
   }
 }
 
+TEST(Merkle, ResumedJobsGiveTheSameTreeFromTheFloorAlone) {
+  for (const TreeShape& shape : kShapes) {
+    const Tree whole = BuildHere(shape, kHasher);
+    const auto resume = [&](size_t count, const TreeJobs& jobs) {
+      Copy(whole.Level(shape.floor).bytes(), jobs.floor());
+      for (size_t i = 0; i < count; ++i) i % 2 == 0 ? jobs.Resume(i) : jobs(i);
+      return absl::OkStatus();
+    };
+    EXPECT_TRUE(Equal(Build(shape, kHasher, resume)->nodes(), whole.nodes()));
+  }
+}
+
 TEST(Merkle, ComputesOneNodeWithoutATree) {
   EXPECT_EQ(LoadBe(SubtreeRoot(kHasher, kSize, 0, 9)), Node(0, 9));
   EXPECT_EQ(LoadBe(SubtreeRoot(kHasher, kSize, 5, 3)), Node(5, 3));

@@ -50,9 +50,21 @@ class Tree {
   Bytes nodes_;
 };
 
+// The parts of one tree's build. Different jobs may run at once.
+class TreeJobs {
+ public:
+  virtual ~TreeJobs() = default;
+  virtual void operator()(size_t job) const = 0;
+
+  // The lowest level that the tree keeps, which is nearly all of the work. The jobs fill equal
+  // parts of it, from left to right.
+  virtual Out floor() const = 0;
+  // In place of a job whose part of the floor the caller has filled, from an earlier build.
+  virtual void Resume(size_t job) const = 0;
+};
+
 // Runs job(0) to job(count - 1), in any order and on any threads. It may give up with an error.
-using ParallelFor =
-    absl::FunctionRef<absl::Status(size_t count, absl::FunctionRef<void(size_t)> job)>;
+using ParallelFor = absl::FunctionRef<absl::Status(size_t count, const TreeJobs& job)>;
 
 // The ParallelFor that uses only the calling thread.
 inline absl::Status RunSerially(size_t count, absl::FunctionRef<void(size_t)> job) {

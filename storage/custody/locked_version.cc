@@ -141,6 +141,7 @@ std::vector<sql::Statement> LockedVersion::Writes(std::string_view caller) const
   if (row_.erased()) {
     writes.push_back(EraseSecret(row_.id));
     writes.push_back(DeleteEveryTree(row_.id));
+    writes.push_back(DeleteStaleDrafts());
   }
   return writes;
 }

@@ -40,6 +40,7 @@ cc_library(
         "//storage/custody:locked_version",
         "//storage/tables:generation_rows",
         "//storage/tables:settings_row",
+        "//storage/tables:tree_rows",
         "//storage/trees:tree_builder",
         "//storage/trees:tree_table",
     ],

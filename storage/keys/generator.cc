@@ -5,6 +5,7 @@
 #include "storage/keys/new_version.h"
 #include "storage/tables/generation_rows.h"
 #include "storage/tables/settings_row.h"
+#include "storage/tables/tree_rows.h"
 #include "storage/trees/tree_builder.h"
 #include "storage/trees/tree_table.h"
 
@@ -61,7 +62,8 @@ class Generation {
       if (key_ != nullptr && !key_->algorithm.Supports(derivation)) continue;
       secrets_.derivation = derivation;
       ASSIGN_OR_RETURN(key_, custody_.versions.Make(secrets_));
-      ASSIGN_OR_RETURN(Tree top, builder_.Compute(signer(), top_id()));
+      builder_.KeepDrafts(derivation);
+      ASSIGN_OR_RETURN(Tree top, builder_.Compute(*key_, top_id()));
       secrets_.public_key = signer().PublicKey(top);
       if (!expected.empty() && secrets_.public_key != expected) continue;
       top_.emplace(std::move(top));
@@ -81,7 +83,7 @@ class Generation {
     std::optional<Tree> parent;
     for (int layer = signer().layers() - 2; layer >= 0; --layer) {
       const TreeId id = signer().TreeFor(leaf, layer);
-      ASSIGN_OR_RETURN(Tree child, builder_.Compute(signer(), id));
+      ASSIGN_OR_RETURN(Tree child, builder_.Compute(*key_, id));
       Bytes endorsement = signer().Endorse(id, child.root(), parent ? *parent : top_->tree);
       const bool same = AsText(signature).find(AsText(endorsement)) != std::string_view::npos;
       Wipe(endorsement);
@@ -191,6 +193,7 @@ void Conclude(Custody& custody, const VersionRow& row, const absl::StatusOr<Vers
     custody.database.RunLightly(EndGenerationLease(row.id)).IgnoreError();
     return;
   }
+  custody.database.RunLightly(DeleteStaleDrafts()).IgnoreError();
   if (made.ok()) {
     custody.observer.Report(Event::kKeyGenerated, *made, row.algorithm);
   } else if (!absl::IsCancelled(made.status())) {

@@ -174,9 +174,8 @@ absl::StatusOr<LedgerPage> Audit::Search(const VersionRef& ref, uint64_t from, s
   const uint64_t end = from + kSearchedPerPage;
   ASSIGN_OR_RETURN(
       const sql::Result selected,
-      custody_.database.Run(
-          by_id ? SelectEntriesByRetryKey(key, std::array{View(retry_key)}, Notes::kRead)
-                : SearchEntries(key, from, end, count + 1, recorded)));
+      custody_.database.Run(by_id ? SelectEntriesByRetryKey(key, std::array{View(retry_key)})
+                                  : SearchEntries(key, from, end, count + 1, recorded)));
   LedgerPage page{opened.row.ref.version, &key.algorithm, ParseEntries(key, selected)};
   if (page.entries.size() > count) {
     page.next = page.entries.back().leaf;

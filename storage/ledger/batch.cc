@@ -26,8 +26,7 @@ struct Snapshot {
   Quotas quotas;
 };
 
-// Steps 1 to 3 in one round trip. They stay separate statements, since a single one would look for
-// retry keys in a snapshot from before it got the lock.
+// Steps 1 to 3, in one round trip unless some request is a retry.
 absl::StatusOr<Snapshot> LockAndRead(sql::Transaction& transaction, const OpenVersion& key,
                                      std::span<const Claim> claims) {
   std::vector<View> retry_keys;
@@ -40,24 +39,24 @@ absl::StatusOr<Snapshot> LockAndRead(sql::Transaction& transaction, const OpenVe
     }
     if (claim.leaves_per_day.has_value()) limited.insert(claim.caller);
   }
-  std::vector<sql::Statement> reads = {LockVersion(key.id), SelectPairing()};
-  if (!retry_keys.empty()) {
-    reads.push_back(SelectEntriesByRetryKey(key, retry_keys, Notes::kLeaveOut));
-  }
+  std::vector<sql::Statement> reads = {
+      {"SELECT * FROM lock_for_batch($1, $2)", {key.id, sql::Param::Array(retry_keys)}}};
   if (!limited.empty()) reads.push_back(LockQuotas(key.ref.key, limited));
-  ASSIGN_OR_RETURN(std::vector<sql::Result> results, transaction.RunAll(std::move(reads)));
+  ASSIGN_OR_RETURN(const std::vector<sql::Result> results, transaction.RunAll(std::move(reads)));
 
   Snapshot snapshot;
-  if (!results[0].empty()) snapshot.row = ParseVersion(results[0][0]);
-  if (!retry_keys.empty()) snapshot.earlier = ParseEntries(key, results[2]);
+  if (results[0].empty()) {  // Either the version is gone, or a restore is under way.
+    RETURN_IF_ERROR(ParsePairing(transaction.Run(SelectPairing())).status());
+    return snapshot;
+  }
+  sql::Row row = results[0][0];
+  snapshot.row = NextVersion(row);
+  snapshot.witness = row.Next();
   if (!limited.empty()) snapshot.quotas = ParseQuotas(results.back());
-  ASSIGN_OR_RETURN(const Pairing pairing, ParsePairing(std::move(results[1])));
-  snapshot.witness = pairing.witness;
-  // Only the replay of an entry with a note pays for reading notes.
-  if (!std::ranges::all_of(snapshot.earlier, &LedgerEntry::tag_valid)) {
-    ASSIGN_OR_RETURN(const sql::Result noted,
-                     transaction.Run(SelectEntriesByRetryKey(key, retry_keys, Notes::kRead)));
-    snapshot.earlier = ParseEntries(key, noted);
+  if (const bool has_retries = row.Next<bool>(); has_retries) {
+    ASSIGN_OR_RETURN(const sql::Result earlier,
+                     transaction.Run(SelectEntriesByRetryKey(key, retry_keys)));
+    snapshot.earlier = ParseEntries(key, earlier);
   }
   return snapshot;
 }
@@ -75,11 +74,10 @@ absl::Status CheckTags(const OpenVersion& key, const std::vector<LedgerEntry>& e
 absl::Status Record(sql::Transaction& transaction, const OpenVersion& key,
                     const Allotment& allotment, const Standing& after,
                     std::vector<sql::Statement> writes) {
-  writes.push_back(InsertEntries(key, allotment.fresh()));
+  writes.push_back(RecordBatch(key, allotment.fresh(), after.next_leaf, StateTag(key, after)));
   if (std::ranges::any_of(allotment.fresh(), &LedgerEntry::has_note)) {
     writes.push_back(InsertNotes(key, allotment.fresh()));
   }
-  writes.push_back(UpdateNextLeaf(key, after));
   if (!allotment.quotas().empty()) writes.push_back(UpdateQuotas(key.ref.key, allotment.quotas()));
   return transaction.Commit(std::move(writes)).status();
 }

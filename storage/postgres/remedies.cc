@@ -14,7 +14,7 @@ std::string_view RemedyForState(std::string_view sqlstate) {
            "its transaction.";
   }
   if (sqlstate == "53100") return "Its disk is full. Make room there.";
-  if (sqlstate == "42P01") {
+  if (sqlstate == "42P01" || sqlstate == "42883") {  // No such table, or function.
     return "Let its restore finish, or check the database's name and the role's search_path.";
   }
   return kUsualRemedy;

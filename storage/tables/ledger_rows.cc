@@ -9,9 +9,6 @@
 namespace leafkeep {
 namespace {
 
-constexpr std::string_view kSelectBare =
-    "SELECT leaf, span, kind, digest, retry_key, caller, at, tag, NULL, NULL FROM ledger ";
-
 // The entries that `condition` selects, with their notes. Restoring a dump of an older schema can
 // leave a note behind, at a leaf that then starts an entry for lost ones.
 std::string Select(std::string_view condition) {
@@ -33,6 +30,21 @@ Fields FieldsOf(const OpenVersion& key, const LedgerEntry& entry) {
 }
 
 absl::Time StoredTime(const LedgerEntry& entry) { return sql::Stored(entry.at); }
+
+std::vector<sql::Param> TaggedColumns(const OpenVersion& key,
+                                      std::span<const LedgerEntry> entries) {
+  const auto column = [&](auto field) { return sql::Param::Array(entries, field); };
+  const auto tag = [&](const LedgerEntry& entry) { return key.tagger.Tag(FieldsOf(key, entry)); };
+  return {key.id,
+          column(&LedgerEntry::leaf),
+          column(&LedgerEntry::span),
+          column(&LedgerEntry::kind),
+          column(&LedgerEntry::digest),
+          column(&LedgerEntry::retry_key),
+          column(&LedgerEntry::caller),
+          column(StoredTime),
+          column(tag)};
+}
 
 }  // namespace
 
@@ -58,16 +70,19 @@ LedgerEntry EntryFor(const Gap& gap, std::string_view caller, View package) {
 }
 
 sql::Statement InsertEntries(const OpenVersion& key, std::span<const LedgerEntry> entries) {
-  const auto column = [&](auto field) { return sql::Param::Array(entries, field); };
-  const auto tag = [&](const LedgerEntry& entry) { return key.tagger.Tag(FieldsOf(key, entry)); };
   return {
       "INSERT INTO ledger (key, leaf, span, kind, digest, retry_key, caller, at, tag)"
       " SELECT $1, leaf, span, kind, digest, nullif(retry_key, ''), caller, at, tag"
       " FROM unnest($2, $3, $4, $5, $6, $7, $8, $9)"
       " AS entry (leaf, span, kind, digest, retry_key, caller, at, tag)",
-      {key.id, column(&LedgerEntry::leaf), column(&LedgerEntry::span), column(&LedgerEntry::kind),
-       column(&LedgerEntry::digest), column(&LedgerEntry::retry_key), column(&LedgerEntry::caller),
-       column(StoredTime), column(tag)}};
+      TaggedColumns(key, entries)};
+}
+
+sql::Statement RecordBatch(const OpenVersion& key, std::span<const LedgerEntry> entries,
+                           uint64_t next_leaf, View state_tag) {
+  std::vector<sql::Param> params = TaggedColumns(key, entries);
+  params.insert(params.end(), {next_leaf, state_tag});
+  return {"SELECT record_batch($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11)", std::move(params)};
 }
 
 sql::Statement InsertNotes(const OpenVersion& key, std::span<const LedgerEntry> entries) {
@@ -92,13 +107,9 @@ sql::Statement SelectLostEntries(const OpenVersion& key) {
 // This form leaves the planner nothing but one probe of the retry index for each key. With "= ANY"
 // it scans a ledger of some thousand rows whole. Without "+ 0", statistics from before a key's
 // first signatures can lead it to the primary key, and through all of that key's rows.
-sql::Statement SelectEntriesByRetryKey(const OpenVersion& key, std::span<const View> retry_keys,
-                                       Notes notes) {
-  constexpr std::string_view kCondition = "retry_key = wanted AND key + 0 = $1 OFFSET 0";
+sql::Statement SelectEntriesByRetryKey(const OpenVersion& key, std::span<const View> retry_keys) {
   return {absl::StrCat("SELECT entry.* FROM unnest($2) AS wanted, LATERAL (",
-                       notes == Notes::kRead ? Select(kCondition)
-                                             : absl::StrCat(kSelectBare, "WHERE ", kCondition),
-                       ") AS entry"),
+                       Select("retry_key = wanted AND key + 0 = $1 OFFSET 0"), ") AS entry"),
           {key.id, sql::Param::Array(retry_keys)}};
 }
 

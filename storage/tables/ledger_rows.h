@@ -25,17 +25,17 @@ LedgerEntry EntryFor(const Gap& gap, std::string_view caller, View package = {})
 // Tags the entries and inserts them. A tagged `signed` row is a licence to sign, in any copy of the
 // database, so make one only for leaves that the witness has granted.
 sql::Statement InsertEntries(const OpenVersion& key, std::span<const LedgerEntry> entries);
-// It goes with InsertEntries if an entry has a note.
+// The same for a batch, which also moves its version's row on.
+sql::Statement RecordBatch(const OpenVersion& key, std::span<const LedgerEntry> entries,
+                           uint64_t next_leaf, View state_tag);
+// It goes with either if an entry has a note.
 sql::Statement InsertNotes(const OpenVersion& key, std::span<const LedgerEntry> entries);
 
 // Up to `count` entries in order, from the one that starts at `from` or later.
 sql::Statement SelectEntries(const OpenVersion& key, uint64_t from, size_t count);
 sql::Statement SelectLostEntries(const OpenVersion& key);
 
-// Leaving out the notes is cheaper, but an entry that has one then seems to have a bad tag.
-enum class Notes : uint8_t { kRead, kLeaveOut };
-sql::Statement SelectEntriesByRetryKey(const OpenVersion& key, std::span<const View> retry_keys,
-                                       Notes notes);
+sql::Statement SelectEntriesByRetryKey(const OpenVersion& key, std::span<const View> retry_keys);
 
 // Up to `count` entries in order, of those that start from `from` and below `end`. It has all that
 // meet `filter`, bar its request id, and may have others: the labels are only searched as bytes.

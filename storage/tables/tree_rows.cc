@@ -62,6 +62,28 @@ sql::Statement RenewTreeLease(TreePlace place, absl::Duration lease) {
   return About(place, "UPDATE tree SET leased_until = now() + $4" + kThisTree, {lease});
 }
 
+sql::Statement SelectDraftPiece(TreePlace place, int computation, size_t start) {
+  return About(
+      place,
+      "SELECT nodes, tag FROM tree_draft" + kThisTree + " AND (computation, start) = ($4, $5)",
+      {computation, start});
+}
+
+sql::Statement InsertDraftPiece(TreePlace place, int computation, size_t start, View nodes,
+                                View tag) {
+  return About(
+      place,
+      "INSERT INTO tree_draft VALUES ($1, $2, $3, $4, $5, $6, $7)"
+      " ON CONFLICT (key, layer, tree, computation, start) DO UPDATE SET nodes = $6, tag = $7",
+      {computation, start, nodes, tag});
+}
+
+sql::Statement DeleteStaleDrafts() {
+  return {
+      "DELETE FROM tree_draft WHERE NOT EXISTS (SELECT FROM key_version"
+      " WHERE id = key AND state = 0 AND generation_failure = '')"};
+}
+
 sql::Statement SelectPin(TreePlace place) {
   return About(place, "SELECT root, tag FROM pin" + kThisTree);
 }

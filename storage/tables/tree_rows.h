@@ -1,4 +1,4 @@
-// Rows of the tables tree, tree_part and pin.
+// Rows of the tables tree, tree_part, tree_draft and pin.
 
 #ifndef LEAFKEEP_STORAGE_TABLES_TREE_ROWS_H_
 #define LEAFKEEP_STORAGE_TABLES_TREE_ROWS_H_
@@ -32,6 +32,13 @@ sql::Statement DeleteEveryTree(int64_t key_id);
 // Affects no row if the tree is stored, or another replica is building it.
 sql::Statement TakeTreeLease(TreePlace place, absl::Duration lease);
 sql::Statement RenewTreeLease(TreePlace place, absl::Duration lease);
+
+// The nodes and tag of a draft's piece that starts there. Inserting one replaces any other.
+sql::Statement SelectDraftPiece(TreePlace place, int computation, size_t start);
+sql::Statement InsertDraftPiece(TreePlace place, int computation, size_t start, View nodes,
+                                View tag);
+// Those of every version that is no longer being generated.
+sql::Statement DeleteStaleDrafts();
 
 // The root and its tag. Inserting one leaves any that is there.
 sql::Statement SelectPin(TreePlace place);

@@ -47,7 +47,8 @@ absl::Status Corrupt(const Standing& row, std::string_view what) {
                " was damaged or edited. Restore the database from a backup.");
 }
 
-// `tail` follows the FROM clause, in which `v` is the version and `k` its key.
+// `tail` follows the FROM clause, in which `v` is the version and `k` its key. The schema's
+// function lock_for_batch has the same columns.
 sql::Statement SelectVersions(std::string_view tail, std::vector<sql::Param> params = {}) {
   return {absl::StrCat("SELECT v.id, v.name, v.version, v.fingerprint, v.algorithm, v.state,"
                        " v.next_leaf, v.leaf_limit, v.advance_step, v.state_tag, v.skipped,"
@@ -112,7 +113,9 @@ sql::Statement LockVersion(int64_t id) {
   return SelectVersions("WHERE v.id = $1 FOR NO KEY UPDATE OF v", {id});
 }
 
-VersionRow ParseVersion(sql::Row row) {
+VersionRow ParseVersion(sql::Row row) { return NextVersion(row); }
+
+VersionRow NextVersion(sql::Row& row) {
   VersionRow version;
   version.id = row.Next<int64_t>();
   version.ref.key = row.NextText();
@@ -180,11 +183,6 @@ absl::StatusOr<std::vector<VersionRow>> LockKey(sql::Transaction& transaction,
   ASSIGN_OR_RETURN(const auto results,
                    transaction.RunAll({LockSettings(name), SelectVersionsOf(name)}));
   return SomeVersions(results[1], name);
-}
-
-sql::Statement UpdateNextLeaf(const OpenVersion& key, const Standing& after) {
-  return {"UPDATE key_version SET next_leaf = $2, state_tag = $3 WHERE id = $1",
-          {key.id, after.next_leaf, StateTag(key, after)}};
 }
 
 sql::Statement UpdateInStep(int64_t id, std::optional<absl::Time> in_step_at, uint64_t witnessed) {

@@ -56,6 +56,7 @@ sql::Statement SelectPageOfKeys(const std::string& after, size_t count);
 sql::Statement SelectVersion(int64_t id);
 sql::Statement LockVersion(int64_t id);
 VersionRow ParseVersion(sql::Row row);
+VersionRow NextVersion(sql::Row& row);  // For a row that has more columns.
 std::vector<VersionRow> ParseVersions(const sql::Result& result);
 
 // By name and version.
@@ -69,8 +70,6 @@ absl::StatusOr<std::vector<VersionRow>> ReadVersionsOf(sql::Pool& pool, const st
 absl::StatusOr<std::vector<VersionRow>> LockKey(sql::Transaction& transaction,
                                                 const std::string& name);
 
-// Writes only the next leaf, with both tags.
-sql::Statement UpdateNextLeaf(const OpenVersion& key, const Standing& after);
 sql::Statement UpdateInStep(int64_t id, std::optional<absl::Time> in_step_at, uint64_t witnessed);
 
 // Each of these two gives a row if the secret is held, or the name is taken. The first has the id.

@@ -40,12 +40,26 @@ cc_library(
 )
 
 cc_library(
+    name = "tree_draft",
+    srcs = ["tree_draft.cc"],
+    hdrs = ["tree_draft.h"],
+    deps = [
+        ":tree_record",
+        "//storage/postgres:pool",
+        "//storage/tables:open_version",
+        "//storage/tables:tree_rows",
+    ],
+)
+
+cc_library(
     name = "tree_builder",
     srcs = ["tree_builder.cc"],
     hdrs = ["tree_builder.h"],
     deps = [
         ":tree_context",
+        ":tree_draft",
         ":tree_table",
+        "//base:instant",
         "//base:thread",
         "//storage/tables:open_version",
         "//storage/types:stop",

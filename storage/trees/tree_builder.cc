@@ -4,7 +4,9 @@
 #include <future>
 
 #include "absl/time/clock.h"
+#include "base/instant.h"
 #include "base/thread.h"
+#include "storage/trees/tree_draft.h"
 #include "storage/trees/tree_table.h"
 #include "storage/types/stop.h"
 
@@ -15,23 +17,29 @@ namespace {
 constexpr int kMaxComputations = 3;
 constexpr absl::Duration kLeasePoll = absl::Milliseconds(10);
 
-// Runs the jobs on a thread for each core, while the calling thread does `tick` at each `period`.
+// Runs the jobs on a thread for each core. At each `period`, the calling thread tells `tick` how
+// many of the first jobs are done.
 absl::Status RunOnAllCores(size_t count, absl::FunctionRef<void(size_t)> job, int niceness,
-                           absl::Duration period, absl::FunctionRef<absl::Status(double)> tick) {
+                           absl::Duration period, absl::FunctionRef<absl::Status(size_t)> tick) {
   std::atomic<size_t> next = 0;
-  std::atomic<size_t> done = 0;
+  std::vector<std::atomic<bool>> finished(count);
   std::vector<std::future<void>> workers(std::min<size_t>(CoreCount(), count));
   for (std::future<void>& worker : workers) {
     worker = std::async(std::launch::async, [&] {
       SetThreadName("lk-tree-builder");
       if (niceness > 0) SetThreadNiceness(niceness);
-      for (size_t i = next++; i < count; i = next++, ++done) job(i);
+      for (size_t i = next++; i < count; i = next++) {
+        job(i);
+        finished[i] = true;
+      }
     });
   }
   absl::Status status;
+  size_t done = 0;
   for (const std::future<void>& worker : workers) {
     while (worker.wait_for(absl::ToChronoMicroseconds(period)) != std::future_status::ready) {
-      if (status.ok()) status = tick(static_cast<double>(done) / static_cast<double>(count));
+      while (done < count && finished[done]) ++done;
+      if (status.ok()) status = tick(done);
       if (!status.ok()) next = count;
     }
   }
@@ -46,17 +54,33 @@ absl::Status Faulty(const OpenVersion& key, TreeId id, std::string_view finding)
 
 }  // namespace
 
-absl::StatusOr<Tree> TreeBuilder::Compute(const Signer& signer, TreeId id, TreeTable* leased) {
-  const absl::Duration period = std::min(context_.lease / 4, absl::Milliseconds(250));
-  const auto tick = [&](double share) {
-    if (leased != nullptr) leased->RenewLease();
-    RETURN_IF_ERROR(CheckRunning(context_.stop));
-    return heartbeat_ ? heartbeat_(builds_ + share) : absl::OkStatus();
+absl::StatusOr<Tree> TreeBuilder::Compute(const OpenVersion& key, TreeId id, Pass pass,
+                                          TreeTable* leased) {
+  std::optional<TreeDraft> draft;
+  if (drafts_ && pass != Pass::kAgain) {
+    draft.emplace(context_.database, key, id,
+                  2 * static_cast<int>(*drafts_) + static_cast<int>(pass));
+  }
+  const auto run = [&](size_t count, const TreeJobs& jobs) -> absl::Status {
+    const size_t share = jobs.floor().size() / count;
+    ASSIGN_OR_RETURN(const size_t loaded, draft ? draft->Load(jobs.floor()) : 0);
+    const size_t resumed = loaded / share;
+    Instant saved = Instant::Now();
+    const auto tick = [&](size_t done) {
+      if (leased != nullptr) leased->RenewLease();
+      if (draft && saved.Elapsed() > context_.lease) {
+        draft->Save(jobs.floor().first(done * share));
+        saved = Instant::Now();
+      }
+      RETURN_IF_ERROR(CheckRunning(context_.stop));
+      const double part = static_cast<double>(std::max(done, resumed)) / static_cast<double>(count);
+      return heartbeat_ ? heartbeat_(builds_ + part) : absl::OkStatus();
+    };
+    return RunOnAllCores(
+        count, [&](size_t i) { i < resumed ? jobs.Resume(i) : jobs(i); }, niceness_,
+        std::min(context_.lease / 4, absl::Milliseconds(250)), tick);
   };
-  absl::StatusOr<Tree> tree =
-      signer.BuildTree(id, [&](size_t count, absl::FunctionRef<void(size_t)> job) {
-        return RunOnAllCores(count, job, niceness_, period, tick);
-      });
+  absl::StatusOr<Tree> tree = (pass == Pass::kCheck ? key.checker : key.signer)->BuildTree(id, run);
   ++builds_;
   return tree;
 }
@@ -112,7 +136,7 @@ absl::StatusOr<Tree> TreeBuilder::ComputePinned(const OpenVersion& key, TreeId i
   }
 
   {
-    ASSIGN_OR_RETURN(const Tree first, Compute(*key.checker, id, &table));
+    ASSIGN_OR_RETURN(const Tree first, Compute(key, id, Pass::kCheck, &table));
     root = ToBytes(first.root());
   }
   ASSIGN_OR_RETURN(Tree tree, ComputeMatching(key, id, table, [&](const Tree& again) {
@@ -130,7 +154,8 @@ absl::StatusOr<Tree> TreeBuilder::ComputeMatching(const OpenVersion& key, TreeId
                                                   absl::FunctionRef<bool(const Tree&)> matches) {
   absl::Status fault;
   for (int attempt = 0; attempt < kMaxComputations; ++attempt) {
-    ASSIGN_OR_RETURN(Tree tree, Compute(*key.signer, id, &table));
+    ASSIGN_OR_RETURN(Tree tree,
+                     Compute(key, id, attempt == 0 ? Pass::kMain : Pass::kAgain, &table));
     if (matches(tree)) return tree;
     fault = context_.observer.Noted(key.ref, Faulty(key, id, "came out differently than before"));
   }

@@ -4,6 +4,7 @@
 #define LEAFKEEP_STORAGE_TREES_TREE_BUILDER_H_
 
 #include <functional>
+#include <optional>
 #include <utility>
 
 #include "storage/tables/open_version.h"
@@ -23,8 +24,14 @@ class TreeBuilder {
   explicit TreeBuilder(TreeContext context, int niceness = 0, Heartbeat heartbeat = nullptr)
       : context_(std::move(context)), niceness_(niceness), heartbeat_(std::move(heartbeat)) {}
 
-  // One computation from the secret. Nothing is checked or stored.
-  absl::StatusOr<Tree> Compute(const Signer& signer, TreeId id, TreeTable* leased = nullptr);
+  // From now on a long computation keeps a draft, and goes on from one that an earlier builder
+  // left. For a pending version, whose secret has this derivation.
+  void KeepDrafts(Derivation derivation) { drafts_ = derivation; }
+
+  // One computation from the secret. Nothing is checked, and the tree is not stored.
+  absl::StatusOr<Tree> Compute(const OpenVersion& key, TreeId id) {
+    return Compute(key, id, Pass::kMain, nullptr);
+  }
 
   // The stored tree, waiting if another replica is building it. Otherwise builds one that agrees
   // with the public key or its pin, has `parent` endorse it, and stores it. `parent` is null for
@@ -32,6 +39,11 @@ class TreeBuilder {
   absl::StatusOr<EndorsedTree> Obtain(const OpenVersion& key, TreeId id, const Tree* parent);
 
  private:
+  // Computations that must agree are of different passes, and so share no draft. One that follows a
+  // disagreement has none.
+  enum class Pass : uint8_t { kMain, kCheck, kAgain };
+
+  absl::StatusOr<Tree> Compute(const OpenVersion& key, TreeId id, Pass pass, TreeTable* leased);
   absl::StatusOr<Tree> ComputeMatching(const OpenVersion& key, TreeId id, TreeTable& table,
                                        absl::FunctionRef<bool(const Tree&)> matches);
   absl::StatusOr<Tree> ComputePinned(const OpenVersion& key, TreeId id, TreeTable& table);
@@ -41,6 +53,7 @@ class TreeBuilder {
   const TreeContext context_;
   const int niceness_;
   const Heartbeat heartbeat_;
+  std::optional<Derivation> drafts_;
   int builds_ = 0;
 };
 

@@ -10,6 +10,12 @@ Bytes TreeTag(const Tagger& tagger, TreeId id, const EndorsedTree& tree) {
   return tagger.Tag(fields.Add(Sha256Of({tree.tree.nodes()})).Add(tree.endorsement));
 }
 
+Bytes DraftTag(const Tagger& tagger, TreeId id, int computation, size_t start, View nodes) {
+  Fields fields = tagger.Begin("leafkeep draft");
+  fields.Add(id.layer).Add(id.index).Add(computation).Add(start);
+  return tagger.Tag(fields.Add(Sha256Of({nodes})));
+}
+
 Bytes PinTag(const Tagger& tagger, TreeId id, View root) {
   return tagger.Tag(tagger.Begin("leafkeep pin").Add(id.layer).Add(id.index).Add(root));
 }

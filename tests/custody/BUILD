@@ -43,6 +43,7 @@ cc_test(
     srcs = [
         "crash_test.cc",
         "damage_test.cc",
+        "generation_test.cc",
         "lifecycle_test.cc",
         "protocol_test.cc",
         "rollback_test.cc",

@@ -10,9 +10,9 @@ namespace leafkeep::harness {
 namespace {
 
 // What a daemon sends at each step of a batch.
-const Strings kLock = {"FOR NO KEY UPDATE"};
+const Strings kLock = {"lock_for_batch"};
 const Strings kGrant = {"UPDATE mark", "COMMIT"};
-const Strings kCommit = {"INSERT INTO ledger", "COMMIT"};
+const Strings kCommit = {"record_batch", "COMMIT"};
 
 // One daemon reaches both stores through proxies, and the other directly.
 class Interrupted : public CustodyTest {
