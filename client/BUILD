@@ -8,6 +8,8 @@ cc_library(
     srcs = [
         "batching.cc",
         "client.cc",
+        "merger.cc",
+        "merger.h",
         "remote_key.cc",
     ],
     hdrs = [
@@ -28,6 +30,7 @@ cc_library(
         "//core:algorithm",
         "//core:bytes",
         "//core:framing",
+        "//core:mutex",
         "//core/schemes:registry",
         "//proto:labels",
         "//proto:limits",

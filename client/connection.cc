@@ -109,6 +109,7 @@ absl::StatusOr<std::unique_ptr<Connection>> Connection::Create(const Options& op
 Connection::Connection(const Options& options,
                        std::shared_ptr<grpc::ChannelCredentials> credentials)
     : plaintext_(options.plaintext),
+      merges_calls_(options.merge_calls && options.wait_for_approval <= absl::ZeroDuration()),
       retry_for_(options.retry_for),
       waiting_{.wait_for_approval = options.wait_for_approval,
                .on_approval_wait = options.on_approval_wait},

@@ -57,6 +57,7 @@ class Connection {
   absl::Status Run(Repeat repeat, absl::FunctionRef<absl::Status(Replica&)> attempt);
 
   ApprovalWait StartApprovalWait();
+  bool merges_calls() const { return merges_calls_; }
 
   template <typename Stub, typename Request, typename Response>
   absl::StatusOr<Response> Call(grpc::Status (Stub::*method)(grpc::ClientContext*, const Request&,
@@ -76,6 +77,7 @@ class Connection {
   absl::Status Reach(Replica& replica) const;
 
   const bool plaintext_;
+  const bool merges_calls_;
   const absl::Duration retry_for_;
   const Options waiting_;  // Only the two fields on approvals.
   const std::shared_ptr<grpc::ChannelCredentials> credentials_;

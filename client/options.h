@@ -40,6 +40,10 @@ struct Options {
   // Optional. A file with an OIDC token, to show in place of a certificate. It is read for each
   // call, so that it can be replaced. While it is missing or empty, the last token is used.
   std::string token_file = {};
+
+  // Whether threads that sign at once with one RemoteKey, or with copies of it, share calls of
+  // BatchSign. They never do for a stateless key, a long message, or with wait_for_approval.
+  bool merge_calls = true;
 };
 
 }  // namespace leafkeep::client

@@ -9,6 +9,7 @@
 #include "base/crypto.h"
 #include "client/connection.h"
 #include "client/grpc_status.h"
+#include "client/merger.h"
 #include "client/watchdog.h"
 #include "core/framing.h"
 #include "proto/api_limits.h"
@@ -19,6 +20,7 @@ namespace {
 using Signing = v1::SigningService::Stub;
 
 constexpr size_t kChunkSize = size_t{256} << 10;
+constexpr size_t kLongestMerged = size_t{4} << 10;  // So that a full batch fits one request.
 
 uint32_t Crc(View bytes) { return static_cast<uint32_t>(absl::ComputeCrc32c(AsText(bytes))); }
 
@@ -41,8 +43,8 @@ void FillRequest(View message, const SignOptions& options, auto& request) {
   request.mutable_labels()->insert(options.labels.begin(), options.labels.end());
 }
 
-absl::StatusOr<v1::SignResponse> OutcomeOf(const v1::BatchSignResponse::Result& result) {
-  if (result.has_response()) return result.response();
+absl::StatusOr<v1::SignResponse> OutcomeOf(v1::BatchSignResponse::Result& result) {
+  if (result.has_response()) return std::move(*result.mutable_response());
   return FromBatchItem(result.error());
 }
 
@@ -152,6 +154,11 @@ absl::StatusOr<RemoteKey> RemoteKey::Open(Client client, std::string name, uint3
   ASSIGN_OR_RETURN(key.algorithm_, key.client_.registry_->Find(response.algorithm()));
   key.version_ = response.version();
   key.public_key_ = ToBytes(AsView(response.public_key()));
+  // A stateless signature takes so long that nobody should wait for another's.
+  if (key.client_.connection_->merges_calls() &&
+      key.algorithm_->info().family->usage != Usage::kStateless) {
+    key.merger_ = std::make_shared<Merger>();
+  }
   return key;
 }
 
@@ -169,6 +176,13 @@ absl::Status RemoteKey::Check(uint64_t message_size, const SignOptions& options)
 }
 
 absl::StatusOr<Signature> RemoteKey::Sign(View message, const SignOptions& options) const {
+  if (merger_ == nullptr || message.size() > kLongestMerged) return SignAlone(message, options);
+  RETURN_IF_ERROR(Check(message.size(), options));
+  return merger_->Sign({ToBytes(message), options},
+                       [this](std::span<const SignItem> items) { return SignAll(items); });
+}
+
+absl::StatusOr<Signature> RemoteKey::SignAlone(View message, const SignOptions& options) const {
   if (message.size() > LongestWhole(*algorithm_)) return SignStream(InMemory(message), options);
   RETURN_IF_ERROR(Check(message.size(), options));
   v1::SignRequest request;
@@ -223,7 +237,7 @@ std::vector<absl::StatusOr<Signature>> RemoteKey::SignAll(std::span<const SignIt
   while (!items.empty()) {
     const size_t count = ItemsInNextCall(items, algorithm_->info().signature_size);
     if (count == 1) {
-      results.push_back(Sign(items[0].message, items[0].options));
+      results.push_back(SignAlone(items[0].message, items[0].options));
     } else {
       std::ranges::move(SignBatch(items.first(count)), std::back_inserter(results));
     }
@@ -251,7 +265,7 @@ std::vector<absl::StatusOr<Signature>> RemoteKey::SignBatch(std::span<const Sign
     if (reply.results_size() != request.items_size()) {
       return absl::InternalError("the daemon's reply does not match the batch.");
     }
-    auto result = reply.results().begin();
+    auto result = reply.mutable_results()->begin();
     for (const size_t i : pending) outcomes[i] = OutcomeOf(*result++);
     std::erase_if(pending, [&](size_t i) { return !IsPassing(outcomes[i].status()); });
     return pending.empty() ? absl::OkStatus() : outcomes[pending.front()].status();

@@ -4,6 +4,7 @@
 #define LEAFKEEP_CLIENT_REMOTE_KEY_H_
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -15,6 +16,8 @@
 #include "core/algorithm.h"
 
 namespace leafkeep::client {
+
+class Merger;
 
 struct Signature {
   Bytes bytes;
@@ -52,6 +55,7 @@ class RemoteKey {
  private:
   RemoteKey(Client client, std::string name) : client_(std::move(client)), name_(std::move(name)) {}
 
+  absl::StatusOr<Signature> SignAlone(View message, const SignOptions& options) const;
   absl::StatusOr<Signature> SignStream(const MessageSource& message,
                                        const SignOptions& options) const;
   std::vector<absl::StatusOr<Signature>> SignBatch(std::span<const SignItem> items) const;
@@ -63,6 +67,7 @@ class RemoteKey {
   uint32_t version_ = 0;
   const Algorithm* algorithm_ = nullptr;  // The client owns it.
   Bytes public_key_;
+  std::shared_ptr<Merger> merger_;  // Null if calls are not merged.
 };
 
 // 128 random bits in hex.

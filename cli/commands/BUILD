@@ -94,6 +94,7 @@ cc_library(
     deps = [
         "//cli/shell:console",
         "//client",
+        "//core:mutex",
         "//proto:messages",
         "@deps//:grpc",
     ],

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <optional>
 
 #include "cli/commands/commands.h"
 #include "cli/commands/load.h"
@@ -15,6 +16,7 @@ namespace {
 
 constexpr uint64_t kMaxCount = 100'000'000;
 constexpr uint32_t kMaxConcurrency = 100'000;
+constexpr uint32_t kMaxThreads = 1024;
 
 double Rounded(double value) { return std::round(value * 1000) / 1000; }
 
@@ -38,23 +40,33 @@ class BenchCommand : public Command {
     parser.Add("--concurrency", &load_.concurrency, "Calls in flight").Between(1, kMaxConcurrency);
     parser.Add("--batch", &load_.batch, "Use BatchSign, with this many messages a call")
         .Between(1, kMaxBatchItems);
+    parser.AddFlag(
+        "--threads", &threads_,
+        "Sign from --concurrency threads through the C++ client, which merges their calls");
     parser.Add("--rate", &load_.rate, "Offer this many a second, as far as --concurrency allows");
   }
 
   absl::StatusOr<Exit> Run(Session& session) override {
+    if (threads_ &&
+        (empty_ || load_.batch != 0 || load_.rate != 0 || load_.concurrency > kMaxThreads)) {
+      return absl::InvalidArgumentError(
+          "--threads takes no --empty, --batch or --rate, and a --concurrency of at most 1,024.");
+    }
+    std::optional<RemoteKey> key;
     if (empty_) {
       load_.key.clear();
       if (load_.batch != 0) return absl::InvalidArgumentError("--empty takes no --batch.");
     } else if (load_.key.empty()) {
       return absl::InvalidArgumentError("give --key, with a key that you can spare, or --empty.");
     } else {
-      ASSIGN_OR_RETURN(const RemoteKey key, session.OpenKey(load_.key, load_.version));
-      load_.version = key.version();
+      ASSIGN_OR_RETURN(key, session.OpenKey(load_.key, load_.version));
+      load_.version = key->version();
       Note("This spends ", FormatCount(load_.count, "leaf", "leaves"), " of ", load_.key,
            " version ", load_.version, ".");
     }
     ASSIGN_OR_RETURN(const Client* client, session.client());
-    ASSIGN_OR_RETURN(LoadResult result, RunLoad(*client, load_));
+    ASSIGN_OR_RETURN(LoadResult result,
+                     threads_ ? RunThreads(*key, load_) : RunLoad(*client, load_));
 
     const double per_second = static_cast<double>(result.done) / result.seconds;
     const double offered = static_cast<double>(load_.count) /
@@ -88,6 +100,7 @@ class BenchCommand : public Command {
  private:
   Load load_{.concurrency = 16};
   bool empty_ = false;
+  bool threads_ = false;
 };
 
 }  // namespace

@@ -4,11 +4,13 @@
 #include <grpcpp/generic/generic_stub.h>
 #include <grpcpp/impl/proto_utils.h>
 
+#include <atomic>
 #include <chrono>
 #include <optional>
+#include <thread>
 
 #include "cli/shell/console.h"
-#include "client/remote_key.h"
+#include "core/mutex.h"
 #include "leafkeep/v1/signing_service.pb.h"
 
 namespace leafkeep::cli {
@@ -117,7 +119,8 @@ class Generator {
   }
 
   void GiveUp(std::vector<Call>& calls) {
-    Count(absl::DeadlineExceededError("the daemon stopped answering."), load_.count - started_);
+    result_.Count(absl::DeadlineExceededError("the daemon stopped answering."),
+                  load_.count - started_);
     started_ = load_.count;
     for (Call& call : calls) {
       if (call.context) call.context->TryCancel();
@@ -128,32 +131,24 @@ class Generator {
     const std::chrono::duration<float, std::milli> latency = Clock::now() - call.start;
     const uint64_t done_before = result_.done, refused_before = result_.refused;
     if (!call.status.ok() || load_.batch == 0) {
-      Count({static_cast<absl::StatusCode>(call.status.error_code()), call.status.error_message()},
-            call.items);
+      result_.Count(
+          {static_cast<absl::StatusCode>(call.status.error_code()), call.status.error_message()},
+          call.items);
     } else if (!grpc::SerializationTraits<v1::BatchSignResponse>::Deserialize(&call.reply, &reply_)
                     .ok() ||
                static_cast<uint64_t>(reply_.results_size()) != call.items) {
-      Count(absl::InternalError("the daemon's reply does not match the batch."), call.items);
+      result_.Count(absl::InternalError("the daemon's reply does not match the batch."),
+                    call.items);
     } else {
       for (const auto& result : reply_.results()) {
-        Count({static_cast<absl::StatusCode>(result.error().code()), result.error().message()}, 1);
+        result_.Count(
+            {static_cast<absl::StatusCode>(result.error().code()), result.error().message()}, 1);
       }
     }
     if (result_.done > done_before) {
       result_.latencies_ms.push_back(latency.count());
     } else if (result_.refused > refused_before) {
       result_.refusal_latencies_ms.push_back(latency.count());
-    }
-  }
-
-  void Count(const absl::Status& status, uint64_t items) {
-    if (status.ok()) {
-      result_.done += items;
-    } else if (absl::IsResourceExhausted(status)) {
-      result_.refused += items;
-    } else {
-      result_.errors += items;
-      result_.first_error.Update(status);
     }
   }
 
@@ -170,6 +165,40 @@ class Generator {
 };
 
 }  // namespace
+
+void LoadResult::Count(const absl::Status& status, uint64_t items) {
+  if (status.ok()) {
+    done += items;
+  } else if (absl::IsResourceExhausted(status)) {
+    refused += items;
+  } else {
+    errors += items;
+    first_error.Update(status);
+  }
+}
+
+LoadResult RunThreads(const client::RemoteKey& key, const Load& load) {
+  LoadResult result;
+  Mutex mutex;
+  std::atomic<uint64_t> started = 0;
+  const auto sign = [&] {
+    while (started++ < load.count) {
+      const std::string message = client::NewRequestId();
+      const Clock::time_point start = Clock::now();
+      const absl::Status status = key.Sign(AsView(message), {.request_id = message}).status();
+      const std::chrono::duration<float, std::milli> latency = Clock::now() - start;
+      const MutexLock lock(mutex);
+      result.Count(status, 1);
+      if (status.ok()) result.latencies_ms.push_back(latency.count());
+    }
+  };
+  const Clock::time_point start = Clock::now();
+  std::vector<std::jthread> threads(load.concurrency);
+  for (std::jthread& thread : threads) thread = std::jthread(sign);
+  threads.clear();
+  result.seconds = Seconds(Clock::now() - start).count();
+  return result;
+}
 
 absl::StatusOr<LoadResult> RunLoad(const client::Client& client, const Load& load) {
   // Connecting is not part of the measurement.

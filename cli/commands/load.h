@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "client/client.h"
+#include "client/remote_key.h"
 
 namespace leafkeep::cli {
 
@@ -22,6 +22,8 @@ struct Load {
 
 // The three counts add up to Load::count.
 struct LoadResult {
+  void Count(const absl::Status& status, uint64_t items);
+
   uint64_t done = 0;
   uint64_t refused = 0;  // RESOURCE_EXHAUSTED: overload or a quota.
   uint64_t errors = 0;
@@ -32,6 +34,9 @@ struct LoadResult {
   std::vector<float> latencies_ms;  // Of the calls that achieved something.
   std::vector<float> refusal_latencies_ms;
 };
+
+// As a program would: `concurrency` threads each call RemoteKey::Sign, which merges and retries.
+LoadResult RunThreads(const client::RemoteKey& key, const Load& load);
 
 // Signs distinct 32-byte messages, each with a request id, on one thread and without retries.
 // Fails only if the daemon cannot be reached at the start.

@@ -3,6 +3,7 @@
 #include <csignal>
 #include <filesystem>
 #include <future>
+#include <latch>
 #include <set>
 #include <thread>
 
@@ -69,6 +70,45 @@ TEST_F(ClientTest, TwoClientsOnSeveralThreadsShareAProcess) {
   for (const std::set<uint64_t>& distinct : used) {
     EXPECT_EQ(distinct.size(), 100);
     EXPECT_EQ(*distinct.rbegin(), 99);
+  }
+}
+
+TEST_F(ClientTest, ThreadsShareCallsAndEachGetsItsOwnOutcome) {
+  constexpr size_t kThreads = 40;
+  for (const bool merge : {true, false}) {
+    const FreshStores stores;
+    const Daemon daemon(stores);
+    server_ = daemon.address();
+    CreateKey("LMS-SHA256_M32_H10_W2");
+    const RemoteKey key = Must(RemoteKey::Open(
+        Must(Client::Create({.servers = {server_}, .plaintext = true, .merge_calls = merge})),
+        Key()));
+    Must(key.Sign(AsView("first"), {.request_id = "taken"}));
+
+    // Nothing is answered until all have started.
+    SqlSession blocker(stores.database);
+    Must(blocker.Run("BEGIN; LOCK TABLE ledger IN EXCLUSIVE MODE"));
+    std::latch started(kThreads);
+    std::vector<std::future<absl::StatusOr<Signature>>> outcomes(kThreads);
+    for (size_t i = 0; i < kThreads; ++i) {
+      outcomes[i] = std::async(std::launch::async, [&, i] {
+        started.arrive_and_wait();
+        return key.Sign(AsView(absl::StrCat(i)), {.request_id = i % 10 == 9 ? "taken" : ""});
+      });
+    }
+    started.wait();
+    outcomes.back().wait_for(std::chrono::milliseconds(200));
+    Must(blocker.Run("ROLLBACK"));
+
+    for (size_t i = 0; i < kThreads; ++i) {
+      const absl::StatusOr<Signature> outcome = outcomes[i].get();
+      EXPECT_TRUE(i % 10 == 9 ? ReasonOf(outcome.status()) == Reason::kRequestIdReused
+                              : Verifies(key, AsView(absl::StrCat(i)), Must(outcome)))
+          << i;
+    }
+    EXPECT_EQ(Spent(), "37");
+    EXPECT_EQ(daemon.Metric("leafkeep_rpc_duration_seconds_count", {R"(method="BatchSign")"}) > 0,
+              merge);
   }
 }
 
