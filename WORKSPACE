@@ -77,6 +77,11 @@ installed_libraries(
             linkopts = ["-liconv"],
             users = ["base"],
         ),
+        # Nothing refers to it by name either: loading it replaces malloc.
+        "jemalloc": library(
+            linkopts = ["-Wl,--push-state,--no-as-needed,-ljemalloc,--pop-state"],
+            users = ["service"],
+        ),
         "libpq": library(
             linkopts = ["-lpq"],
             users = ["storage/postgres"],

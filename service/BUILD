@@ -82,6 +82,7 @@ cc_binary(
         "//base:keep_openssl",
         "//service/dev:dev_stores",
         "//storage:maintenance",
+        "@deps//:jemalloc",
     ],
 )
 
