@@ -35,7 +35,6 @@ cc_binary(
         "k2sn_paper.cc",
         "kernels.cc",
         "main.cc",
-        "openssl.cc",
         "schemes.cc",
     ],
     deps = [
@@ -51,7 +50,6 @@ cc_binary(
         "//core/simd:aes",
         "//core/simd/x86",
         "@deps//:benchmark",
-        "@deps//:crypto",
     ],
 )
 

@@ -20,7 +20,6 @@ inline constexpr size_t kMessageSize = 32;
 // Each file's benchmarks. The registry must outlive the run.
 void AddKernels();
 void AddSchemes(const Registry& registry);
-void AddOpenSsl();
 void AddK2snPaper(const Registry& registry, Cpu cpu);
 
 void Add(const std::string& name, benchmark::TimeUnit unit,

@@ -33,7 +33,6 @@ int main(int argc, char** argv) {
   if (benchmark::ReportUnrecognizedArguments(count, arguments.data())) return 2;
 
   const leafkeep::Registry registry(*cpu);
-  bench::AddOpenSsl();
   bench::AddKernels();
   bench::AddSchemes(registry);
   bench::AddK2snPaper(registry, *cpu);

@@ -1,6 +1,7 @@
 """Measures the real daemon and stores with `leafkeep bench`, and prints the figures as JSON.
 
-Usage: service.py [PART...], where the parts are the names in PARTS. Run it through bench/run.
+Usage: service.py PEERS [PART...], where PEERS is the folder that bench/peers/build printed, and the
+parts are the names in PARTS. Run it through bench/run.
 """
 
 import json
@@ -9,60 +10,66 @@ import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
-from typing import Any
+from functools import partial
+from pathlib import Path
 
-from stand import Daemon, stores
+from rounds import medians
+from stand import LEAFKEEPD, Daemon, Figures, Stores, stores
+from vault import vault
 
 XMSS = "XMSS-SHA2_16_256"
 LMS = "LMS-SHA256_M32_H20_W4"
-Figures = dict[str, Any]
-
-
-def create(daemon: Daemon, name: str, algorithm: str) -> str:
-    daemon.call("key", "create", name, "--algorithm", algorithm)
-    return name
-
-
-def bench(daemon: Daemon, key: str | None, count: int, concurrency: int, *more: str) -> Figures:
-    target = ["--key", key] if key else ["--empty"]
-    size = ["--count", str(count), "--concurrency", str(concurrency)]
-    figures: Figures = daemon.call("bench", *target, *size, *more)
-    return figures
-
-
-def median_of_three(measure: Callable[[], Figures]) -> Figures:
-    return sorted((measure() for _ in range(3)), key=lambda run: run["per_second"])[1]
+TRANSPORTS = {"plaintext": False, "tls": True}
+PEERS = Path(sys.argv[1])
 
 
 def together(loads: list[tuple[Daemon, str]], count: int) -> float:
     """The total rate of clients that share 64 calls in flight."""
     share = len(loads)
     with ThreadPoolExecutor(share) as pool:
-        started = [pool.submit(bench, d, key, count // share, 64 // share) for d, key in loads]
+        started = [pool.submit(d.bench, key, count // share, 64 // share) for d, key in loads]
     runs = [run.result() for run in started]
     return float(sum(run["done"] for run in runs) / max(run["seconds"] for run in runs))
 
 
+def our_works(both: Stores, stack: ExitStack, merges: bool) -> dict[str, Callable[[], Figures]]:
+    daemons = {name: stack.enter_context(both.daemon(tls=tls)) for name, tls in TRANSPORTS.items()}
+    maker = daemons["plaintext"]
+    lms, k2sn = maker.create("lms", LMS), maker.create("k2sn", "K2SN-MSS_16")
+    works: dict[str, Callable[[], Figures]] = {}
+    for name, daemon in daemons.items():
+        works[f"lms, {name}"] = partial(daemon.bench, lms, 20_000, 64)
+        works[f"xmss, {name}"] = partial(daemon.bench, maker.create(name, XMSS), 16_000, 64)
+        works[f"k2sn, {name}"] = partial(daemon.bench, k2sn, 10_000, 64)
+        works[f"batch, {name}"] = partial(daemon.bench, lms, 50_000, 8, "--batch=64")
+        works[f"one caller, {name}"] = partial(daemon.bench, lms, 1000, 1)
+        if merges:
+            works[f"merged, {name}"] = partial(daemon.bench, lms, 40_000, 256, "--threads")
+            works[f"empty, {name}"] = partial(daemon.bench, None, 30_000, 64)
+    return works
+
+
 def headline() -> Figures:
-    """64 calls in flight, beside the empty RPC."""
-    with stores() as both, both.daemon() as daemon:
-        xmss, batched = create(daemon, "xmss", XMSS), create(daemon, "batched", XMSS)
-        lms, k2sn = create(daemon, "lms", LMS), create(daemon, "k2sn", "K2SN-MSS_16")
-        alone = bench(daemon, xmss, 2000, 1)
-        alone["witness_ms"] = daemon.mean_ms("leafkeep_witness_duration_seconds")
-        alone["commit_ms"] = daemon.mean_ms("leafkeep_commit_duration_seconds")
-        figures = {
-            "one caller": alone,
-            "empty": median_of_three(lambda: bench(daemon, None, 40_000, 64)),
-            "xmss": median_of_three(lambda: bench(daemon, xmss, 16_000, 64)),
-            "lms": median_of_three(lambda: bench(daemon, lms, 20_000, 64)),
-            "k2sn": median_of_three(lambda: bench(daemon, k2sn, 10_000, 64)),
-            "batch": median_of_three(lambda: bench(daemon, batched, 21_000, 8, "--batch=64")),
-        }
-    with stores(postgres_witness=True) as both, both.daemon() as daemon:
-        xmss = create(daemon, "xmss", XMSS)
-        figures["xmss, postgres witness"] = median_of_three(lambda: bench(daemon, xmss, 16_000, 64))
-    return figures
+    """This daemon, the last release's and Vault, all started and then loaded in turn."""
+    works: dict[str, Callable[[], Figures]] = {}
+    with ExitStack() as stack:
+        programs = {"leafkeep": LEAFKEEPD, "released": str(PEERS / "released-leafkeepd")}
+        for who, program in programs.items():
+            both = stack.enter_context(stores(program=program))
+            for name, work in our_works(both, stack, merges=who == "leafkeep").items():
+                works[f"{who}: {name}"] = work
+        for name, tls in TRANSPORTS.items():
+            server = stack.enter_context(vault(PEERS / "vault", tls))
+            works[f"vault: sign, {name}"] = partial(server.bench, 64)
+            works[f"vault: sign, audited, {name}"] = partial(server.bench, 64, audited=True)
+            works[f"vault: batch, {name}"] = partial(server.bench, 8, 64)
+            works[f"vault: batch, audited, {name}"] = partial(server.bench, 8, 64, audited=True)
+            works[f"vault: one caller, {name}"] = partial(server.bench, 1)
+        daemon = stack.enter_context(stack.enter_context(stores(postgres_witness=True)).daemon())
+        works["leafkeep: xmss, postgres witness"] = partial(
+            daemon.bench, daemon.create("xmss", XMSS), 16_000, 64
+        )
+        return medians(works)
 
 
 def scaling() -> Figures:
@@ -70,16 +77,16 @@ def scaling() -> Figures:
     with stores() as both, ExitStack() as stack:
         daemons = [stack.enter_context(both.daemon()) for _ in range(3)]
         first = daemons[0]
-        keys = [create(first, f"key{i}", XMSS) for i in range(4)]
+        keys = [first.create(f"key{i}", XMSS) for i in range(4)]
         for daemon in daemons:
-            bench(daemon, keys[2], 64, 8)  # Loads the tree.
+            daemon.bench(keys[2], 64, 8)  # Loads the tree.
         return {
             "calls in flight": {
-                n: bench(first, keys[0], min(1500 * n, 12_000), n)["per_second"]
+                n: first.bench(keys[0], min(1500 * n, 12_000), n)["per_second"]
                 for n in (1, 4, 16, 64, 256)
             },
             "batch size": {
-                n: bench(first, keys[1], 12_000, 4, f"--batch={n}")["per_second"]
+                n: first.bench(keys[1], 12_000, 4, f"--batch={n}")["per_second"]
                 for n in (4, 16, 64, 256)
             },
             "replicas": {
@@ -94,7 +101,7 @@ def keygen() -> Figures:
 
     def seconds(daemon: Daemon, name: str) -> float:
         start = time.monotonic()
-        create(daemon, name, XMSS)
+        daemon.create(name, XMSS)
         return time.monotonic() - start
 
     figures = {}
@@ -108,11 +115,11 @@ def keygen() -> Figures:
 def memory() -> Figures:
     """Resident MiB after each tenth of a million signatures with one height-20 key."""
     with stores() as both, both.daemon() as daemon:
-        key = create(daemon, "tall", LMS)
+        key = daemon.create("tall", LMS)
         resident = []
         for _ in range(10):
-            bench(daemon, key, 10_000, 64)
-            bench(daemon, key, 90_000, 8, "--batch=64")
+            daemon.bench(key, 10_000, 64)
+            daemon.bench(key, 90_000, 8, "--batch=64")
             resident.append(daemon.memory_mib("VmRSS"))
         return {"resident": resident, "peak": daemon.memory_mib("VmHWM")}
 
@@ -127,10 +134,10 @@ def overload() -> Figures:
         ("SLH-DSA-SHAKE-128f", 400, 16, []),
     ):
         with stores() as both, both.daemon(capped) as daemon:
-            key = create(daemon, "key", algorithm)
-            peak = bench(daemon, key, count, concurrency, *batch)
+            key = daemon.create("key", algorithm)
+            peak = daemon.bench(key, count, concurrency, *batch)
             rate = round(10 * peak["per_second"])
-            flood = bench(daemon, key, 25 * count, 4000, f"--rate={rate}", *batch)
+            flood = daemon.bench(key, 25 * count, 4000, f"--rate={rate}", *batch)
             spent = int(daemon.call("key", "show", key)["versions"][0]["next_leaf"])
             figures[algorithm] = {
                 "peak": peak["per_second"],
@@ -144,4 +151,4 @@ def overload() -> Figures:
 PARTS = {part.__name__: part for part in (headline, scaling, keygen, memory, overload)}
 
 if __name__ == "__main__":
-    print(json.dumps({name: PARTS[name]() for name in sys.argv[1:] or PARTS}, indent=1))
+    print(json.dumps({name: PARTS[name]() for name in sys.argv[2:] or PARTS}, indent=1))

@@ -9,11 +9,19 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
-from urllib.request import ProxyHandler, build_opener
 
 BIN = Path(__file__).resolve().parent.parent / "bazel-bin"
 LEAFKEEP = str(BIN / "cli/leafkeep")
 LEAFKEEPD = str(BIN / "service/leafkeepd")
+
+TLS_FILES = {
+    "tls-cert": "tls.crt",
+    "tls-key": "tls.key",
+    "client-ca": "ca.crt",
+    "policy": "policy.json",
+}
+
+Figures = dict[str, Any]
 
 # PostgreSQL refuses to run as root.
 UNPRIVILEGED = ["unshare", "--map-user=1000", "--map-group=1000"] if os.geteuid() == 0 else []
@@ -41,21 +49,28 @@ def postgres() -> Iterator[str]:
 
 
 class Daemon:
-    def __init__(self, process: subprocess.Popen[bytes], serving: dict[str, str]) -> None:
+    def __init__(
+        self, process: subprocess.Popen[bytes], serving: dict[str, str], access: str
+    ) -> None:
         self.pid = process.pid
+        self.kill = process.kill
+        self._access = access
         self.address = serving["listen"]
-        self.metrics_address = serving["metrics_listen"]
 
     def call(self, *arguments: str) -> Any:
         """Runs the command line against this daemon, and returns its JSON."""
-        options = ["--server", self.address, "--plaintext", "--json", "--yes"]
+        options = ["--server", self.address, self._access, "--json", "--yes"]
         return json.loads(run(LEAFKEEP, *options, *arguments))
 
-    def mean_ms(self, histogram: str) -> float:
-        with build_opener(ProxyHandler({})).open(f"http://{self.metrics_address}/metrics") as page:
-            lines = page.read().decode().splitlines()
-        values = dict(line.rsplit(" ", 1) for line in lines if not line.startswith("#"))
-        return 1000 * float(values[f"{histogram}_sum"]) / float(values[f"{histogram}_count"])
+    def create(self, name: str, algorithm: str) -> str:
+        self.call("key", "create", name, "--algorithm", algorithm)
+        return name
+
+    def bench(self, key: str | None, count: int, concurrency: int, *more: str) -> Figures:
+        target = ["--key", key] if key else ["--empty"]
+        size = ["--count", str(count), "--concurrency", str(concurrency)]
+        figures: Figures = self.call("bench", *target, *size, *more)
+        return figures
 
     def memory_mib(self, field: str) -> float:
         """`field` is VmRSS for the resident size now, or VmHWM for its peak."""
@@ -64,21 +79,29 @@ class Daemon:
 
 
 class Stores:
-    def __init__(self, options: list[str], folder: str) -> None:
-        self.options = options
+    def __init__(self, program: str, database: str, witness: str, folder: str) -> None:
+        self.program = program
+        self.database = database
+        self.options = ["--database", database, "--witness", witness, "--kek", f"{folder}/kek"]
         self.folder = folder
 
     @contextmanager
-    def daemon(self, launcher: Sequence[str] = ()) -> Iterator[Daemon]:
+    def daemon(self, launcher: Sequence[str] = (), tls: bool = False) -> Iterator[Daemon]:
         """`launcher` is a program, such as taskset, that replaces itself with the daemon."""
         ports = ["--listen=127.0.0.1:0", "--metrics-listen=127.0.0.1:0"]
-        command = [*launcher, LEAFKEEPD, "serve", "--plaintext", *ports, *self.options]
+        access, settings = "--plaintext", ["--plaintext"]
+        if tls:
+            files = tempfile.mkdtemp(dir=self.folder)
+            run(LEAFKEEPD, "setup", "--dir", files, "--host", "127.0.0.1")
+            access = f"--config={files}/admin.env"
+            settings = [f"--{option}={files}/{name}" for option, name in TLS_FILES.items()]
+        command = [*launcher, self.program, "serve", *settings, *ports, *self.options]
         with (
             tempfile.NamedTemporaryFile(dir=self.folder) as log,
             subprocess.Popen(command, stderr=log) as process,
         ):
             try:
-                yield Daemon(process, _await_serving(process, Path(log.name)))
+                yield Daemon(process, _await_serving(process, Path(log.name)), access)
             finally:
                 process.terminate()
 
@@ -94,11 +117,10 @@ def _await_serving(process: subprocess.Popen[bytes], log: Path) -> dict[str, str
 
 
 @contextmanager
-def stores(postgres_witness: bool = False) -> Iterator[Stores]:
+def stores(postgres_witness: bool = False, program: str = LEAFKEEPD) -> Iterator[Stores]:
     with ExitStack() as stack:
         folder = stack.enter_context(tempfile.TemporaryDirectory(prefix="leafkeep-"))
         witness = stack.enter_context(postgres()) if postgres_witness else f"{folder}/witness"
-        database = stack.enter_context(postgres())
-        options = ["--database", database, "--witness", witness, "--kek", f"{folder}/kek"]
-        run(LEAFKEEPD, "init", *options)
-        yield Stores(options, folder)
+        both = Stores(program, stack.enter_context(postgres()), witness, folder)
+        run(program, "init", *both.options)
+        yield both
