@@ -8,19 +8,20 @@ namespace leafkeep {
 namespace {
 
 // $0 is the program, $1 the cases of its commands, $2 its own options and $3 those of them that
-// take a value. It leaves values and arguments to the shell's completion of file names.
+// take a value. It leaves values and arguments to the shell's completion of file names. zsh runs
+// it too, and has its own use for the names `commands` and `options`.
 constexpr const char* kBash = R"(_$0() {
-  local at=$0 word commands options typed=$${COMP_WORDS[COMP_CWORD]}
-  for word in "" "$${COMP_WORDS[@]:1:COMP_CWORD-1}"; do
-    [[ -n $$word && " $$commands " == *" $$word "* ]] && at+=" $$word"
+  local at=$0 word children flags typed=$${COMP_WORDS[COMP_CWORD]}
+  for word in "" "$${COMP_WORDS[@]:1:$$((COMP_CWORD-1))}"; do
+    [[ -n $$word && " $$children " == *" $$word "* ]] && at+=" $$word"
     case $$at in
 $1    esac
   done
   COMPREPLY=()
   if [[ $$typed == -* ]]; then
-    COMPREPLY=($$(compgen -W "$$options $2" -- "$$typed"))
+    COMPREPLY=($$(compgen -W "$$flags $2" -- "$$typed"))
   elif [[ " $3 " != *" $${COMP_WORDS[COMP_CWORD-1]} "* ]]; then
-    COMPREPLY=($$(compgen -W "$$commands" -- "$$typed"))
+    COMPREPLY=($$(compgen -W "$$children" -- "$$typed"))
   fi
 }
 complete -o default -F _$0 $0
@@ -55,7 +56,7 @@ std::string Bash(std::span<const Synopsis> all) {
   const Synopsis& program = all.front();
   std::string cases;
   for (const Synopsis& synopsis : all) {
-    absl::SubstituteAndAppend(&cases, "      '$0') commands='$1' options='$2' ;;\n", synopsis.path,
+    absl::SubstituteAndAppend(&cases, "      '$0') children='$1' flags='$2' ;;\n", synopsis.path,
                               absl::StrJoin(synopsis.commands, " "),
                               &synopsis == &program ? "" : NamesIn(synopsis));
   }

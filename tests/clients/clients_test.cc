@@ -114,7 +114,7 @@ TEST_F(ClientsTest, FishAndZshComplete) {
   // zsh completes only on a terminal.
   Write("script", R"(zmodload zsh/zpty
       zpty shell $CLIENTS/zsh -f
-      zpty -w shell 'fpath=(. $fpath); autoload -U compinit; compinit -u; leafkeep() { echo $* >>typed }'
+      zpty -w shell 'fpath=($PWD $fpath); autoload -U compinit; compinit -u; leafkeep() { echo $* >>typed }'
       zpty -w shell $'leafkeep key cr\t'
       zpty -w shell $'leafkeep who\t'
       zpty -w shell exit

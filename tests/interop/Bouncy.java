@@ -24,6 +24,8 @@ import java.util.Arrays;
 import java.util.Base64;
 import java.util.List;
 import java.util.Set;
+import org.bouncycastle.asn1.ASN1ObjectIdentifier;
+import org.bouncycastle.asn1.x509.AlgorithmIdentifier;
 import org.bouncycastle.asn1.x509.SubjectPublicKeyInfo;
 import org.bouncycastle.cert.X509CertificateHolder;
 import org.bouncycastle.cert.ocsp.BasicOCSPResp;
@@ -31,6 +33,7 @@ import org.bouncycastle.cert.ocsp.OCSPResp;
 import org.bouncycastle.cms.CMSProcessableFile;
 import org.bouncycastle.cms.CMSSignedData;
 import org.bouncycastle.cms.SignerInformation;
+import org.bouncycastle.cms.SignerInformationVerifier;
 import org.bouncycastle.cms.jcajce.JcaSimpleSignerInfoVerifierBuilder;
 import org.bouncycastle.crypto.params.LMSPublicKeyParameters;
 import org.bouncycastle.crypto.signers.LMSSigner;
@@ -44,6 +47,7 @@ import org.bouncycastle.jcajce.spec.XMSSParameterSpec;
 import org.bouncycastle.jce.provider.BouncyCastleProvider;
 import org.bouncycastle.openssl.PEMParser;
 import org.bouncycastle.operator.jcajce.JcaContentVerifierProviderBuilder;
+import org.bouncycastle.operator.jcajce.JcaDigestCalculatorProviderBuilder;
 import org.bouncycastle.pkcs.PKCS10CertificationRequest;
 
 /**
@@ -166,11 +170,24 @@ public final class Bouncy {
     SignerInformation signer = signed.getSignerInfos().iterator().next();
     for (X509CertificateHolder certificate : signed.getCertificates().getMatches(null)) {
       if (signer.getSID().match(certificate)) {
-        return signer.verify(
-            new JcaSimpleSignerInfoVerifierBuilder().setProvider(PROVIDER).build(certificate));
+        return signer.verify(verifierOf(certificate));
       }
     }
     throw new GeneralSecurityException("the signer's certificate is missing");
+  }
+
+  /** No standard puts XMSS in CMS, so there Bouncy Castle is told to go by the key's identifier. */
+  private static SignerInformationVerifier verifierOf(X509CertificateHolder certificate)
+      throws Exception {
+    AlgorithmIdentifier key = certificate.getSubjectPublicKeyInfo().getAlgorithm();
+    if (!Set.of("1.3.6.1.5.5.7.6.34", "1.3.6.1.5.5.7.6.35").contains(key.getAlgorithm().getId())) {
+      return new JcaSimpleSignerInfoVerifierBuilder().setProvider(PROVIDER).build(certificate);
+    }
+    return new SignerInformationVerifier(
+        (digest, signature) -> signature.getAlgorithm().getId(),
+        name -> new AlgorithmIdentifier(new ASN1ObjectIdentifier(name)),
+        new JcaContentVerifierProviderBuilder().setProvider(PROVIDER).build(certificate),
+        new JcaDigestCalculatorProviderBuilder().build());
   }
 
   /**
