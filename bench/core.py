@@ -8,7 +8,7 @@ import sys
 from functools import partial
 from pathlib import Path
 
-from rounds import medians
+from rounds import in_turn
 from stand import BIN, Figures, run
 
 MICROSECONDS = {"ns": 1e-3, "us": 1.0, "ms": 1e3}
@@ -42,19 +42,17 @@ def openssl(program: Path) -> Figures:
 
 
 def main(peers: Path) -> None:
-    compared = f"--benchmark_filter={COMPARED}"
     works = {
         "leafkeep": partial(ours, BIN / "bench/bench"),
-        "released": partial(ours, peers / "released-bench", compared),
-        "leafkeep, avx2": partial(ours, BIN / "bench/bench", compared, "--cpu=avx2"),
-        "released, avx2": partial(ours, peers / "released-bench", compared, "--cpu=avx2"),
+        "released": partial(ours, peers / "released-bench", f"--benchmark_filter={COMPARED}"),
         " ".join(run(str(peers / "openssl"), "version").split()[:2]): partial(
             openssl, peers / "openssl"
         ),
     }
     for program in (peers / "wolfssl-peer", peers / "go-xmssmt"):
         works[run(str(program)).splitlines()[0]] = partial(peer, program)
-    print(json.dumps(medians(works), indent=1))
+    # The work is the same each time, so whatever else the host does can only add to it.
+    print(json.dumps(in_turn(works, min), indent=1))
 
 
 if __name__ == "__main__":

@@ -4,13 +4,15 @@ from collections.abc import Callable, Mapping
 
 from stand import Figures
 
-ROUNDS = 3
+ROUNDS = 5
 
 
-def medians(works: Mapping[str, Callable[[], Figures]]) -> dict[str, Figures]:
-    """The median of each figure of each work."""
+def in_turn(
+    works: Mapping[str, Callable[[], Figures]], pick: Callable[[list[float]], float]
+) -> dict[str, Figures]:
+    """`pick` makes one value of each figure's rounds."""
     rounds = [{name: work() for name, work in works.items()} for _ in range(ROUNDS)]
     return {
-        name: {figure: sorted(one[name][figure] for one in rounds)[ROUNDS // 2] for figure in first}
+        name: {figure: pick([one[name][figure] for one in rounds]) for figure in first}
         for name, first in rounds[0].items()
     }

@@ -12,8 +12,9 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
+from statistics import median
 
-from rounds import medians
+from rounds import in_turn
 from stand import LEAFKEEPD, Daemon, Figures, Stores, stores
 from vault import vault
 
@@ -21,6 +22,8 @@ XMSS = "XMSS-SHA2_16_256"
 LMS = "LMS-SHA256_M32_H20_W4"
 TRANSPORTS = {"plaintext": False, "tls": True}
 PEERS = Path(sys.argv[1])
+
+Works = dict[str, Callable[[], Figures]]
 
 
 def together(loads: list[tuple[Daemon, str]], count: int) -> float:
@@ -32,44 +35,44 @@ def together(loads: list[tuple[Daemon, str]], count: int) -> float:
     return float(sum(run["done"] for run in runs) / max(run["seconds"] for run in runs))
 
 
-def our_works(both: Stores, stack: ExitStack, merges: bool) -> dict[str, Callable[[], Figures]]:
+def our_works(who: str, both: Stores, stack: ExitStack) -> Works:
+    """The counts leave each key enough leaves for all rounds."""
     daemons = {name: stack.enter_context(both.daemon(tls=tls)) for name, tls in TRANSPORTS.items()}
     maker = daemons["plaintext"]
     lms, k2sn = maker.create("lms", LMS), maker.create("k2sn", "K2SN-MSS_16")
-    works: dict[str, Callable[[], Figures]] = {}
+    works: Works = {}
     for name, daemon in daemons.items():
-        works[f"lms, {name}"] = partial(daemon.bench, lms, 20_000, 64)
-        works[f"xmss, {name}"] = partial(daemon.bench, maker.create(name, XMSS), 16_000, 64)
-        works[f"k2sn, {name}"] = partial(daemon.bench, k2sn, 10_000, 64)
-        works[f"batch, {name}"] = partial(daemon.bench, lms, 50_000, 8, "--batch=64")
-        works[f"one caller, {name}"] = partial(daemon.bench, lms, 1000, 1)
-        if merges:
-            works[f"merged, {name}"] = partial(daemon.bench, lms, 40_000, 256, "--threads")
-            works[f"empty, {name}"] = partial(daemon.bench, None, 30_000, 64)
+        xmss = maker.create(name, XMSS)
+        works[f"{name}: sign, lms, {who}"] = partial(daemon.bench, lms, 15_000, 64)
+        works[f"{name}: sign, xmss, {who}"] = partial(daemon.bench, xmss, 12_000, 64)
+        works[f"{name}: sign, k2sn, {who}"] = partial(daemon.bench, k2sn, 6000, 64)
+        works[f"{name}: batch, {who}"] = partial(daemon.bench, lms, 45_000, 8, "--batch=64")
+        works[f"{name}: one caller, {who}"] = partial(daemon.bench, lms, 1000, 1)
+        if both.program == LEAFKEEPD:
+            works[f"{name}: sign, merged"] = partial(daemon.bench, lms, 30_000, 256, "--threads")
+            works[f"{name}: empty"] = partial(daemon.bench, None, 30_000, 64)
     return works
 
 
 def headline() -> Figures:
     """This daemon, the last release's and Vault, all started and then loaded in turn."""
-    works: dict[str, Callable[[], Figures]] = {}
+    works: Works = {}
     with ExitStack() as stack:
         programs = {"leafkeep": LEAFKEEPD, "released": str(PEERS / "released-leafkeepd")}
         for who, program in programs.items():
-            both = stack.enter_context(stores(program=program))
-            for name, work in our_works(both, stack, merges=who == "leafkeep").items():
-                works[f"{who}: {name}"] = work
+            works |= our_works(who, stack.enter_context(stores(program=program)), stack)
         for name, tls in TRANSPORTS.items():
             server = stack.enter_context(vault(PEERS / "vault", tls))
-            works[f"vault: sign, {name}"] = partial(server.bench, 64)
-            works[f"vault: sign, audited, {name}"] = partial(server.bench, 64, audited=True)
-            works[f"vault: batch, {name}"] = partial(server.bench, 8, 64)
-            works[f"vault: batch, audited, {name}"] = partial(server.bench, 8, 64, audited=True)
-            works[f"vault: one caller, {name}"] = partial(server.bench, 1)
+            for who, audited in (("vault", False), ("vault audited", True)):
+                works[f"{name}: sign, {who}"] = partial(server.bench, 64, audited=audited)
+                works[f"{name}: batch, {who}"] = partial(server.bench, 8, 64, audited=audited)
+            works[f"{name}: one caller, vault"] = partial(server.bench, 1)
         daemon = stack.enter_context(stack.enter_context(stores(postgres_witness=True)).daemon())
-        works["leafkeep: xmss, postgres witness"] = partial(
-            daemon.bench, daemon.create("xmss", XMSS), 16_000, 64
+        works["plaintext: sign, xmss, postgres witness"] = partial(
+            daemon.bench, daemon.create("xmss", XMSS), 12_000, 64
         )
-        return medians(works)
+        # In the order of their names, works that are compared are only seconds apart.
+        return in_turn(dict(sorted(works.items())), median)
 
 
 def scaling() -> Figures:

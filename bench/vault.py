@@ -18,7 +18,7 @@ from urllib.request import HTTPSHandler, ProxyHandler, Request, build_opener
 from stand import Figures, run
 
 TOKEN = "bench"
-SECONDS = 3
+SECONDS = 2
 WRK_SCRIPT = """
 wrk.method = "POST"
 wrk.headers["X-Vault-Token"] = "{token}"
