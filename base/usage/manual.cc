@@ -32,7 +32,7 @@ std::string OptionsOf(const Synopsis& synopsis) {
 std::string ManualOf(std::span<const Synopsis> all) {
   const Synopsis& program = all.front();
   std::string page =
-      absl::StrCat(".TH ", absl::AsciiStrToUpper(program.path), " 1 \"\" \"Leafkeep ", kVersion,
+      absl::StrCat(".TH ", absl::AsciiStrToUpper(program.path), R"( 1 "" "Leafkeep )", kVersion,
                    "\"\n.nh\n.ad l\n.SH NAME\n", program.path, " \\- ", Roff(program.summary),
                    "\n.SH SYNOPSIS\n\\fB", program.path,
                    "\\fR \\fICOMMAND\\fR [\\fIOPTION\\fR...]\n.SH OPTIONS\n", OptionsOf(program),

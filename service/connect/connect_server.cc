@@ -120,9 +120,8 @@ class Dispatcher {
  private:
   absl::Status Read(const Request& request, const httplib::ContentReader& reader, Codec codec,
                     google::protobuf::Message& message) {
-    const absl::Status too_long =
-        Error(Reason::kBadRequest, "the body has more than 24 MiB. Sign a ",
-              "digest, or use SignStream on the gRPC port.");
+    absl::Status too_long = Error(Reason::kBadRequest, "the body has more than 24 MiB. Sign a ",
+                                  "digest, or use SignStream on the gRPC port.");
     const size_t announced = request.get_header_value_u64("Content-Length");
     if (announced > kMaxBodySize) return too_long;
     std::string body;
@@ -136,7 +135,8 @@ class Dispatcher {
     const Instant start = Instant::Now();
     const bool whole = reader([&](const char* data, size_t size) {
       body.append(data, size);
-      if ((buffered_ += size) > kTransportMemory / 2) {  // Decoding takes as much again.
+      buffered_ += size;
+      if (buffered_ > kTransportMemory / 2) {  // Decoding takes as much again.
         status = Error(Reason::kOverloaded, "too many large requests are arriving. Retry shortly.");
       }
       if (body.size() > kMaxBodySize) status = too_long;

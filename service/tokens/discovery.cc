@@ -36,7 +36,7 @@ absl::StatusOr<Bytes> Get(const std::string& url, const Issuer& issuer,
                                                                  curl_easy_cleanup);
   LK_CHECK(curl != nullptr);
   const auto set = [&](CURLoption option, auto value) {
-    (curl_easy_setopt)(curl.get(), option, value);
+    curl_easy_setopt(curl.get(), option, value);
   };
   Bytes reply;
   set(CURLOPT_URL, url.c_str());

@@ -70,8 +70,9 @@ TEST_F(VerifierTest, TheDocsProgramBuildsAgainstAnInstallationThatWasMoved) {
   EXPECT_TRUE(Ends(Run("./verify SLH-DSA-SHA2-128f slh.raw verify.cc slh.sig"), 1, "not valid"));
   EXPECT_TRUE(
       Ends(Run("./verify XMSS-SHA2_10_256 boot.raw message verify.cc.sig"), 1, "not valid"));
-  EXPECT_EQ(Ok("ls prefix/lib"),
-            "leafkeep\nleafkeep-verifier\nlibleafkeep-verifier.a\nossl-modules\npkcs11\npkgconfig\n");
+  EXPECT_EQ(
+      Ok("ls prefix/lib"),
+      "leafkeep\nleafkeep-verifier\nlibleafkeep-verifier.a\nossl-modules\npkcs11\npkgconfig\n");
 }
 
 }  // namespace
