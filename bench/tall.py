@@ -15,7 +15,7 @@ def wait_for(daemon: Daemon, progress: float) -> None:
     """Or until the key is enabled."""
     while True:
         version = daemon.call("key", "show", "tall")["versions"][0]
-        if "PENDING" not in version["state"] or version["progress"] >= progress:
+        if "PENDING" not in version["state"] or version["generation_progress"] >= progress:
             return
         time.sleep(0.5)
 
