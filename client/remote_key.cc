@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "absl/crc/crc32c.h"
+#include "absl/strings/ascii.h"
 #include "base/crypto.h"
 #include "client/connection.h"
 #include "client/grpc_status.h"
@@ -31,6 +32,17 @@ size_t LongestWhole(const Algorithm& algorithm) {
 
 std::string IdFor(const SignOptions& options) {
   return options.request_id.empty() ? NewRequestId() : options.request_id;
+}
+
+// One string that is not UTF-8 makes a whole request unreadable, and would fail the other threads.
+bool MayShareACall(View message, const SignOptions& options) {
+  const auto ascii = [](std::string_view text) {
+    return std::ranges::all_of(text, absl::ascii_isascii);
+  };
+  return message.size() <= kLongestMerged && ascii(options.request_id) &&
+         std::ranges::all_of(options.labels, [&](const auto& label) {
+           return ascii(label.first) && ascii(label.second);
+         });
 }
 
 // `request` is a SignRequest or an item of a batch.
@@ -176,7 +188,7 @@ absl::Status RemoteKey::Check(uint64_t message_size, const SignOptions& options)
 }
 
 absl::StatusOr<Signature> RemoteKey::Sign(View message, const SignOptions& options) const {
-  if (merger_ == nullptr || message.size() > kLongestMerged) return SignAlone(message, options);
+  if (merger_ == nullptr || !MayShareACall(message, options)) return SignAlone(message, options);
   RETURN_IF_ERROR(Check(message.size(), options));
   return merger_->Sign({ToBytes(message), options},
                        [this](std::span<const SignItem> items) { return SignAll(items); });

@@ -93,7 +93,10 @@ TEST_F(ClientTest, ThreadsShareCallsAndEachGetsItsOwnOutcome) {
     for (size_t i = 0; i < kThreads; ++i) {
       outcomes[i] = std::async(std::launch::async, [&, i] {
         started.arrive_and_wait();
-        return key.Sign(AsView(absl::StrCat(i)), {.request_id = i % 10 == 9 ? "taken" : ""});
+        client::SignOptions options{.request_id = i % 10 == 9 ? "taken" : ""};
+        if (i % 20 == 4) options.request_id = "not UTF-8: \xff";
+        if (i % 20 == 14) options.labels = {{"not UTF-8", "\xff"}};
+        return key.Sign(AsView(absl::StrCat(i)), options);
       });
     }
     started.wait();
@@ -102,11 +105,13 @@ TEST_F(ClientTest, ThreadsShareCallsAndEachGetsItsOwnOutcome) {
 
     for (size_t i = 0; i < kThreads; ++i) {
       const absl::StatusOr<Signature> outcome = outcomes[i].get();
+      ASSERT_EQ(outcome.ok(), i % 5 != 4) << i << ": " << outcome.status();
+      if (i % 10 == 4) continue;
       EXPECT_TRUE(i % 10 == 9 ? ReasonOf(outcome.status()) == Reason::kRequestIdReused
                               : Verifies(key, AsView(absl::StrCat(i)), Must(outcome)))
           << i;
     }
-    EXPECT_EQ(Spent(), "37");
+    EXPECT_EQ(Spent(), "33");
     EXPECT_EQ(daemon.Metric("leafkeep_rpc_duration_seconds_count", {R"(method="BatchSign")"}) > 0,
               merge);
   }
