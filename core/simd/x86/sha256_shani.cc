@@ -1,5 +1,5 @@
-// SHA-256 on the SHA extensions. A round instruction takes twice as long to finish as to issue, so
-// rows are hashed in interleaved pairs. No branch or address depends on the data.
+// SHA-256 on the SHA extensions. A round instruction takes several times as long to finish as to
+// issue, so three rows are hashed at once. No branch or address depends on the data.
 
 #include <immintrin.h>
 
@@ -13,7 +13,7 @@ LK_BEGIN_TARGET("sha,sse4.1")
 namespace leafkeep::simd {
 namespace {
 
-constexpr size_t kStreams = 2;
+constexpr size_t kStreams = 3;
 
 // The working variables as the instructions want them, highest word first.
 struct State {
@@ -61,25 +61,34 @@ LK_INLINE void FourRounds(size_t t, __m128i words, State& v) {
   v.abef = _mm_sha256rnds2_epu32(v.abef, v.cdgh, _mm_shuffle_epi32(input, 0x0e));
 }
 
+// Words 4t to 4t + 3 of a block's schedule, given the four before them. `w` has all earlier ones.
+LK_INLINE __m128i NextWords(size_t t, const uint8_t* block, const __m128i* w, __m128i before) {
+  if (t < 4) return LoadWords(block + 16 * t);
+  const __m128i sum =
+      _mm_add_epi32(_mm_sha256msg1_epu32(w[t - 4], w[t - 3]), _mm_alignr_epi8(before, w[t - 2], 4));
+  return _mm_sha256msg2_epu32(sum, before);
+}
+
 // Advances each state over one block, of which the next state's lies `stride` bytes further on. The
 // first 4 * kDone rounds are not run: `begun` is their result.
 template <size_t kCount, size_t kDone = 0>
 LK_INLINE void Compress(State* states, const uint8_t* block, size_t stride,
                         const State* begun = nullptr) {
   State v[kCount];
-  __m128i schedule[kCount][4];  // The last 16 words.
-  LK_UNROLL for (size_t s = 0; s < kCount; ++s) v[s] = kDone > 0 ? *begun : states[s];
+  __m128i words[kCount];
+  __m128i schedules[kCount][15];
+  LK_UNROLL for (size_t s = 0; s < kCount; ++s) {
+    v[s] = kDone > 0 ? *begun : states[s];
+    words[s] = LoadWords(block + s * stride);
+  }
   LK_UNROLL for (size_t t = 0; t < 16; ++t) {
     LK_UNROLL for (size_t s = 0; s < kCount; ++s) {
-      __m128i* w = schedule[s];
-      if (t < 4) {
-        w[t] = LoadWords(block + s * stride + 16 * t);
-      } else {
-        const __m128i sum = _mm_add_epi32(_mm_sha256msg1_epu32(w[t % 4], w[(t + 1) % 4]),
-                                          _mm_alignr_epi8(w[(t + 3) % 4], w[(t + 2) % 4], 4));
-        w[t % 4] = _mm_sha256msg2_epu32(sum, w[(t + 3) % 4]);
-      }
-      if (t >= kDone) FourRounds(t, w[t % 4], v[s]);
+      if (t >= kDone) FourRounds(t, words[s], v[s]);
+      if (t == 15) continue;
+      schedules[s][t] = words[s];
+      words[s] = NextWords(t + 1, block + s * stride, schedules[s], words[s]);
+      // Three schedules do not fit the registers. The compiler's own spills would cost more.
+      if constexpr (kCount > 2) asm volatile("" : : "r"(schedules) : "memory");
     }
   }
   LK_UNROLL for (size_t s = 0; s < kCount; ++s) {
