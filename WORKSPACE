@@ -34,7 +34,7 @@ installed_libraries(
             users = ["bench"],
         ),
         "crc32c": library(
-            packages = ["absl_crc32c"],
+            linkopts = ["-lcrc32c"],
             users = [
                 "cli",
                 "client",

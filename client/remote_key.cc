@@ -5,7 +5,6 @@
 #include <atomic>
 #include <numeric>
 
-#include "absl/crc/crc32c.h"
 #include "absl/strings/ascii.h"
 #include "base/crypto.h"
 #include "client/connection.h"
@@ -13,6 +12,7 @@
 #include "client/merger.h"
 #include "client/watchdog.h"
 #include "core/framing.h"
+#include "crc32c/crc32c.h"
 #include "proto/api_limits.h"
 
 namespace leafkeep::client {
@@ -22,8 +22,6 @@ using Signing = v1::SigningService::Stub;
 
 constexpr size_t kChunkSize = size_t{256} << 10;
 constexpr size_t kLongestMerged = size_t{4} << 10;  // So that a full batch fits one request.
-
-uint32_t Crc(View bytes) { return static_cast<uint32_t>(absl::ComputeCrc32c(AsText(bytes))); }
 
 size_t LongestWhole(const Algorithm& algorithm) {
   return algorithm.info().family->usage == Usage::kStateless ? kMaxStatelessMessageSize
@@ -48,7 +46,7 @@ bool MayShareACall(View message, const SignOptions& options) {
 // `request` is a SignRequest or an item of a batch.
 void FillRequest(View message, const SignOptions& options, auto& request) {
   request.set_message(AsText(message));
-  request.set_message_crc32c(Crc(message));
+  request.set_message_crc32c(crc32c::Crc32c(request.message()));
   request.set_request_id(IdFor(options));
   request.set_context(AsText(options.context));
   request.set_prehash(options.prehash);
@@ -301,7 +299,7 @@ absl::StatusOr<Signature> RemoteKey::Accept(const absl::StatusOr<v1::SignRespons
                                             const std::string& request_id,
                                             bool was_unsettled) const {
   absl::Status status = response.status();
-  if (status.ok() && Crc(AsView(response->signature())) != response->signature_crc32c()) {
+  if (status.ok() && crc32c::Crc32c(response->signature()) != response->signature_crc32c()) {
     status = absl::DataLossError("the signature was damaged on its way here.");
   }
   if (!status.ok()) {

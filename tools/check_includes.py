@@ -17,10 +17,10 @@ BOUNDED = ("cli", "service", "storage")
 
 # The first match wins. Libraries of headers alone need no target.
 LIBRARIES = {
-    "absl/crc/": {"crc32c"},
     "absl/log/": {"absl_log"},
     "absl/": {"absl"},
     "benchmark/": {"benchmark"},
+    "crc32c/": {"crc32c"},
     "curl/": {"curl"},
     "gmock/": {"gtest", "gtest_main"},
     "google/protobuf/": {"protobuf"},

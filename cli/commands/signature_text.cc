@@ -1,7 +1,7 @@
 #include "cli/commands/signature_text.h"
 
-#include "absl/crc/crc32c.h"
 #include "cli/shell/console.h"
+#include "crc32c/crc32c.h"
 
 namespace leafkeep::cli {
 
@@ -14,7 +14,7 @@ Json ToJson(const client::RemoteKey& key, const client::Signature& signature) {
   if (signature.leaf) response.set_leaf(*signature.leaf);
   if (signature.remaining) response.set_remaining(*signature.remaining);
   response.set_replayed(signature.replayed);
-  response.set_signature_crc32c(uint32_t{absl::ComputeCrc32c(AsText(signature.bytes))});
+  response.set_signature_crc32c(crc32c::Crc32c(signature.bytes.data(), signature.bytes.size()));
   return With(ToJson(response), {{"request_id", signature.request_id}});
 }
 

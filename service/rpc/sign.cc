@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-#include "absl/crc/crc32c.h"
+#include "crc32c/crc32c.h"
 #include "proto/api_limits.h"
 #include "proto/approval_id.h"
 #include "service/wire/caller_text.h"
@@ -17,12 +17,10 @@ namespace {
 // More than a result takes beside its signature: two names, six numbers and their tags.
 constexpr size_t kResultOverhead = 320;
 
-uint32_t Crc32c(std::string_view bytes) { return uint32_t{absl::ComputeCrc32c(bytes)}; }
-
 // `Item` is a SignRequest or an item of a batch. The ledger checks the fields that this does not.
 template <typename Item>
 absl::StatusOr<SpendRequest> ToSpendRequest(const Call& call, uint32_t version, const Item& item) {
-  if (item.has_message_crc32c() && item.message_crc32c() != Crc32c(item.message())) {
+  if (item.has_message_crc32c() && item.message_crc32c() != crc32c::Crc32c(item.message())) {
     return Error(Reason::kChecksumMismatch,
                  "the message does not match message_crc32c. Nothing was spent; send it again.");
   }
@@ -143,7 +141,7 @@ absl::Status Release(const Call& call, const std::string& key, SpentLeaf leaf,
   ASSIGN_OR_RETURN(const Bytes signature, std::move(leaf).Sign());
   const AlgorithmInfo& algorithm = receipt.algorithm->info();
   response.set_signature(AsText(signature));
-  response.set_signature_crc32c(Crc32c(AsText(signature)));
+  response.set_signature_crc32c(crc32c::Crc32c(response.signature()));
   response.set_key(key);
   response.set_version(receipt.version);
   response.set_algorithm(algorithm.name);

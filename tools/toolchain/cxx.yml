@@ -15,6 +15,7 @@ dependencies:
   - jwt-cpp=0.7.2
   - curl=8.23.0
   - libjemalloc=5.3.1
+  - libcrc32c=1.1.2
   - openssl=3.5.*
   - libpq=18.6
   - postgresql=18.6
