@@ -1,7 +1,7 @@
 #include "base/crypto.h"
 
+#include <openssl/core_names.h>
 #include <openssl/evp.h>
-#include <openssl/hmac.h>
 #include <sys/random.h>
 
 #include <algorithm>
@@ -13,6 +13,11 @@ namespace {
 // Fetched once: EVP_sha256() would look the algorithm up again at each use.
 const EVP_MD* Sha256Method() {
   static const EVP_MD* const method = EVP_MD_fetch(nullptr, "SHA2-256", nullptr);
+  return method;
+}
+
+EVP_MAC* HmacMethod() {
+  static EVP_MAC* const method = EVP_MAC_fetch(nullptr, "HMAC", nullptr);
   return method;
 }
 
@@ -55,10 +60,19 @@ Fields& Fields::Add(uint64_t field) {
   return Add(encoded);
 }
 
-Bytes TagOf(View key, View input) {
+Mac::Mac(View key) : context_(EVP_MAC_CTX_new(HmacMethod()), EVP_MAC_CTX_free) {
+  char digest[] = "SHA2-256";
+  const OSSL_PARAM params[] = {OSSL_PARAM_construct_utf8_string(OSSL_MAC_PARAM_DIGEST, digest, 0),
+                               OSSL_PARAM_construct_end()};
+  LK_CHECK(EVP_MAC_init(context_.get(), key.data(), key.size(), params) == 1);
+}
+
+Bytes Mac::TagOf(View input) {
   Digest mac;
-  LK_CHECK(HMAC(Sha256Method(), key.data(), static_cast<int>(key.size()), input.data(),
-                input.size(), mac.data(), nullptr) != nullptr);
+  size_t size = 0;
+  LK_CHECK(EVP_MAC_init(context_.get(), nullptr, 0, nullptr) == 1);  // With the same key.
+  LK_CHECK(EVP_MAC_update(context_.get(), input.data(), input.size()) == 1);
+  LK_CHECK(EVP_MAC_final(context_.get(), mac.data(), &size, mac.size()) == 1);
   return ToBytes(View(mac).first(kTagSize));
 }
 

@@ -11,6 +11,7 @@
 
 #include "core/bytes.h"
 
+struct evp_mac_ctx_st;
 struct evp_md_ctx_st;
 
 namespace leafkeep {
@@ -47,8 +48,16 @@ class Fields {
   Bytes bytes_;
 };
 
-// The first kTagSize bytes of HMAC-SHA-256.
-Bytes TagOf(View key, View input);
+// The first kTagSize bytes of HMAC-SHA-256. Setting the key up takes longer than a tag. It is wiped
+// at the end, but its memory is not locked, so keep one of these only for a run of tags.
+class Mac {
+ public:
+  explicit Mac(View key);
+  Bytes TagOf(View input);
+
+ private:
+  std::unique_ptr<evp_mac_ctx_st, void (*)(evp_mac_ctx_st*)> context_;
+};
 
 // From the operating system's generator.
 void FillRandom(Out out);

@@ -34,7 +34,10 @@ absl::Time StoredTime(const LedgerEntry& entry) { return sql::Stored(entry.at); 
 std::vector<sql::Param> TaggedColumns(const OpenVersion& key,
                                       std::span<const LedgerEntry> entries) {
   const auto column = [&](auto field) { return sql::Param::Array(entries, field); };
-  const auto tag = [&](const LedgerEntry& entry) { return key.tagger.Tag(FieldsOf(key, entry)); };
+  Mac mac = key.tagger.ForManyRows();
+  const auto tag = [&](const LedgerEntry& entry) {
+    return mac.TagOf(FieldsOf(key, entry).bytes());
+  };
   return {key.id,
           column(&LedgerEntry::leaf),
           column(&LedgerEntry::span),
@@ -150,6 +153,7 @@ sql::Statement SelectFirstLeafFrom(const OpenVersion& key, uint64_t from) {
 
 std::vector<LedgerEntry> ParseEntries(const OpenVersion& key, const sql::Result& selected) {
   std::vector<LedgerEntry> entries(selected.size());
+  Mac mac = key.tagger.ForManyRows();
   for (int i = 0; i < selected.size(); ++i) {
     sql::Row row = selected[i];
     LedgerEntry& entry = entries[i];
@@ -163,7 +167,7 @@ std::vector<LedgerEntry> ParseEntries(const OpenVersion& key, const sql::Result&
     const View tag = row.NextBytes();
     entry.labels = UnpackLabels(row.NextBytes());
     entry.approvers = UnpackTexts(row.NextBytes());
-    entry.tag_valid = key.tagger.Matches(FieldsOf(key, entry), tag);
+    entry.tag_valid = ConstantTimeEqual(mac.TagOf(FieldsOf(key, entry).bytes()), tag);
   }
   return entries;
 }

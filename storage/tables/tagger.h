@@ -23,7 +23,8 @@ class Tagger {
     fields.Add(fingerprint_).Add(id_);
     return fields;
   }
-  Bytes Tag(const Fields& fields) const { return TagOf(tag_key_.view(), fields.bytes()); }
+  Mac ForManyRows() const { return Mac(tag_key_.view()); }
+  Bytes Tag(const Fields& fields) const { return ForManyRows().TagOf(fields.bytes()); }
   bool Matches(const Fields& fields, View tag) const { return ConstantTimeEqual(Tag(fields), tag); }
 
  private:
