@@ -58,7 +58,7 @@ void TimeSwifft(benchmark::State& state, const simd::SwifftKernel& swifft) {
   const Rows inputs(bytes, simd::kSwifftInputSize);
   k2sn::Residues out;
   while (state.KeepRunning()) {
-    for (size_t i = 0; i < kBatch; ++i) swifft.evaluate(key, inputs[i].data(), out.data());
+    for (size_t i = 0; i < kBatch; ++i) swifft.evaluate(key, inputs[i].data(), 1, out.data());
   }
   ReportEach(state, kBatch);
 }

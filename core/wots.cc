@@ -35,7 +35,8 @@ std::vector<Chain> Split(const Encoding& encoding, uint32_t leaf, View digest, H
     return static_cast<uint8_t>(half == Half::kUpToDigit ? digit : last - digit);
   };
 
-  std::array<uint16_t, 256> place{};
+  std::array<uint16_t, 256> place;
+  std::fill_n(place.begin(), encoding.w(), 0);
   for (const uint8_t digit : digits) ++place[steps(digit)];
   uint16_t longer = 0;
   for (int length = last; length >= 0; --length) longer += std::exchange(place[length], longer);
@@ -46,6 +47,34 @@ std::vector<Chain> Split(const Encoding& encoding, uint32_t leaf, View digest, H
     chains[place[steps(digits[i])]++] = {leaf, static_cast<uint16_t>(i), from, steps(digits[i])};
   }
   return chains;
+}
+
+// As many whole vectors as the chains can keep full for as long as the longest of them takes.
+size_t RowsToKeepFull(Chains chains, size_t lanes) {
+  size_t steps = 0;
+  for (const Chain& chain : chains) steps += chain.steps;
+  return std::max<size_t>(1, steps / chains.front().steps / lanes) * lanes;
+}
+
+// Walks `active` chains at once. One that ends gives its row to one that waits, or else to the last
+// that walks. Each chain has a step or more.
+void WalkInRelays(HashBatch& batch, Column position, Column value, Chains chains, size_t active,
+                  OutRows values) {
+  std::vector<const Chain*> owners(chains.size());
+  for (size_t i = 0; i < chains.size(); ++i) {
+    owners[i] = &chains[i];
+    position[i][0] = chains[i].from;
+  }
+  for (size_t waiting = active; active > 0;) {
+    batch.Run(active, value);
+    for (size_t i = active; i-- > 0;) {
+      if (++position[i][0] < owners[i]->from + owners[i]->steps) continue;
+      CopyValue(value[i], values[owners[i] - chains.data()]);
+      const size_t heir = waiting < chains.size() ? waiting++ : --active;
+      Copy(batch[heir], batch[i]);
+      owners[i] = owners[heir];
+    }
+  }
 }
 
 }  // namespace
@@ -110,7 +139,11 @@ void WalkUnmasked(HashBatch& batch, Chains chains, OutRows values) {
   const size_t address_size = batch[0].size() - n;
   const Column position = batch.Field(address_size - 1, 1);
   const Column value = batch.Field(address_size, n);
+  while (!chains.empty() && chains.back().steps == 0) chains = chains.first(chains.size() - 1);
   for (size_t i = 0; i < chains.size(); ++i) CopyValue(values[i], value[i]);
+  if (const size_t lanes = batch.lanes(); lanes != 0 && chains.size() > lanes) {
+    return WalkInRelays(batch, position, value, chains, RowsToKeepFull(chains, lanes), values);
+  }
   ForEachStep(chains, [=, &batch](int done, size_t active) {
     for (size_t i = 0; i < active; ++i) position[i][0] = chains[i].from + done;
     batch.Run(active, value);

@@ -37,7 +37,9 @@ void Hash::Digest(std::initializer_list<View> parts, Out out) const {
 }
 
 Midstate Hash::Absorb(std::initializer_list<View> parts) const {
-  Midstate midstate{};
+  Midstate midstate;
+  midstate.state = {};
+  midstate.size = 0;
   spec_->init(midstate.state.data());
   for (const View part : parts) Update(midstate, part);
   return midstate;
@@ -109,6 +111,6 @@ HashBatch::HashBatch(const Hash& hash, const Midstate& prefix, size_t width, siz
 HashBatch::~HashBatch() { Wipe({rows_, stride_ * count_}); }
 
 // Not inlined, so that its frame lies where those of the kernels were.
-[[gnu::noinline]] void WipeStack() { const Scratch<std::array<uint8_t, 8192>> frames; }
+[[gnu::noinline]] void WipeStack() { const Scratch<std::array<uint8_t, 12 << 10>> frames; }
 
 }  // namespace leafkeep

@@ -99,6 +99,8 @@ class HashBatch {
   HashBatch& operator=(const HashBatch&) = delete;
   ~HashBatch();
 
+  size_t lanes() const { return hash_.kernel_->lanes; }
+
   Out operator[](size_t i) { return Field(0, width_)[i]; }
   Column Field(size_t offset, size_t width) {
     LK_CHECK(offset + width <= width_);
@@ -108,7 +110,8 @@ class HashBatch {
   // out[i] = H(prefix || row i) for the first `count` rows. Its width is a multiple of 8.
   void Run(size_t count, Column out) const {
     LK_CHECK(count <= count_ && out.width % 8 == 0 && out.width <= hash_.digest_size());
-    hash_.kernel_->finish(state_, {rows_, stride_, out.data, out.stride, out.width, count, lead_});
+    hash_.kernel_->finish(state_, {rows_, stride_, out.data, out.stride, out.width, count, lead_,
+                                   stride_ - lead_ - width_});
   }
   void Run(OutRows out) const { Run(out.count(), out); }
 

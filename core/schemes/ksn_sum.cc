@@ -37,7 +37,7 @@ simd::SlicedBlocks SliceKey(View key) {
 Residues SummedKsn::Swifft(View in) const {
   LK_CHECK(in.size() == kSwifftInputSize);
   Residues out;
-  kernel_.evaluate(key_, in.data(), out.data());
+  kernel_.evaluate(key_, in.data(), 1, out.data());
   return out;
 }
 

@@ -20,6 +20,8 @@ struct alignas(32) SlicedBlocks {
 struct ChaChaKernel {
   const char* name;
   void (*blocks)(const SlicedBlocks& states, SlicedBlocks* out);
+  // Fills out[i] as `blocks` would, once each lane's last word is set to last_words[i].
+  void (*series)(SlicedBlocks* states, const uint32_t* last_words, size_t count, SlicedBlocks* out);
   // Writes the blocks one after another: 1024 bytes.
   void (*unslice)(const SlicedBlocks& blocks, uint8_t* out);
 };

@@ -23,6 +23,6 @@ void Unslice(const SlicedBlocks& blocks, uint8_t* out) {
 
 }  // namespace
 
-constinit const ChaChaKernel kChaChaPortable = {"chacha20-portable", Blocks, Unslice};
+constinit const ChaChaKernel kChaChaPortable = {"chacha20-portable", Blocks, Series, Unslice};
 
 }  // namespace leafkeep::simd

@@ -19,7 +19,8 @@ struct HashJob {
   size_t out_stride;
   size_t out_size;  // A multiple of 8, and at most the digest size.
   size_t count;
-  size_t common = 0;  // All rows start with the same this many bytes.
+  size_t common = 0;   // All rows start with the same this many bytes,
+  size_t padding = 0;  // and end with the same this many.
 };
 
 // `state` is the hash's chaining value: its words in order, as they lie in memory.
@@ -29,6 +30,8 @@ struct HashKernel {
   void (*absorb)(void* state, const uint8_t* blocks, size_t size);
   // Hashes each row, starting from the same state.
   void (*finish)(const void* state, const HashJob& job);
+  // If not 0, `finish` is much the fastest on a multiple of this many rows.
+  size_t lanes = 0;
 };
 
 // NOLINTBEGIN(bugprone-return-const-ref-from-parameter): kernels are static.

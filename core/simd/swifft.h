@@ -17,9 +17,9 @@ inline constexpr size_t kSwifftOutputs = 64;
 
 struct SwifftKernel {
   const char* name;
-  // Block r of `key` multiplies row r, so ChaCha20's output serves as it is. Each output is 0 to
-  // 256. Leaves the transform of `in` on the stack.
-  void (*evaluate)(const SlicedBlocks& key, const uint8_t* in, uint16_t* out);
+  // Hashes `count` inputs under one key. Block r of that multiplies row r, so ChaCha20's output
+  // serves as it is. Each output is 0 to 256. Leaves traces of `in` on the stack.
+  void (*evaluate)(const SlicedBlocks& key, const uint8_t* in, size_t count, uint16_t* out);
 };
 
 extern const SwifftKernel kSwifftPortable;

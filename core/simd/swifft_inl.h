@@ -23,13 +23,11 @@ constexpr int Weight(int s, int d, int m) {
 }
 
 // Congruent to x, because 256 = -1. Its size is at most 255 + |x| / 256, rounded up.
-template <typename T>
-LK_INLINE T Fold(T x) {
-  return (x & 255) - (x >> 8);
-}
+LK_INLINE Lanes Fold(Lanes x) { return (x & 255) - (x >> 8); }
 
-// Fills y[8j] for j < 8. With every |x[d]| <= 260, no value here exceeds 68 * 260 = 17,680.
-LK_INLINE void Transform(const Lanes (&x)[8], Lanes* y) {
+// y[j] is the sum over d of 4^(jd) x[d]. With every |x[d]| <= 1,275, and no two further apart than
+// that, no value here exceeds 24,000.
+LK_INLINE void Transform(const Lanes (&x)[8], Lanes (&y)[8]) {
   const Lanes sum04 = x[0] + x[4];
   const Lanes sum15 = x[1] + x[5];
   const Lanes sum26 = x[2] + x[6];
@@ -40,23 +38,17 @@ LK_INLINE void Transform(const Lanes (&x)[8], Lanes* y) {
   const Lanes diff37 = x[3] - x[7];
   const Lanes even[4] = {sum04 + sum26, diff04 + (diff26 << 4), sum04 - sum26,
                          diff04 - (diff26 << 4)};
-  const Lanes odd[4] = {sum15 + sum37, Fold(diff15 + (diff37 << 4)) << 2, (sum15 - sum37) << 4,
+  const Lanes odd[4] = {sum15 + sum37, Fold(diff15 + (diff37 << 4)) << 2, Fold(sum15 - sum37) << 4,
                         Fold((diff15 << 4) + diff37) << 2};
   LK_UNROLL for (int j = 0; j < 4; ++j) {
-    y[8 * j] = even[j] + odd[j];
-    y[8 * (j + 4)] = even[j] - odd[j];
+    y[j] = even[j] + odd[j];
+    y[j + 4] = even[j] - odd[j];
   }
 }
 
-// Takes a sum of 16 products with key bytes, |z| < 2^27, to a congruent value from -264 to 264.
-template <typename T>
-LK_INLINE T FoldSum(T z) {
-  return Fold((z & 0xffff) + (z >> 16));
-}
-
-// Takes the results of FoldSum to 0..256.
+// Takes any |z| <= 2,500 to its residue, 0 to 256.
 LK_INLINE Lanes Canonical(Lanes z) {
-  const Lanes folded = Fold(z + 2 * kModulus);  // -3 to 255.
+  const Lanes folded = Fold(z + 10 * kModulus);  // -19 to 255.
   return folded + (folded >> 15 & kModulus);
 }
 

@@ -41,11 +41,13 @@ void TransformRows(const uint8_t* rows, Lanes* y) {
     Lanes x[8] = {};
     LK_UNROLL for (int i = 0; i < 64; ++i) x[i / 8] += masks[i] & kWeights.at[s][i];
     LK_UNROLL for (Lanes& value : x) value = Fold(value);
-    Transform(x, y + s);
+    Lanes transformed[8];
+    Transform(x, transformed);
+    LK_UNROLL for (int j = 0; j < 8; ++j) y[s + 8 * j] = transformed[j];
   }
 }
 
-void Evaluate(const SlicedBlocks& key, const uint8_t* in, uint16_t* out) {
+void EvaluateOne(const SlicedBlocks& key, const uint8_t* in, uint16_t* out) {
   Lanes y[kHalves][kSwifftOutputs];
   for (size_t half = 0; half < kHalves; ++half) TransformRows(in + 8 * kLanes * half, y[half]);
 
@@ -61,11 +63,18 @@ void Evaluate(const SlicedBlocks& key, const uint8_t* in, uint16_t* out) {
       for (size_t r = 0; r < SlicedBlocks::kCount; ++r) {
         sum += values[r] * static_cast<int16_t>(key.words[w][r] >> (8 * byte) & 255);
       }
-      sums[i / kLanes][i % kLanes] = static_cast<int16_t>(FoldSum(sum));
+      // 256 = -1, and |sum| < 2^27.
+      sums[i / kLanes][i % kLanes] =
+          static_cast<int16_t>((sum & 255) - (sum >> 8 & 255) + (sum >> 16));
     }
   }
   for (Lanes& sum : sums) sum = Canonical(sum);
   std::memcpy(out, sums, sizeof sums);
+}
+
+void Evaluate(const SlicedBlocks& key, const uint8_t* in, size_t count, uint16_t* out) {
+  for (size_t i = 0; i < count; ++i)
+    EvaluateOne(key, in + i * kSwifftInputSize, out + i * kSwifftOutputs);
 }
 
 }  // namespace

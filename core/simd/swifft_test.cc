@@ -39,7 +39,7 @@ void ExpectDefinition(const SlicedBlocks& key, const Input& in) {
   const Output expected = ByDefinition(key, in);
   for (const char* mask : {"avx2", "portable"}) {
     Output out;
-    SwifftKernelFor(*Cpu::Masked(mask)).evaluate(key, in.data(), out.data());
+    SwifftKernelFor(*Cpu::Masked(mask)).evaluate(key, in.data(), 1, out.data());
     EXPECT_EQ(out, expected) << mask;
   }
 }
@@ -52,6 +52,19 @@ TEST(SwifftKernelTest, MatchesTheDefinitionOnRandomKeysAndInputs) {
     Input in;
     std::ranges::generate(in, std::ref(random));
     ExpectDefinition(key, in);
+  }
+}
+
+TEST(SwifftKernelTest, HashesEachOfSeveralInputsUnderOneKey) {
+  std::mt19937 random(2);
+  SlicedBlocks key;
+  for (auto& words : key.words) std::ranges::generate(words, std::ref(random));
+  std::array<Input, 3> inputs;
+  for (Input& in : inputs) std::ranges::generate(in, std::ref(random));
+  for (const char* mask : {"avx2", "portable"}) {
+    std::array<Output, 3> out;
+    SwifftKernelFor(*Cpu::Masked(mask)).evaluate(key, inputs[0].data(), 3, out[0].data());
+    for (size_t i = 0; i < 3; ++i) EXPECT_EQ(out[i], ByDefinition(key, inputs[i])) << mask;
   }
 }
 

@@ -8,6 +8,7 @@ cc_test(
         "dispatch_test.cc",
         "hash_test.cc",
     ],
+    linkopts = ["-ldl"],
     deps = [
         "//core/hash",
         "//core/hash:korean",

@@ -116,7 +116,7 @@ TEST(DispatchTest, K2snRunsTheKernelsThatItNames) {
     const uint8_t in[simd::kSwifftInputSize] = {};
     uint16_t out[simd::kSwifftOutputs];
     EXPECT_EQ(InstructionsOf([&] { simd::ChaChaKernelFor(cpu).blocks(zeros, &key); }), isa);
-    EXPECT_EQ(InstructionsOf([&] { simd::SwifftKernelFor(cpu).evaluate(key, in, out); }), isa);
+    EXPECT_EQ(InstructionsOf([&] { simd::SwifftKernelFor(cpu).evaluate(key, in, 1, out); }), isa);
   }
 }
 

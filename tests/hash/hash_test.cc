@@ -1,8 +1,12 @@
 #include "core/hash/hash.h"
 
+#include <dlfcn.h>
 #include <gtest/gtest.h>
 #include <openssl/evp.h>
+#include <ucontext.h>
 
+#include <algorithm>
+#include <functional>
 #include <random>
 #include <string>
 #include <vector>
@@ -98,7 +102,7 @@ TEST_P(HashTest, BatchesOfAnySizeAgreeWithOpenSslAndWriteNothingElse) {
 }
 
 TEST_P(HashTest, DigestsMayOverwriteTheirOwnRows) {
-  constexpr size_t kRows = 12;
+  constexpr size_t kRows = 31;
   constexpr size_t kHashed = kRows - 1;
   const Midstate empty = hash_.Absorb({});
   HashBatch batch(hash_, empty, 50, kRows);
@@ -110,6 +114,32 @@ TEST_P(HashTest, DigestsMayOverwriteTheirOwnRows) {
     if (i < kHashed) expected.replace(2 * 23, 2 * 24, OpenSsl(before[i], 24));
     EXPECT_EQ(ToHex(batch[i]), expected);
   }
+}
+
+// Runs `work` on a stack of its own, and returns how deep it wrote.
+size_t StackTakenBy(std::function<void()> work) {
+  constexpr uint8_t kPaint = 0xa5;
+  static std::function<void()> current;
+  current = std::move(work);
+  current();  // So that the dynamic linker has done its part.
+  Bytes stack(1 << 18, kPaint);
+  ucontext_t caller;
+  ucontext_t callee;
+  LK_CHECK(getcontext(&callee) == 0);
+  callee.uc_stack = {.ss_sp = stack.data(), .ss_size = stack.size()};
+  callee.uc_link = &caller;
+  makecontext(&callee, [] { current(); }, 0);
+  LK_CHECK(swapcontext(&caller, &callee) == 0);
+  return stack.end() - std::ranges::find_if(stack, [](uint8_t byte) { return byte != kPaint; });
+}
+
+TEST_P(HashTest, WipeStackReachesBelowEveryKernel) {
+  if (dlsym(RTLD_DEFAULT, "__asan_init") != nullptr) GTEST_SKIP() << "its frames are larger";
+  constexpr size_t kFramesOfAScheme = 2048;
+  const Midstate empty = hash_.Absorb({});
+  HashBatch batch(hash_, empty, 64, 35);
+  const size_t hashing = StackTakenBy([&] { batch.Run(35, batch.Field(0, 32)); });
+  EXPECT_LT(hashing + kFramesOfAScheme, StackTakenBy(WipeStack));
 }
 
 INSTANTIATE_TEST_SUITE_P(Kernels, HashTest, testing::ValuesIn(Subjects()), [](const auto& info) {

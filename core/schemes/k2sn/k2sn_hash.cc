@@ -30,7 +30,8 @@ constexpr auto kCounting = [] {
   return numbers;
 }();
 
-// Sixteen ChaCha20 states (RFC 8439, section 2.3), and room for their output.
+// Sixteen ChaCha20 states (RFC 8439, section 2.3), and room for their output. Set a run up
+// well ahead, since the kernel's wide loads would stall on narrow stores just before.
 class Streams {
  public:
   // Lane i gets block `first_block + i` of one stream.
@@ -43,12 +44,11 @@ class Streams {
     Fill(kNonceWord,
          static_cast<uint32_t>(address.use) | address.height << 8 | address.level << 16);
     Fill(kNonceWord + 1, address.a);
-    SetB(address.b);
+    Fill(kNonceWord + 2, address.b);
   }
   void Seek(uint32_t first_block) {
     for (uint32_t i = 0; i < kLanes; ++i) states_.words[kCounterWord][i] = first_block + i;
   }
-  void SetB(uint32_t b) { Fill(kNonceWord + 2, b); }
 
   // These make lanes 2i and 2i + 1 a stream of their own.
   void SetInputB(size_t i, uint32_t b) {
@@ -71,6 +71,10 @@ class Streams {
     return bytes_;
   }
 
+  void RunForEachB(const Kernels& kernels, merkle::Indices bs, SlicedBlocks* out) {
+    kernels.chacha.series(&states_, bs.data(), bs.size(), out);
+  }
+
  private:
   static constexpr int kKeyWord = 4;
   static constexpr int kCounterWord = 12;
@@ -89,7 +93,13 @@ class Streams {
 };
 
 void XorInto(uint8_t* __restrict mask, const uint8_t* __restrict pair) {
+#pragma GCC unroll 8
   for (size_t i = 0; i < kSwifftInputSize; ++i) mask[i] ^= pair[i];
+}
+
+void CutToBytes(const uint16_t* __restrict values, uint8_t* __restrict node) {
+#pragma GCC unroll 4
+  for (size_t i = 0; i < kNodeSize; ++i) node[i] = static_cast<uint8_t>(values[i]);
 }
 
 }  // namespace
@@ -106,12 +116,11 @@ void Stream(const Kernels& kernels, View key, Address address, Out out) {
 }
 
 void Compress(const Kernels& kernels, const SlicedBlocks& key, View in, Out out) {
-  LK_CHECK(in.size() == kSwifftInputSize && out.size() == kNodeSize);
-  uint16_t values[kNodeSize];
-  kernels.swifft.evaluate(key, in.data(), values);
-  uint8_t bytes[kNodeSize];  // Known not to overlap `values`, so the loop is vectorised.
-  for (size_t i = 0; i < kNodeSize; ++i) bytes[i] = static_cast<uint8_t>(values[i]);
-  std::memcpy(out.data(), bytes, kNodeSize);
+  const size_t count = out.size() / kNodeSize;
+  LK_CHECK(count <= kInputsPerRun && in.size() == count * kSwifftInputSize);
+  alignas(32) uint16_t values[kInputsPerRun][kNodeSize];
+  kernels.swifft.evaluate(key, in.data(), count, values[0]);
+  for (size_t i = 0; i < count; ++i) CutToBytes(values[i], &out[i * kNodeSize]);
 }
 
 Subset::Subset(View digest) {
@@ -120,8 +129,11 @@ Subset::Subset(View digest) {
   LK_CHECK(digest.size() == kDigestSize);
   std::array<uint8_t, kComponents> digits;
   code->Encode(digest, digits);
-  uint32_t* next[2] = {opened.data(), closed.data()};
-  for (uint32_t j = 0; j < kComponents; ++j) *next[digits[j]]++ = j;
+  size_t ones = 0;
+  for (uint32_t j = 0; j < kComponents; ones += digits[j++]) {
+    uint32_t* const places[2] = {opened.data() + (j - ones), closed.data() + ones};
+    *places[digits[j]] = j;
+  }
 }
 
 void PublicHasher::Images(uint32_t leaf, merkle::Indices components, Rows seeds,
@@ -133,14 +145,18 @@ void PublicHasher::Images(uint32_t leaf, merkle::Indices components, Rows seeds,
 
   Scratch<Streams> streams;
   streams->Start(seeds[0], {Use::kComponent, height_, 0, leaf, 0});
-  for (size_t first = 0; first < components.size(); first += kInputsPerRun) {
-    const size_t count = std::min(kInputsPerRun, components.size() - first);
-    for (size_t i = 0; i < count; ++i) {
+  const auto set_up = [&](size_t first) {
+    for (size_t i = 0; i < kInputsPerRun && first + i < components.size(); ++i) {
       streams->SetInputKey(i, seeds[first + i]);
       streams->SetInputB(i, components[first + i]);
     }
-    const Rows inputs(streams->Run(kernels_), kSwifftInputSize);
-    for (size_t i = 0; i < count; ++i) Compress(kernels_, key, inputs[i], out[first + i]);
+  };
+  set_up(0);
+  for (size_t first = 0; first < components.size(); first += kInputsPerRun) {
+    const size_t count = std::min(kInputsPerRun, components.size() - first);
+    const View inputs = streams->Run(kernels_).first(count * kSwifftInputSize);
+    set_up(first + count);
+    Compress(kernels_, key, inputs, out.Slice(first, count).bytes());
   }
   WipeStack();
   Declassify(out.bytes());  // Images are the one-time public key.
@@ -149,19 +165,18 @@ void PublicHasher::Images(uint32_t leaf, merkle::Indices components, Rows seeds,
 void PublicHasher::Nodes(int level, uint32_t a, merkle::Indices positions, Rows pairs,
                          OutRows out) const {
   LK_CHECK(pairs.width() == kSwifftInputSize);
-  Streams keys;
+  Streams key_streams;
   Streams masks;
-  keys.Start(pub_seed_, {Use::kSwifftKey, height_, level, a, 0});
+  key_streams.Start(pub_seed_, {Use::kSwifftKey, height_, level, a, 0});
   masks.Start(pub_seed_, {Use::kMask, height_, level, a, 0});
   for (size_t first = 0; first < positions.size(); first += kInputsPerRun) {
     const size_t count = std::min(kInputsPerRun, positions.size() - first);
     for (size_t i = 0; i < count; ++i) masks.SetInputB(i, positions[first + i]);
+    SlicedBlocks keys[kInputsPerRun];
+    key_streams.RunForEachB(kernels_, positions.subspan(first, count), keys);
     const OutRows inputs(masks.Run(kernels_), kSwifftInputSize);
     for (size_t i = 0; i < count; ++i) XorInto(inputs[i].data(), pairs[first + i].data());
-    for (size_t i = 0; i < count; ++i) {
-      keys.SetB(positions[first + i]);
-      Compress(kernels_, keys.RunSliced(kernels_), inputs[i], out[first + i]);
-    }
+    for (size_t i = 0; i < count; ++i) Compress(kernels_, keys[i], inputs[i], out[first + i]);
   }
 }
 

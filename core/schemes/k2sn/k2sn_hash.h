@@ -51,7 +51,7 @@ struct Address {
 // Fills `out` with key stream, and leaves no copy of it or of `key`.
 void Stream(const Kernels& kernels, View key, Address address, Out out);
 
-// SWIFFT with each output cut to a byte.
+// SWIFFT with each output cut to a byte, of up to eight inputs back to back.
 void Compress(const Kernels& kernels, const simd::SlicedBlocks& key, View in, Out out);
 
 // The components that a digest opens, and the others, each in increasing order.

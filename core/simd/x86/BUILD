@@ -1,12 +1,13 @@
 # The kernels for x86-64: AVX2, AVX-512, SHA-NI, AES-NI and VAES.
 # Whoever chooses a kernel links :x86, which builds on every processor.
 
-load("//core/simd:copts.bzl", "KECCAK_COPTS", "SHA2_COPTS")
+load("//core/simd:copts.bzl", "IN_ORDER_COPTS", "KECCAK_COPTS", "SHA2_COPTS")
 
 KERNELS = [
     ":aes",
     ":chacha",
     ":keccak",
+    ":keccak_sliced",
     ":korean",
     ":sha2",
     ":swifft",
@@ -53,6 +54,7 @@ cc_library(
 cc_library(
     name = "chacha",
     srcs = ["chacha_avx2.cc"],
+    copts = IN_ORDER_COPTS,
     deps = [
         "//core/simd:chacha",
         "//core/simd:target",
@@ -66,6 +68,18 @@ cc_library(
         "keccak_avx512.cc",
     ],
     copts = KECCAK_COPTS,
+    deps = [
+        ":keccak_sliced",
+        "//core/simd:keccak",
+        "//core/simd:target",
+    ],
+)
+
+cc_library(
+    name = "keccak_sliced",
+    srcs = ["keccak_sliced.cc"],
+    hdrs = ["keccak_sliced.h"],
+    copts = IN_ORDER_COPTS,
     deps = [
         "//core/simd:keccak",
         "//core/simd:target",

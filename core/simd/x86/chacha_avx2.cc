@@ -47,7 +47,7 @@ void Unslice(const SlicedBlocks& blocks, uint8_t* out) {
 
 }  // namespace
 
-constinit const ChaChaKernel kChaChaAvx2 = {"chacha20-avx2", Blocks, Unslice};
+constinit const ChaChaKernel kChaChaAvx2 = {"chacha20-avx2", Blocks, Series, Unslice};
 
 }  // namespace leafkeep::simd
 

@@ -12,59 +12,62 @@ namespace leafkeep::simd {
 namespace {
 
 using Lanes = int16_t __attribute__((vector_size(32)));
+using Unsigned = uint16_t __attribute__((vector_size(32)));
 using Sums = int32_t __attribute__((vector_size(32)));
 
 #include "core/simd/swifft_inl.h"
 
-// x[s][d] = plus[n] - minus[n'], where the nibbles n and n' hold the bits m = 0, 2, 1, 3 and
-// m = 4, 6, 5, 7. A byte cannot hold the residue 256, so both tables get the least offset that
-// avoids it. The offset cancels, and so does entry 0, which the high byte of each lane looks up.
-struct TablePair {
-  constexpr TablePair() = default;
-  constexpr TablePair(int s, int d) {
-    int values[2][16] = {};
+// The look-ups for one s. The weights of m = 2, 3, 6, 7 are those of m = 0, 1, 4, 5 times 4, -4 or
+// the inverse of either. So one table serves both nibbles n and n' of a lane's bits:
+//
+//   x[s][d] = factors[0] * entries[d][n] + factors[1] * entries[d][n'].
+//
+// A byte cannot hold the residue 256, so all entries get the least offset that avoids it. The
+// transform cancels that, except in y[0], which is too large by `excess`.
+struct Table {
+  constexpr explicit Table(int s) {
+    const int ratio = Weight(s, 0, 2);
+    const bool small = ratio == 4 || ratio == kModulus - 4;
+    const int low = small ? 1 : 4;
+    const int high = (low * ratio + 4) % kModulus - 4;
+    const int inverse_of_low = small ? 1 : 193;
+
+    int values[8][16] = {};
     bool taken[kModulus] = {};
-    for (int half = 0; half < 2; ++half) {
-      constexpr int kBitOfM[4] = {1, 4, 2, 8};
-      for (int m = 0; m < 4; ++m) {
-        const int weight = Weight(s, d, 4 * half + m);
-        for (int n = 0; n < 16; ++n) {
-          if (n & kBitOfM[m]) values[half][n] += half == 0 ? weight : kModulus - weight;
-        }
-      }
-      for (const int value : values[half]) taken[value % kModulus] = true;
+    for (int i = 0; i < 128; ++i) {
+      constexpr int kMOfBit[4] = {0, 4, 1, 5};
+      int& value = values[i / 16][i % 16];
+      for (int bit = 0; bit < 4; ++bit) value += (i >> bit & 1) * Weight(s, i / 16, kMOfBit[bit]);
+      value = value * inverse_of_low % kModulus;
+      taken[value] = true;
     }
     int offset = 0;
     while (taken[256 - offset]) ++offset;
-    for (int n = 0; n < 16; ++n) {
-      plus[n] = (values[0][n] + offset) % kModulus;
-      minus[n] = (values[1][n] + offset) % kModulus;
+    for (int i = 0; i < 32; ++i) {
+      for (int d = 0; d < 8; ++d) entries[d][i] = (values[d][i % 16] + offset) % kModulus;
+      factors[i] = static_cast<int8_t>(i % 2 == 0 ? low : high);
     }
+    excess = Lanes{} + static_cast<int16_t>(8 * offset * (low + high) % kModulus);
   }
-  alignas(16) uint8_t plus[16] = {};
-  alignas(16) uint8_t minus[16] = {};
+  Lanes excess = {};
+  uint8_t entries[8][32] = {};
+  int8_t factors[32] = {};
 };
+constexpr Table kTables[8] = {Table(0), Table(1), Table(2), Table(3),
+                              Table(4), Table(5), Table(6), Table(7)};
 
-struct Tables {
-  constexpr Tables() {
-    for (int i = 0; i < 64; ++i) at[i / 8][i % 8] = TablePair(i / 8, i % 8);
-  }
-  TablePair at[8][8];
-};
-constexpr Tables kTables;
-
-LK_INLINE Lanes LookUp(const uint8_t* table, Lanes nibbles) {
+LK_INLINE Lanes LookUp(const Table& table, int d, Lanes nibbles) {
   const __m256i entries =
-      _mm256_broadcastsi128_si256(_mm_load_si128(reinterpret_cast<const __m128i*>(table)));
-  return reinterpret_cast<Lanes>(_mm256_shuffle_epi8(entries, reinterpret_cast<__m256i>(nibbles)));
+      _mm256_shuffle_epi8(*reinterpret_cast<const __m256i*>(table.entries[d]), __m256i(nibbles));
+  return Lanes(_mm256_maddubs_epi16(entries, *reinterpret_cast<const __m256i*>(table.factors)));
 }
 
 // From a 32-bit word of rows 0 to 7 and the same word of rows 8 to 15, its halves in lane order.
-LK_INLINE __m256i LowHalves(__m256i first, __m256i last) {
-  return _mm256_blend_epi16(first, _mm256_slli_epi32(last, 16), 0xaa);
+LK_INLINE Unsigned LowHalves(__m256i first, __m256i last) {
+  return Unsigned(_mm256_blend_epi16(first, _mm256_slli_epi32(last, 16), 0xaa));
 }
-LK_INLINE __m256i HighHalves(__m256i first, __m256i last) {
-  return _mm256_blend_epi16(_mm256_srli_epi32(first, 16), last, 0xaa);
+LK_INLINE Unsigned HighHalves(__m256i first, __m256i last) {
+  return Unsigned(_mm256_blend_epi16(_mm256_srli_epi32(first, 16), last, 0xaa));
 }
 
 // The first or second 32-bit word of eight rows.
@@ -76,62 +79,87 @@ LK_INLINE __m256i WordOfRows(const uint8_t* rows) {
   return _mm256_permute4x64_epi64(_mm256_castps_si256(picked), 0xd8);
 }
 
-LK_INLINE void TransformRows(const uint8_t* in, Lanes* y) {
+// For each d, the two nibbles that LookUp wants, each in a byte.
+LK_INLINE void SplitRows(const uint8_t* in, Lanes (&nibbles)[8]) {
   const __m256i first[2] = {WordOfRows<0>(in), WordOfRows<1>(in)};
   const __m256i last[2] = {WordOfRows<0>(in + 64), WordOfRows<1>(in + 64)};
-  Lanes low[8];
-  Lanes high[8];
-  LK_UNROLL for (int d = 0; d < 8; ++d) {
-    const int k = d % 4 / 2;
-    const auto word = reinterpret_cast<Lanes>(d % 2 == 0 ? LowHalves(first[k], last[k])
-                                                         : HighHalves(first[k], last[k]));
-    const Lanes bits = word >> (d / 4) & 0x5555;
-    const Lanes nibbles = bits | bits >> 3;
-    low[d] = nibbles & 15;
-    high[d] = nibbles >> 8 & 15;
+  LK_UNROLL for (int d = 0; d < 4; ++d) {
+    Unsigned word =
+        d % 2 == 0 ? LowHalves(first[d / 2], last[d / 2]) : HighHalves(first[d / 2], last[d / 2]);
+    // Two exchanges of bits: the even ones go to the low byte, and then the middle nibbles swap.
+    Unsigned moved = (word ^ word >> 7) & 0x00aa;
+    word ^= moved ^ moved << 7;
+    moved = (word ^ word >> 4) & 0x00f0;
+    word ^= moved ^ moved << 4;
+    nibbles[d] = Lanes(word & 0x0f0f);
+    nibbles[d + 4] = Lanes(word >> 4 & 0x0f0f);
   }
-  for (int s = 0; s < 8; ++s) {
-    Lanes x[8];
-    LK_UNROLL for (int d = 0; d < 8; ++d) {
-      x[d] = LookUp(kTables.at[s][d].plus, low[d]) - LookUp(kTables.at[s][d].minus, high[d]);
+}
+
+// factors[i] has each row's key byte for output i.
+LK_INLINE void SplitKey(const SlicedBlocks& key, Lanes* factors) {
+  LK_UNROLL for (size_t w = 0; w < 16; ++w) {
+    const auto* const words = reinterpret_cast<const __m256i*>(key.words[w]);
+    const Unsigned halves[2] = {LowHalves(words[0], words[1]), HighHalves(words[0], words[1])};
+    LK_UNROLL for (size_t i = 0; i < 2; ++i) {
+      factors[4 * w + 2 * i] = Lanes(halves[i] & 255);
+      factors[4 * w + 2 * i + 1] = Lanes(halves[i] >> 8);
     }
-    Transform(x, y + s);
   }
 }
 
-LK_INLINE __m256i Add(__m256i a, __m256i b) {
-  return reinterpret_cast<__m256i>(reinterpret_cast<Sums>(a) + reinterpret_cast<Sums>(b));
+LK_INLINE __m256i Add(__m256i a, __m256i b) { return __m256i(Sums(a) + Sums(b)); }
+
+// In each half, the sums of that half of a, b, c and d.
+LK_INLINE __m256i SumHalves(__m256i a, __m256i b, __m256i c, __m256i d) {
+  const __m256 ab = __m256(Add(_mm256_blend_epi32(a, b, 0xcc), _mm256_alignr_epi8(b, a, 8)));
+  const __m256 cd = __m256(Add(_mm256_blend_epi32(c, d, 0xcc), _mm256_alignr_epi8(d, c, 8)));
+  return Add(__m256i(_mm256_shuffle_ps(ab, cd, 0x88)), __m256i(_mm256_shuffle_ps(ab, cd, 0xdd)));
 }
 
-// Outputs 4w to 4w + 3. Each half of the result has their sums over half of the rows.
-LK_INLINE __m256i FourOutputs(const SlicedBlocks& key, const Lanes* y, int w) {
-  const auto* const words = reinterpret_cast<const __m256i*>(key.words[w]);
-  const __m256i halves[2] = {LowHalves(words[0], words[1]), HighHalves(words[0], words[1])};
-  __m256i pairs[2];
-  LK_UNROLL for (int i = 0; i < 2; ++i) {
-    const auto* const values = reinterpret_cast<const __m256i*>(y + 4 * w + 2 * i);
-    const __m256i a = _mm256_madd_epi16(values[0], halves[i] & _mm256_set1_epi16(255));
-    const __m256i b = _mm256_madd_epi16(values[1], _mm256_srli_epi16(halves[i], 8));
-    pairs[i] = Add(_mm256_unpacklo_epi32(a, b), _mm256_unpackhi_epi32(a, b));
+// Outputs s + 8j before they are reduced, for j = 0, 2, 4, 6, 1, 3, 5, 7.
+LK_INLINE __m256i EightSums(const Lanes (&nibbles)[8], const Lanes* factors, int s) {
+  Lanes x[8];
+  LK_UNROLL for (int d = 0; d < 8; ++d) x[d] = LookUp(kTables[s], d, nibbles[d]);
+  Lanes y[8];
+  Transform(x, y);
+  y[0] -= kTables[s].excess;
+  __m256i p[8];
+  LK_UNROLL for (int j = 0; j < 8; ++j) {
+    p[j] = _mm256_madd_epi16(__m256i(y[j]), __m256i(factors[s + 8 * j]));
   }
-  return Add(_mm256_unpacklo_epi64(pairs[0], pairs[1]), _mm256_unpackhi_epi64(pairs[0], pairs[1]));
+  const __m256i a = SumHalves(p[0], p[2], p[4], p[6]);
+  const __m256i b = SumHalves(p[1], p[3], p[5], p[7]);
+  return Add(_mm256_blend_epi32(a, b, 0xf0), _mm256_permute2x128_si256(a, b, 0x21));
 }
 
-// Outputs 4w to 4w + 3 and 4w + 8 to 4w + 11, which is the order that VPACKSSDW wants.
-LK_INLINE __m256i EightOutputs(const SlicedBlocks& key, const Lanes* y, int w) {
-  const __m256i a = FourOutputs(key, y, w);
-  const __m256i b = FourOutputs(key, y, w + 2);
-  const __m256i sums = Add(_mm256_blend_epi32(a, b, 0xf0), _mm256_permute2x128_si256(a, b, 0x21));
-  return reinterpret_cast<__m256i>(FoldSum(reinterpret_cast<Sums>(sums)));
+// pairs[t] has outputs 2t + 8j and the next, with j in the order of EightSums.
+LK_INLINE void StoreInOrder(const __m256i (&pairs)[4], uint16_t* out) {
+  const __m256i y[4] = {
+      _mm256_unpacklo_epi32(pairs[0], pairs[1]), _mm256_unpacklo_epi32(pairs[2], pairs[3]),
+      _mm256_unpackhi_epi32(pairs[0], pairs[1]), _mm256_unpackhi_epi32(pairs[2], pairs[3])};
+  auto* const to = reinterpret_cast<__m256i*>(out);
+  LK_UNROLL for (int i = 0; i < 4; i += 2) {
+    _mm256_storeu_si256(to + i, _mm256_unpacklo_epi64(y[i], y[i + 1]));
+    _mm256_storeu_si256(to + i + 1, _mm256_unpackhi_epi64(y[i], y[i + 1]));
+  }
 }
 
-void Evaluate(const SlicedBlocks& key, const uint8_t* in, uint16_t* out) {
-  Lanes y[kSwifftOutputs];
-  TransformRows(in, y);
-  for (int w = 0; w < 16; w += 4) {
-    const __m256i z = _mm256_packs_epi32(EightOutputs(key, y, w), EightOutputs(key, y, w + 1));
-    _mm256_storeu_si256(reinterpret_cast<__m256i*>(out + 4 * w),
-                        reinterpret_cast<__m256i>(Canonical(reinterpret_cast<Lanes>(z))));
+void Evaluate(const SlicedBlocks& key, const uint8_t* in, size_t count, uint16_t* out) {
+  Lanes factors[kSwifftOutputs];
+  SplitKey(key, factors);
+  for (; count > 0; --count, in += kSwifftInputSize, out += kSwifftOutputs) {
+    Lanes nibbles[8];
+    SplitRows(in, nibbles);
+    __m256i sums[8];
+    for (int s = 0; s < 8; ++s) sums[s] = EightSums(nibbles, factors, s);
+    __m256i pairs[4];
+    LK_UNROLL for (int t = 0; t < 4; ++t) {
+      const Unsigned low = LowHalves(sums[2 * t], sums[2 * t + 1]);
+      const Unsigned high = HighHalves(sums[2 * t], sums[2 * t + 1]);
+      pairs[t] = __m256i(Canonical(Lanes((low & 255) - (low >> 8) + high)));
+    }
+    StoreInOrder(pairs, out);
   }
 }
 
