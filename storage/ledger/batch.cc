@@ -39,8 +39,9 @@ absl::StatusOr<Snapshot> LockAndRead(sql::Transaction& transaction, const OpenVe
     }
     if (claim.leaves_per_day.has_value()) limited.insert(claim.caller);
   }
-  std::vector<sql::Statement> reads = {
-      {"SELECT * FROM lock_for_batch($1, $2)", {key.id, sql::Param::Array(retry_keys)}}};
+  std::vector<sql::Statement> reads = {{"SELECT * FROM lock_for_batch($1, $2)",
+                                        {key.id, sql::Param::Array(retry_keys)},
+                                        "lock_for_batch"}};
   if (!limited.empty()) reads.push_back(LockQuotas(key.ref.key, limited));
   ASSIGN_OR_RETURN(const std::vector<sql::Result> results, transaction.RunAll(std::move(reads)));
 

@@ -87,9 +87,13 @@ absl::StatusOr<std::unique_ptr<Connection>> Connection::Open(const Server& serve
   }
 
   // At each connection, since a failover may lead to a server with other settings.
-  const Statement read_fsync{"SELECT current_setting('fsync')"};
-  ASSIGN_OR_RETURN(const auto results, connection->Run({&read_fsync, 1}));
+  const Statement read{"SELECT current_setting('fsync'), pg_backend_pid()"};
+  ASSIGN_OR_RETURN(const auto results, connection->Run({&read, 1}));
   RETURN_IF_ERROR(connection->CheckFsync(results[0]));
+  // A pooler makes up the process id that it gives each client.
+  Row row = results[0][0];
+  row.NextBytes();
+  connection->may_prepare_ = row.Next<int>() == PQbackendPID(raw);
   return connection;
 }
 
@@ -103,10 +107,19 @@ absl::Status Connection::CheckFsync(const Result& setting) {
 absl::StatusOr<std::vector<Result>> Connection::Run(std::span<const Statement> statements) {
   if (broken_) return Unavailable(server_, "the connection was lost");
   warning_.clear();
-  RETURN_IF_ERROR(Send(statements));
-  ASSIGN_OR_RETURN(std::vector<Result> results, Receive());
+  ASSIGN_OR_RETURN(const std::vector<bool> is_receipt, Send(statements));
+  absl::StatusOr<std::vector<Result>> received = Receive();
+  if (!received.ok()) {
+    // The server may have skipped a preparation, or lost one. The texts work either way.
+    if (is_receipt.size() > statements.size() || !IsHeld(received.status())) may_prepare_ = false;
+    return received;
+  }
   if (!warning_.empty()) return Unavailable(server_, warning_);
-  if (results.size() != statements.size()) return Break("it left a statement unanswered");
+  if (received->size() != is_receipt.size()) return Break("it left a statement unanswered");
+  std::vector<Result> results;
+  for (size_t i = 0; i < is_receipt.size(); ++i) {
+    if (!is_receipt[i]) results.push_back(std::move((*received)[i]));
+  }
   return results;
 }
 
@@ -117,8 +130,9 @@ bool Connection::Reusable() {
          poll(&socket, 1, 0) == 0;
 }
 
-absl::Status Connection::Send(std::span<const Statement> statements) {
+absl::StatusOr<std::vector<bool>> Connection::Send(std::span<const Statement> statements) {
   PGconn* raw = connection_.get();
+  std::vector<bool> is_receipt;
   for (const Statement& statement : statements) {
     std::vector<Oid> types;
     std::vector<const char*> values;
@@ -129,17 +143,28 @@ absl::Status Connection::Send(std::span<const Statement> statements) {
       sizes.push_back(param.size());
     }
     const std::vector<int> formats(types.size(), kBinary);
-    if (PQsendQueryParams(raw, statement.text.c_str(), static_cast<int>(types.size()), types.data(),
-                          values.data(), sizes.data(), formats.data(), kBinary) != 1) {
-      return Break(PQerrorMessage(raw));
+    const auto count = static_cast<int>(types.size());
+    const char* const text = statement.text.c_str();
+    const char* const name = may_prepare_ ? statement.name : nullptr;
+    if (name != nullptr && prepared_.insert(name).second) {
+      if (PQsendPrepare(raw, name, text, count, types.data()) != 1)
+        return Break(PQerrorMessage(raw));
+      is_receipt.push_back(true);
     }
+    const int sent = name != nullptr
+                         ? PQsendQueryPrepared(raw, name, count, values.data(), sizes.data(),
+                                               formats.data(), kBinary)
+                         : PQsendQueryParams(raw, text, count, types.data(), values.data(),
+                                             sizes.data(), formats.data(), kBinary);
+    if (sent != 1) return Break(PQerrorMessage(raw));
+    is_receipt.push_back(false);
   }
   if (PQpipelineSync(raw) != 1) return Break(PQerrorMessage(raw));
   for (int unsent = PQflush(raw); unsent != 0; unsent = PQflush(raw)) {
     if (unsent < 0) return Break(PQerrorMessage(raw));
     RETURN_IF_ERROR(Exchange(/*sending=*/true));
   }
-  return absl::OkStatus();
+  return is_receipt;
 }
 
 // Each statement yields a result and a null; then comes the pipeline's end.

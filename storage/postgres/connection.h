@@ -4,6 +4,7 @@
 #define LEAFKEEP_STORAGE_POSTGRES_CONNECTION_H_
 
 #include <memory>
+#include <set>
 #include <span>
 #include <string>
 #include <vector>
@@ -21,8 +22,8 @@ struct Server {
   absl::Duration stall_timeout;
 };
 
-// Keeps no session state and no named statements, so it works through PgBouncer's transaction
-// pooling. Not thread-safe.
+// Needs no session state, so it works through PgBouncer's transaction pooling. It prepares named
+// statements only where it has a server process to itself. Not thread-safe.
 class Connection {
  public:
   // Of several hosts, picks one that takes writes. Refuses a server with fsync off.
@@ -42,7 +43,8 @@ class Connection {
  private:
   Connection(const Server& server, pg_conn* owned);
 
-  absl::Status Send(std::span<const Statement> statements);
+  // Returns which results will only confirm that a statement was prepared.
+  absl::StatusOr<std::vector<bool>> Send(std::span<const Statement> statements);
   absl::StatusOr<std::vector<Result>> Receive();
   absl::Status Exchange(bool sending);
   absl::Status Refusal(const pg_result* result);
@@ -52,6 +54,8 @@ class Connection {
   std::unique_ptr<pg_conn, void (*)(pg_conn*)> connection_;
   std::string warning_;
   bool broken_ = false;
+  bool may_prepare_ = false;
+  std::set<std::string_view> prepared_;
 };
 
 }  // namespace leafkeep::sql

@@ -36,7 +36,8 @@ std::vector<Statement> Opening(absl::Duration stall_timeout, absl::Duration lock
            "  CASE WHEN current_setting('transaction_timeout', true) IS NOT NULL"
            "    THEN set_config('transaction_timeout', $3, true) END",
            {absl::StrCat(stall_ms), InMilliseconds(lock_wait),
-            absl::StrCat(length == Length::kBrief ? 6 * stall_ms : 0)}}};
+            absl::StrCat(length == Length::kBrief ? 6 * stall_ms : 0)},
+           "settings"}};
 }
 
 }  // namespace

@@ -82,6 +82,9 @@ inline absl::Time Stored(absl::Time time) { return absl::FromUnixMicros(absl::To
 struct Statement {
   std::string text;
   std::vector<Param> params = {};
+  // A literal, for a statement that runs with every batch: a connection may then keep its plan. One
+  // name always goes with the same text and types, and that text reads no table by itself.
+  const char* name = nullptr;
 };
 
 // Reads the columns of one row from left to right. NULL reads as zero or empty.

@@ -85,7 +85,8 @@ sql::Statement RecordBatch(const OpenVersion& key, std::span<const LedgerEntry> 
                            uint64_t next_leaf, View state_tag) {
   std::vector<sql::Param> params = TaggedColumns(key, entries);
   params.insert(params.end(), {next_leaf, state_tag});
-  return {"SELECT record_batch($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11)", std::move(params)};
+  return {"SELECT record_batch($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11)", std::move(params),
+          "record_batch"};
 }
 
 sql::Statement InsertNotes(const OpenVersion& key, std::span<const LedgerEntry> entries) {

@@ -67,6 +67,7 @@ cc_test(
         "grant_test.cc",
         "import_test.cc",
         "loss_test.cc",
+        "prepared_test.cc",
         "reseed_test.cc",
         "settings_test.cc",
         "waste_test.cc",
@@ -74,6 +75,8 @@ cc_test(
     shard_count = 2,
     deps = [
         ":fixture",
+        "//base:lock_wait",
+        "//storage/postgres:pool",
         "//storage/rules:mark_moves",
         "//storage/witness",
         "//tests/harness:client",
