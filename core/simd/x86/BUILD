@@ -81,6 +81,7 @@ cc_library(
     hdrs = ["keccak_sliced.h"],
     copts = IN_ORDER_COPTS,
     deps = [
+        "//core/simd:hash_kernel",
         "//core/simd:keccak",
         "//core/simd:target",
     ],

@@ -112,8 +112,8 @@ LK_INLINE __m256i Add(__m256i a, __m256i b) { return __m256i(Sums(a) + Sums(b));
 
 // In each half, the sums of that half of a, b, c and d.
 LK_INLINE __m256i SumHalves(__m256i a, __m256i b, __m256i c, __m256i d) {
-  const __m256 ab = __m256(Add(_mm256_blend_epi32(a, b, 0xcc), _mm256_alignr_epi8(b, a, 8)));
-  const __m256 cd = __m256(Add(_mm256_blend_epi32(c, d, 0xcc), _mm256_alignr_epi8(d, c, 8)));
+  const auto ab = __m256(Add(_mm256_blend_epi32(a, b, 0xcc), _mm256_alignr_epi8(b, a, 8)));
+  const auto cd = __m256(Add(_mm256_blend_epi32(c, d, 0xcc), _mm256_alignr_epi8(d, c, 8)));
   return Add(__m256i(_mm256_shuffle_ps(ab, cd, 0x88)), __m256i(_mm256_shuffle_ps(ab, cd, 0xdd)));
 }
 
