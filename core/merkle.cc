@@ -164,13 +164,19 @@ void Climb(const NodeHasher& hasher, Indices leaves, Rows paths, OutRows nodes) 
   const size_t k = leaves.size();
   std::vector<uint32_t> indices(leaves.begin(), leaves.end());
   Bytes pairs(2 * k * n);
-  const OutRows halves(pairs, n);
+  LK_CHECK(nodes.count() == k && paths.width() == n);
   for (size_t level = 0; level < paths.count() / k; ++level) {
-    for (size_t i = 0; i < k; ++i) {
-      const size_t side = indices[i] & 1;
-      CopyNode(nodes[i], halves[2 * i + side]);
-      CopyNode(paths[level * k + i], halves[2 * i + (side ^ 1)]);
-      indices[i] /= 2;
+    const uint8_t* node = nodes.data();
+    const uint8_t* sibling = paths[level * k].data();
+    uint8_t* pair = pairs.data();
+    for (uint32_t& index : indices) {
+      const size_t side = index & 1;
+      CopyNode({node, n}, {pair + side * n, n});
+      CopyNode({sibling, n}, {pair + (side ^ 1) * n, n});
+      index /= 2;
+      node += n;
+      sibling += n;
+      pair += 2 * n;
     }
     hasher.Parents(static_cast<int>(level) + 1, indices, Rows(pairs, 2 * n), nodes);
   }
