@@ -37,9 +37,7 @@ void Hash::Digest(std::initializer_list<View> parts, Out out) const {
 }
 
 Midstate Hash::Absorb(std::initializer_list<View> parts) const {
-  Midstate midstate;
-  midstate.state = {};
-  midstate.size = 0;
+  Midstate midstate{};
   spec_->init(midstate.state.data());
   for (const View part : parts) Update(midstate, part);
   return midstate;
