@@ -7,7 +7,7 @@
 
 namespace leafkeep {
 
-inline constexpr std::string_view kVersion = "0.1.0";
+inline constexpr std::string_view kVersion = "0.2.0";
 
 }  // namespace leafkeep
 

@@ -85,6 +85,11 @@ absl::StatusOr<v1::AdvanceKeyVersionResponse> Client::AdvanceKeyVersion(
   return connection_->Call(&Keys::AdvanceKeyVersion, request);
 }
 
+absl::StatusOr<v1::ConfirmKeyVersionResponse> Client::ConfirmKeyVersion(
+    const v1::ConfirmKeyVersionRequest& request) const {
+  return connection_->Call(&Keys::ConfirmKeyVersion, request);
+}
+
 absl::StatusOr<v1::ListEventsResponse> Client::ListEvents(
     const v1::ListEventsRequest& request) const {
   return connection_->Call(&Keys::ListEvents, request);

@@ -57,6 +57,8 @@ class Client {
       const v1::DestroyKeyVersionRequest& request) const;
   absl::StatusOr<v1::AdvanceKeyVersionResponse> AdvanceKeyVersion(
       const v1::AdvanceKeyVersionRequest& request) const;
+  absl::StatusOr<v1::ConfirmKeyVersionResponse> ConfirmKeyVersion(
+      const v1::ConfirmKeyVersionRequest& request) const;
   absl::StatusOr<v1::ListEventsResponse> ListEvents(const v1::ListEventsRequest& request) const;
   absl::StatusOr<v1::CheckEventsResponse> CheckEvents(const v1::CheckEventsRequest& request) const;
   absl::StatusOr<v1::ListApprovalsResponse> ListApprovals(

@@ -34,7 +34,8 @@ constexpr auto kRows = std::to_array<Row>({
     {"SELF_CHECK_FAILED", kDataLoss},        {"WRONG_KEK", kFailedPrecondition},
     {"KEK_UNAVAILABLE", kUnavailable},       {"APPROVAL_REQUIRED", kFailedPrecondition},
     {"APPROVAL_NOT_FOUND", kNotFound},       {"APPROVAL_CLOSED", kFailedPrecondition},
-    {"ISSUER_UNAVAILABLE", kUnavailable},
+    {"ISSUER_UNAVAILABLE", kUnavailable},    {"KEY_UNCONFIRMED", kFailedPrecondition},
+    {"WITNESS_SHARED", kFailedPrecondition},
 });
 static_assert(kRows.size() == kReasonCount);
 

@@ -44,8 +44,10 @@ enum class Reason : uint8_t {
   kApprovalNotFound,
   kApprovalClosed,
   kIssuerUnavailable,
+  kKeyUnconfirmed,
+  kWitnessShared,
 };
-inline constexpr int kReasonCount = static_cast<int>(Reason::kIssuerUnavailable) + 1;
+inline constexpr int kReasonCount = static_cast<int>(Reason::kWitnessShared) + 1;
 
 std::string_view NameOf(Reason reason);
 absl::StatusCode CodeOf(Reason reason);

@@ -39,6 +39,7 @@ inline constexpr auto kMethods = std::to_array<Method>({
     {"EnableKeyVersion", kAdmin, Lane::kManaging},
     {"DestroyKeyVersion", kAdmin, Lane::kManaging},
     {"AdvanceKeyVersion", kAdmin, Lane::kManaging},
+    {"ConfirmKeyVersion", kAdmin, Lane::kManaging},
     {"ListLedgerEntries", kAudit, Lane::kReading},
     {"CheckLedger", kAudit, Lane::kReading},
     {"ListEvents", kAudit, Lane::kReading},

@@ -25,6 +25,8 @@ Line LineFor(Event event) {
       return {"rollback_seen", Level::kError};
     case Event::kTreeRebuilt:
       return {"tree_rebuilt", Level::kWarning};
+    case Event::kKeyUnconfirmed:
+      return {"key_unconfirmed", Level::kError};
     case Event::kAmbiguousKek:
       return {"ambiguous_kek", Level::kWarning};
     case Event::kWitnessBehind:

@@ -78,7 +78,11 @@ struct VersionInfo {
   uint64_t elsewhere = 0;     // The leaves below `next_leaf` that are other sites'.
   std::vector<LeafRange> ranges;
   bool anchored = false;
+  // Whether each store has stayed up since it last held the true next leaf.
+  bool row_current = false;
+  bool mark_current = false;
 
+  bool unconfirmed() const { return ReasonOf(failure) == Reason::kKeyUnconfirmed; }
   uint64_t skipped_here() const { return skipped - std::min(elsewhere, skipped); }
   uint64_t own_capacity() const { return leaf_limit - std::min(elsewhere, leaf_limit); }
   bool generating() const { return state == KeyState::kPending && failure.ok(); }

@@ -20,6 +20,7 @@ enum class Event : uint8_t {
   kLeavesSkipped,     // The witness was ahead by its last grant, whose batch never committed.
   kRollbackSeen,      // It knew more: the database was restored, failed over or forked.
   kWitnessBehind,     // A mark is behind, missing or damaged, or the witness is the wrong one.
+  kKeyUnconfirmed,    // Both stores were copied, restored or restarted, so a person must confirm.
   kStateCorrupt,      // A bad tag, or a secret that does not unwrap.
   kTreeRebuilt,       // A stored tree was lost or damaged.
   kSelfCheckFailed,   // A computation was faulty, and nothing was released.

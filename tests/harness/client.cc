@@ -135,6 +135,7 @@ LK_PLAIN_RPC(keys, DisableKeyVersion)
 LK_PLAIN_RPC(keys, EnableKeyVersion)
 LK_PLAIN_RPC(keys, DestroyKeyVersion)
 LK_PLAIN_RPC(keys, AdvanceKeyVersion)
+LK_PLAIN_RPC(keys, ConfirmKeyVersion)
 LK_PLAIN_RPC(keys, ListLedgerEntries)
 LK_PLAIN_RPC(keys, CheckLedger)
 LK_PLAIN_RPC(keys, ListEvents)
@@ -221,6 +222,31 @@ absl::StatusOr<v1::KeyVersion> Client::CreateAndWait(std::string_view key,
   *request.mutable_settings() = settings;
   RETURN_IF_ERROR(CreateKey(request).status());
   return WaitForKey(key);
+}
+
+absl::StatusOr<v1::KeyVersion> Client::Confirm(std::string_view key, uint32_t version,
+                                               std::optional<uint64_t> next_leaf) {
+  v1::ConfirmKeyVersionRequest request = Proto("key: '", key, "' version: ", version);
+  if (next_leaf.has_value()) request.set_next_leaf(*next_leaf);
+  request.set_validate_only(true);
+  ASSIGN_OR_RETURN(const v1::ConfirmKeyVersionResponse shown, ConfirmKeyVersion(request));
+  request.set_validate_only(false);
+  request.set_stamps(shown.stamps());
+  ASSIGN_OR_RETURN(const v1::ConfirmKeyVersionResponse done, ConfirmKeyVersion(request));
+  return done.key_version();
+}
+
+absl::StatusOr<int> Client::ConfirmAll() {
+  ASSIGN_OR_RETURN(const v1::ListKeysResponse listed, ListKeys(Proto("page_size: 1000")));
+  int count = 0;
+  for (const v1::Key& key : listed.keys()) {
+    for (const v1::KeyVersion& version : key.versions()) {
+      if (!version.unconfirmed()) continue;
+      RETURN_IF_ERROR(Confirm(key.name(), version.version()).status());
+      ++count;
+    }
+  }
+  return count;
 }
 
 bool Client::WaitForConnection() {

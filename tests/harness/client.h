@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -83,6 +84,8 @@ class Client {
       const v1::DestroyKeyVersionRequest& request);
   absl::StatusOr<v1::AdvanceKeyVersionResponse> AdvanceKeyVersion(
       const v1::AdvanceKeyVersionRequest& request);
+  absl::StatusOr<v1::ConfirmKeyVersionResponse> ConfirmKeyVersion(
+      const v1::ConfirmKeyVersionRequest& request);
   absl::StatusOr<v1::ListLedgerEntriesResponse> ListLedgerEntries(
       const v1::ListLedgerEntriesRequest& request);
   absl::StatusOr<v1::CheckLedgerResponse> CheckLedger(const v1::CheckLedgerRequest& request);
@@ -101,6 +104,11 @@ class Client {
   absl::StatusOr<v1::KeyVersion> WaitForKey(std::string_view key, uint32_t version = 0);
   absl::StatusOr<v1::KeyVersion> CreateAndWait(std::string_view key, std::string_view algorithm,
                                                const v1::KeySettings& settings = {});
+  // Both calls of a confirmation.
+  absl::StatusOr<v1::KeyVersion> Confirm(std::string_view key, uint32_t version = 0,
+                                         std::optional<uint64_t> next_leaf = std::nullopt);
+  // Confirms each unconfirmed version at the leaf that the stores hold, and returns how many.
+  absl::StatusOr<int> ConfirmAll();
 
   // Waits until there is a connection, as after the daemon's restart.
   [[nodiscard]] bool WaitForConnection();

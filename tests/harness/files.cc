@@ -13,16 +13,38 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr std::string_view kWitnessLabel = "leafkeep-witness";
+
 void Remove(const std::string& path) {
   std::error_code ignored;
   fs::remove_all(path, ignored);
 }
 
 // Not under TEST_TMPDIR, whose path alone may exceed the 107 bytes of a socket's name.
+const std::string& Root();
+
+// The copies of a witness share its shadows, so those go only with the root, which lists them.
+void RemoveAndListShadows(const std::string& folder) {
+  std::error_code error;
+  for (fs::recursive_directory_iterator entry(folder, error), end; !error && entry != end;
+       entry.increment(error)) {
+    if (entry->path().filename() != kWitnessLabel) continue;
+    std::ofstream(Root() + "/shadows", std::ios::app)
+        << ShadowsOf(entry->path().parent_path()) << '\n';
+  }
+  Remove(folder);
+}
+
+void RemoveRoot(const std::string& root) {
+  std::ifstream listed(root + "/shadows");
+  for (std::string shadows; std::getline(listed, shadows);) Remove(shadows);
+  Remove(root);
+}
+
 const std::string& Root() {
   static const struct Folder {
     Folder() { LK_CHECK(mkdtemp(path.data()) != nullptr); }
-    ~Folder() { Remove(path); }
+    ~Folder() { RemoveRoot(path); }
     std::string path = "/tmp/leafkeep-XXXXXX";
   } root;
   return root.path;
@@ -32,7 +54,7 @@ const std::string& Root() {
 
 void Fail(std::string_view message) {
   std::cerr << "The test cannot go on: " << message << '\n';
-  Remove(Root());
+  RemoveRoot(Root());
   std::abort();
 }
 
@@ -43,7 +65,7 @@ TempDir::TempDir() {
   fs::permissions(path_, fs::perms::owner_all);
 }
 
-TempDir::~TempDir() { Remove(path_); }
+TempDir::~TempDir() { RemoveAndListShadows(path_); }
 
 std::string ReadFile(const std::string& path) {
   std::ifstream file(path, std::ios::binary);
@@ -68,5 +90,15 @@ void CopyFolder(const std::string& from, const std::string& to) {
   }
   fs::copy(from, to, fs::copy_options::recursive);
 }
+
+// The label's second line is their path.
+std::string ShadowsOf(const std::string& folder) {
+  std::ifstream label(fs::path(folder) / kWitnessLabel, std::ios::binary);
+  std::string line;
+  std::getline(std::getline(label, line), line);
+  return fs::path(line).filename().string().starts_with("leafkeep-") ? line : "";
+}
+
+void ClearShadows(const std::string& folder) { Remove(ShadowsOf(folder)); }
 
 }  // namespace leafkeep::harness

@@ -49,10 +49,15 @@ class Postgres {
   struct StandbyOf {
     const Postgres& primary;
   };
+  // A snapshot of a server's volume, as Snapshot took it.
+  struct From {
+    const std::string& snapshot;
+  };
 
   // Starts a server. `settings` are lines of postgresql.conf.
   explicit Postgres(Lineage lineage = kDatabase, const Strings& settings = {});
   explicit Postgres(StandbyOf source);
+  explicit Postgres(From source);
   ~Postgres();
 
   // One server for all the tests of a program that do not stop it.
@@ -69,6 +74,11 @@ class Postgres {
   void Start();  // Returns once it takes connections.
   void Stop();   // A clean shutdown.
   void Kill();   // SIGKILL for all of its processes.
+
+  // Copies the volume of the running server to the empty folder `to`.
+  void Snapshot(const std::string& to) const;
+  // Kills the server, and starts it on that copy.
+  void Revert(const std::string& snapshot);
 
   // Makes a running standby a primary.
   void Promote() const;
