@@ -190,3 +190,9 @@ cc_test(
         "@deps//:gtest_main",
     ],
 )
+
+cc_library(
+    name = "decimal",
+    hdrs = ["decimal.h"],
+    deps = ["@deps//:absl"],
+)

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <map>
 #include <optional>
 
 #include "absl/strings/ascii.h"
@@ -89,15 +90,23 @@ std::string SettingLine(std::string_view name, std::string_view value) {
   return line + "\"\n";
 }
 
-absl::Status ApplySettingsFile(std::span<char* const> arguments) {
+absl::StatusOr<std::vector<std::string>> ApplySettingsFile(std::span<char* const> arguments) {
   const std::string path = PathIn(arguments);
-  if (path.empty()) return absl::OkStatus();
+  std::vector<std::string> overridden;
+  if (path.empty()) return overridden;
   ASSIGN_OR_RETURN(const Bytes file, ReadWholeFile(path));
   ASSIGN_OR_RETURN(const Settings settings, ParseSettings(file, path));
-  for (const auto& [name, value] : settings) {
-    setenv(name.c_str(), value.c_str(), /*replace=*/1);  // NOLINT(concurrency-mt-unsafe)
+  // NOLINTBEGIN(concurrency-mt-unsafe): there is one thread.
+  for (const auto& [name, value] :
+       std::map(settings.rbegin(), settings.rend())) {  // The last counts.
+    if (const char* before = std::getenv(name.c_str()); before != nullptr && before != value) {
+      overridden.push_back(absl::StrCat(path, " overrides ", name,
+                                        " of the environment. Only an option overrides the file."));
+    }
+    setenv(name.c_str(), value.c_str(), /*replace=*/1);
   }
-  return absl::OkStatus();
+  // NOLINTEND(concurrency-mt-unsafe)
+  return overridden;
 }
 
 }  // namespace leafkeep

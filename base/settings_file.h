@@ -23,8 +23,8 @@ absl::StatusOr<Settings> ParseSettings(View file, const std::string& path);
 std::string SettingLine(std::string_view name, std::string_view value);
 
 // Puts the settings in the file of --config, or else of LEAFKEEP_CONFIG, into the environment. Call
-// it before there is a second thread.
-absl::Status ApplySettingsFile(std::span<char* const> arguments);
+// it before there is a second thread. Returns a sentence for each variable that had another value.
+absl::StatusOr<std::vector<std::string>> ApplySettingsFile(std::span<char* const> arguments);
 
 }  // namespace leafkeep
 

@@ -15,6 +15,7 @@ void AddCommands(Parser& program) {
   AddKeyGenerationCommands(key);
   AddKeyViewCommands(key);
   AddKeyLifecycleCommands(key);
+  AddConfirmCommand(key);
   AddSignCommand(program);
   AddVerifyCommands(program);
   Parser cert = program.AddGroup("cert", "Make and check X.509 certificates, requests and CRLs");

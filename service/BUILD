@@ -21,6 +21,7 @@ cc_library(
     hdrs = ["command_line.h"],
     deps = [
         ":daemon",
+        "//base:decimal",
         "//base:settings_file",
         "//base:version",
         "//base/usage:usage_commands",

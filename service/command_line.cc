@@ -10,6 +10,7 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_replace.h"
 #include "absl/time/clock.h"
+#include "base/decimal.h"
 #include "base/settings_file.h"
 #include "base/usage/usage_commands.h"
 #include "base/version.h"
@@ -43,13 +44,14 @@ absl::Status Invalid(const Pieces&... pieces) {
 
 void AddSeconds(CLI::App& command, const std::string& name, absl::Duration& value, double least,
                 const std::string& help) {
-  const auto set = [&value, name, least](double seconds) {
-    if (!(seconds >= least && seconds <= kDayInSeconds)) {
+  const auto set = [&value, name, least](const std::string& text) {
+    const double seconds = ParseDecimal(text).value_or(-1);
+    if (seconds < least || seconds > kDayInSeconds) {
       throw CLI::ValidationError(name, absl::StrCat("give ", least, " to 86400 seconds"));
     }
     value = absl::Seconds(seconds);
   };
-  command.add_option_function<double>(name, set, help)
+  command.add_option_function<std::string>(name, set, help)
       ->type_name("SECONDS")
       ->default_str(absl::StrCat(absl::ToDoubleSeconds(value)));
 }
@@ -57,6 +59,23 @@ void AddSeconds(CLI::App& command, const std::string& name, absl::Duration& valu
 void AddText(CLI::App& command, const char* name, const char* type, std::string& value,
              const char* help) {
   command.add_option(name, value, help)->type_name(type)->default_str(value);
+}
+
+// In decimal alone: CLI11 would take 0100 for 64, and an empty word for 0.
+template <typename Number, typename Target>
+CLI::Option* AddNumber(CLI::App& command, const std::string& name, Target& value,
+                       const char* help) {
+  const auto set = [&value, name](const std::string& text) {
+    Number number = 0;
+    if (!absl::SimpleAtoi(text, &number))
+      throw CLI::ValidationError(name, "give a whole number, in digits alone");
+    value = number;
+  };
+  return command.add_option_function<std::string>(name, set, help)->type_name("N");
+}
+
+void AddCount(CLI::App& command, const char* name, int64_t& value, const char* help) {
+  AddNumber<int64_t>(command, name, value, help)->default_str(absl::StrCat(value));
 }
 
 void AddCommonOptions(CLI::App& command, Invocation& to, Raw& raw) {
@@ -96,20 +115,13 @@ void AddServeOptions(CLI::App& command, Invocation& to, Raw& raw) {
   command.add_flag("--plaintext", serve.plaintext,
                    "No TLS, and every right for everyone. Only on loopback");
   AddText(command, "--cpu", "auto|avx2|portable", raw.cpu, "The CPU features that kernels may use");
-  command.add_option("--tree-cache-mib", raw.tree_cache_mib, "Memory for cached trees")
-      ->capture_default_str();
-  command
-      .add_option("--max-in-flight", raw.max_in_flight,
-                  "Signatures under way at once. More are refused as OVERLOADED")
-      ->capture_default_str();
-  command
-      .add_option("--max-connections", raw.max_connections,
-                  "gRPC connections at once. More are closed")
-      ->capture_default_str();
-  command
-      .add_option("--anchor-writes-per-day", raw.anchor_writes,
-                  "Batches of anchored keys in a day. More are refused, since a TPM wears out")
-      ->capture_default_str();
+  AddCount(command, "--tree-cache-mib", raw.tree_cache_mib, "Memory for cached trees");
+  AddCount(command, "--max-in-flight", raw.max_in_flight,
+           "Signatures under way at once. More are refused as OVERLOADED");
+  AddCount(command, "--max-connections", raw.max_connections,
+           "gRPC connections at once. More are closed");
+  AddCount(command, "--anchor-writes-per-day", raw.anchor_writes,
+           "Batches of anchored keys in a day. More are refused, since a TPM wears out");
   AddSeconds(command, "--sweep-interval", to.stores.sweep_interval, 0.01,
              "How often the stores are compared, and the gauges read");
   AddSeconds(command, "--stall-timeout", to.stores.stall_timeout, 0.01,
@@ -130,20 +142,7 @@ void AddPruneOptions(CLI::App& command, Invocation& to, Raw& raw) {
   AddKeyOption(command, to, raw);
   AddText(command, "--before", "DATE", raw.before,
           "Entries from before this day in UTC (2026-01-31), or an RFC 3339 time");
-  command.add_option("--keep-days", raw.keep_days, "Entries older than this many days");
-}
-
-// In decimal alone: CLI11 would take 0100 for 64, and an empty word for 0.
-template <typename Number, typename Target>
-CLI::Option* AddNumber(CLI::App& command, const std::string& name, Target& value,
-                       const char* help) {
-  const auto set = [&value, name](const std::string& text) {
-    Number number = 0;
-    if (!absl::SimpleAtoi(text, &number))
-      throw CLI::ValidationError(name, "give a whole number, in digits alone");
-    value = number;
-  };
-  return command.add_option_function<std::string>(name, set, help)->type_name("N");
+  AddNumber<int64_t>(command, "--keep-days", raw.keep_days, "Entries older than this many days");
 }
 
 CLI::Option* AddVersionOptions(CLI::App& command, Invocation& to, const char* help) {
@@ -196,7 +195,7 @@ void AddReceiveOptions(CLI::App& command, Invocation& to, Raw& /*raw*/) {
       ->type_name("FILE")
       ->check(CLI::ExistingPath.description(""));
   AddText(command, "--key", "NAME", to.key, "Its name here. Default: as at the other site");
-  command.add_flag("--anchored", sites.anchored, "Anchor it in this machine's TPM");
+  command.add_flag("--anchored", sites.anchored, "Anchor the whole key in this machine's TPM");
 }
 
 // It touches no store, and reads nothing from the environment.
@@ -324,9 +323,9 @@ int Refuse(const absl::Status& error) {
 }  // namespace
 
 std::variant<Invocation, int> ParseCommandLine(int argc, char** argv) {
-  if (const absl::Status status = ApplySettingsFile(std::span(argv, argc)); !status.ok())
-    return Refuse(status);
-  Invocation invocation{};
+  const auto overridden = ApplySettingsFile(std::span(argv, argc));
+  if (!overridden.ok()) return Refuse(overridden.status());
+  Invocation invocation{.overridden = *overridden};
   Raw raw;
   CLI::App app("Holds hash-based signing keys, and spends each leaf once.", "leafkeepd");
   app.set_version_flag("--version", absl::StrCat("leafkeepd ", kVersion));
@@ -361,7 +360,8 @@ only reseed, site, hand-over and receive have must be typed, as must all of setu
       "  --listen 0.0.0.0:7450 --tls-cert tls.crt --tls-key tls.key --client-ca ca.crt \\\n"
       "  --policy policy.json",
       AddServeOptions);
-  add(Command::kReseed, "reseed", "Raise a lost or outdated witness to the database's counters",
+  add(Command::kReseed, "reseed",
+      "Make a lost witness again from the database. Keys then need confirming",
       "leafkeepd reseed --database postgresql://db/leafkeep --witness ./witness --kek ./kek\n"
       "leafkeepd reseed --key firmware --next-leaf 5000",
       AddReseedOptions);

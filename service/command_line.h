@@ -7,6 +7,7 @@
 #include <optional>
 #include <string>
 #include <variant>
+#include <vector>
 
 #include "service/daemon.h"
 #include "service/setup/setup.h"
@@ -46,7 +47,8 @@ struct Invocation {
   bool confirmed = false;
   // Set by the environment alone, where it is easily left behind.
   bool confirmed_by_environment = false;
-  std::string plaintext_variable;  // Such as LEAFKEEP_PLAINTEXT, or empty.
+  std::string plaintext_variable;       // Such as LEAFKEEP_PLAINTEXT, or empty.
+  std::vector<std::string> overridden;  // What ApplySettingsFile said.
   ServeOptions serve;
   std::string key;       // Empty: every key.
   uint32_t version = 0;  // 0: the primary one.

@@ -7,6 +7,7 @@
 
 #include <iostream>
 #include <string>
+#include <utility>
 
 #include "base/question.h"
 #include "service/command_line.h"
@@ -21,6 +22,16 @@ inline absl::Status Confirm(const Invocation& invocation, const std::string& war
   if (invocation.confirmed) return absl::OkStatus();
   if (isatty(STDIN_FILENO) == 0) return absl::CancelledError(warning + " To go on, add --yes.");
   return AskToProceed(warning + "\nGo on?");
+}
+
+// The same where the operator vouches that leaves are unused. A variable that was set for something
+// else must not say so.
+inline absl::Status Vouch(Invocation invocation, const std::string& warning) {
+  if (std::exchange(invocation.confirmed_by_environment, false)) {
+    invocation.confirmed = false;
+    std::cerr << "LEAFKEEP_YES does not answer this question.\n";
+  }
+  return Confirm(invocation, warning);
 }
 
 }  // namespace leafkeep

@@ -25,6 +25,14 @@ absl::Status Run(const Invocation& invocation, Log& log) {
   StoreOptions stores = invocation.stores;
   stores.find_algorithm = [&registry](std::string_view name) { return registry.Find(name); };
 
+  for (const std::string& sentence : invocation.overridden) {
+    if (serving) {
+      log.Write(Level::kWarning, "setting_overridden", {{"detail", sentence}});
+    } else {
+      std::cerr << sentence << "\n";
+    }
+  }
+
   std::unique_ptr<DevStores> dev;
   if (!invocation.dev_folder.empty()) {
     ASSIGN_OR_RETURN(dev, DevStores::Start(invocation.dev_folder));
@@ -48,9 +56,9 @@ absl::Status Run(const Invocation& invocation, Log& log) {
     Observer silent;  // Serving reports the same.
     RETURN_IF_ERROR(Initialize(stores, silent));
     log.Write(Level::kWarning, "dev_mode",
-              {{"detail", absl::StrCat("A copy of ", invocation.dev_folder,
-                                       " is a second signer: never sign from a copy or a restored "
-                                       "backup. Every user of this machine can sign.")}});
+              {{"detail",
+                "Every user of this machine can sign. After a reboot, keys wait for "
+                "`leafkeep key confirm --all`."}});
   }
   return Serve(invocation.serve, stores, registry, log);
 }

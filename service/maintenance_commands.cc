@@ -16,33 +16,20 @@ std::string Utc(absl::Time time) {
   return absl::FormatTime("%Y-%m-%d %H:%M:%S UTC", time, absl::UTCTimeZone());
 }
 
-void Show(const LastInStep& version) {
-  std::cerr << Describe(version.ref) << " is at leaf " << version.next_leaf << ", and was "
-            << (version.at ? "last in step with the witness at " + Utc(*version.at)
-                           : "never seen in step with the witness")
-            << ".\n";
-}
-
-absl::Status ConfirmReseedOf(const Invocation& invocation, std::span<const LastInStep> versions) {
-  for (const LastInStep& version : versions) Show(version);
-  return Confirm(invocation,
-                 "reseed trusts the database. If that was restored after a key was last in step, "
-                 "or a copy of it has signed, leaves will sign twice and the key can be forged. If "
-                 "in doubt, retire the keys instead.");
-}
-
 absl::Status ConfirmRecoveryOf(const Invocation& invocation, const Recovery& recovery) {
-  Show(recovery.last);
+  std::cerr << "The database has " << Describe(recovery.ref) << " at leaf "
+            << recovery.recorded_leaf << ".\n";
   for (const LeafRange& range : recovery.ranges) {
     std::cerr << "It " << (range.received ? "received " : "handed over ")
               << DescribeLeaves(range.first, range.end()) << " at " << Utc(range.at) << ".\n";
   }
   if (recovery.state == KeyState::kDisabled) std::cerr << "It is disabled, and stays so.\n";
   if (recovery.loses_anchor)
-    std::cerr << "It will no longer be anchored, since there is no --anchor.\n";
+    std::cerr << "It will no longer be anchored, since there is no --anchor. Go on only if its TPM "
+                 "is gone or cleared for good.\n";
   std::cerr << "It will go on at leaf " << recovery.next_leaf
             << (recovery.next_leaf < recovery.end ? ".\n" : ", where it has no signature left.\n");
-  return Confirm(
+  return Vouch(
       invocation,
       absl::StrCat(
           "You vouch that no leaf from ", *invocation.next_leaf,
@@ -60,6 +47,7 @@ absl::Status Recover(const Invocation& invocation, const StoreOptions& stores, O
 }
 
 absl::Status CheckStores(const StoreOptions& stores) {
+  for (const std::string& line : DescribeStores(stores)) std::cout << Printable(line) << "\n";
   ASSIGN_OR_RETURN(const Findings findings, Check(stores));
   for (const std::string& note : findings.notes) std::cout << Printable(note) << "\n";
   for (const std::string& problem : findings.problems)
@@ -104,8 +92,14 @@ absl::Status Maintain(const Invocation& invocation, const StoreOptions& stores,
       return ReadPackage(invocation, stores, registry, reporter);
     case Command::kReseed:
       if (invocation.next_leaf.has_value()) return Recover(invocation, stores, reporter);
-      return report("reseeded", "Marks raised",
-                    Reseed(stores, reporter, std::bind_front(ConfirmReseedOf, invocation)));
+      RETURN_IF_ERROR(Confirm(
+          invocation,
+          "reseed makes this the database's only witness, and voids packages that are on their "
+          "way. "
+          "Every stateful or few-time key that is not anchored then stops until it is confirmed."));
+      RETURN_IF_ERROR(report("reseeded", "Marks raised", Reseed(stores, reporter)));
+      std::cout << "Start the daemons on this witness, then run `leafkeep key confirm --all`.\n";
+      return absl::OkStatus();
     case Command::kRewrap:
       return report("rewrapped", "Key versions moved to the first KEK", Rewrap(stores, reporter));
     case Command::kPrune:
@@ -120,8 +114,8 @@ absl::Status Maintain(const Invocation& invocation, const StoreOptions& stores,
           invocation,
           absl::StrCat(
               "write-off accepts the lost leaves and versions of ", keys,
-              ", and all lost events, which `leafkeep audit check` lists now and will list no "
-              "more. Look for a newer backup first.")));
+              ", and all lost events, which `leafkeep audit check` counts as problems until "
+              "then. Look for a newer backup first.")));
       return report("written_off", "Losses written off",
                     WriteOff(stores, reporter, invocation.key));
     default:

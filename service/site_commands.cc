@@ -69,13 +69,32 @@ absl::Status ConfirmReceipt(const Invocation& invocation, const Receipt& receipt
     std::cerr << "This gives up the " << receipt.given_up
               << " leaves that are left of the range before. Use them first, or they are lost.\n";
   }
-  return Confirm(
+  const std::string warning = absl::StrCat(
+      "receive makes ", receipt.ref.key,
+      " sign with this range here. Anyone can make a package for this site, so compare the ",
+      invocation.sites.public_key.empty() ? "public key's and the " : "",
+      "package's fingerprint with the other site.");
+  if (!receipt.is_first) return Confirm(invocation, warning);
+  return Vouch(
       invocation,
-      absl::StrCat(
-          "receive makes ", receipt.ref.key,
-          " sign with this range here. Anyone can make a package for this site, so compare the ",
-          invocation.sites.public_key.empty() ? "public key's and the " : "",
-          "package's fingerprint with the other site."));
+      warning +
+          " Was this package, or a later one of this key, received before, here or in a copy of "
+          "this site? If so, and the witness has been restored or copied since, do not go on: its "
+          "leaves may have signed. Have a new range handed over instead.");
+}
+
+void AdvisePromotion(const PackageHeader& header, const Receipt& receipt) {
+  const VersionRef& ref = receipt.ref;
+  const bool promoted = header.lineage.has_value() && header.lineage->primary;
+  if (ref.version == receipt.primary_version ||
+      (ref.version < receipt.primary_version && !promoted)) {
+    return;
+  }
+  std::cout << "Version " << receipt.primary_version << " still signs here by default. "
+            << (promoted ? "The other site has promoted this one, so"
+                         : "Once the other site promotes this one,")
+            << " run `leafkeep key promote " << ref.key << " --key-version " << ref.version
+            << "`.\n";
 }
 
 }  // namespace
@@ -147,6 +166,7 @@ absl::Status ReadPackage(const Invocation& invocation, const StoreOptions& store
             << (receipt.next_leaf < receipt.end ? DescribeLeaves(receipt.next_leaf, receipt.end)
                                                 : "no leaves")
             << " left here.\n";
+  AdvisePromotion(package.header, receipt);
   return absl::OkStatus();
 }
 

@@ -1,8 +1,10 @@
 // Maintenance: looking at an installation, or at its backup, without becoming a second signer.
 
+#include "absl/strings/match.h"
 #include "storage/custody/custody.h"
 #include "storage/custody/lost_versions.h"
 #include "storage/maintenance.h"
+#include "storage/postgres/conninfo.h"
 #include "storage/postgres/migrations.h"
 #include "storage/records/own_key_rows.h"
 #include "storage/rules/anchor_moves.h"
@@ -65,11 +67,13 @@ class Checker {
     ASSIGN_OR_RETURN(const Pairing pairing, ParsePairing(database_.Run(SelectPairing())));
     ASSIGN_OR_RETURN(const WitnessIdentity identity, witness->Identity());
     RETURN_IF_ERROR(moves::CheckPairing(pairing, identity));
+    witness_id_ = identity.id;
     ASSIGN_OR_RETURN(const auto anchor, Anchor::Open(options_, /*create=*/false));
     if (anchor != nullptr) anchor_ = anchor->Known();
     ASSIGN_OR_RETURN(inventory_, Inventory::Read(*witness));
     ASSIGN_OR_RETURN(const std::vector<LostVersion> lost, FindLostVersions(database_, *inventory_));
     for (const LostVersion& version : lost) {
+      if (version.mark.written_off) continue;
       findings_.notes.push_back(absl::StrCat(
           "The witness knows ", version.ref.key.empty() ? "a version" : Describe(version.ref),
           ", which this database lacks."));
@@ -89,14 +93,18 @@ class Checker {
     if (row == nullptr || !row->generated()) return "opens";
 
     std::string opens = absl::StrCat("opens, and is at leaf ", row->next_leaf);
-    VersionState version{.row = row->standing(), .binding = key->Binding()};
+    VersionState version{.row = row->standing(),
+                         .binding = key->Binding(),
+                         .witness = witness_id_,
+                         .stateless = key->usage() == Usage::kStateless};
     if (inventory_.has_value()) version.mark = inventory_->marks[row->fingerprint];
     RETURN_IF_ERROR(CheckCounterTag(*key, *row, version.mark));
     if (!inventory_.has_value()) return opens;
     moves::FollowAnchor(version.mark, anchor_.Find(row->fingerprint));
     moves::Reconcile(version);
     if (version.row.state == KeyState::kDestroyed) return opens + ", but has been destroyed since";
-    RETURN_IF_ERROR(moves::CheckMark(version));
+    RETURN_IF_ERROR(moves::CheckAgreement(version));
+    if (!moves::IsConfirmed(version)) opens += ", but is unconfirmed";
     if (version.row.next_leaf == row->next_leaf) return opens;
     return absl::StrCat(opens, ". It has got further since, and would go on at leaf ",
                         version.row.next_leaf);
@@ -107,11 +115,25 @@ class Checker {
   const KekRing& keks_;
   const bool current_;
   std::optional<Inventory> inventory_;
+  WitnessId witness_id_ = 0;
   AnchorTable anchor_;
   Findings findings_;
 };
 
 }  // namespace
+
+std::vector<std::string> DescribeStores(const StoreOptions& options) {
+  std::vector<std::string> lines = {"Database  " + sql::Describe(options.database)};
+  if (const std::string& place = options.witness; !place.empty()) {
+    const bool on_server = absl::StrContains(place, "://") || absl::StrContains(place, '=');
+    lines.push_back("Witness   " + (on_server ? sql::Describe(place) : place));
+  }
+  for (const std::string& kek : options.keks) {
+    lines.push_back("KEK       " + (IsTokenUri(kek) ? kek.substr(0, kek.find('?')) : kek));
+  }
+  if (!options.anchor.empty()) lines.push_back("Anchor    " + options.anchor);
+  return lines;
+}
 
 absl::StatusOr<Findings> Check(const StoreOptions& options) {
   sql::Pool database(
@@ -120,8 +142,8 @@ absl::StatusOr<Findings> Check(const StoreOptions& options) {
   ASSIGN_OR_RETURN(const bool initialised, IsInitialised(database));
   if (!initialised) return NotInitialised();
   ASSIGN_OR_RETURN(const KekRing keks, LoadKeks(options, database, initialised));
-  ASSIGN_OR_RETURN(const sql::Result in_use, database.Run(SelectKeksInUse()));
-  for (int i = 0; i < in_use.size(); ++i) RETURN_IF_ERROR(keks.CheckHeld(in_use[i].NextBytes()));
+  ASSIGN_OR_RETURN(const std::vector<Bytes> in_use, KeksInUse(database));
+  for (const Bytes& id : in_use) RETURN_IF_ERROR(keks.CheckHeld(id));
   ASSIGN_OR_RETURN(const bool current, IsDatabaseCurrent(database));
   return Checker(options, database, keks, current).Run();
 }

@@ -6,6 +6,7 @@
 #include "storage/custody/custody.h"
 #include "storage/custody/installation.h"
 #include "storage/custody/lost_versions.h"
+#include "storage/custody/other_databases.h"
 #include "storage/records/own_key_rows.h"
 #include "storage/rules/mark_moves.h"
 #include "storage/tables/installation_row.h"
@@ -103,12 +104,13 @@ absl::StatusOr<int64_t> Rewrap(const StoreOptions& options, Observer& observer) 
 absl::StatusOr<int64_t> WriteOff(const StoreOptions& options, Observer& observer,
                                  const std::string& key) {
   ASSIGN_OR_RETURN(const auto custody, Custody::Open(options, observer));
+  RETURN_IF_ERROR(CheckNoOtherDatabase(*custody));
   ASSIGN_OR_RETURN(const std::vector<LostVersion> lost, FindLostVersions(*custody));
   ASSIGN_OR_RETURN(const std::vector<VersionRow> rows, ReadEveryVersion(custody->database));
   const auto wanted = [&](const VersionRef& ref) { return key.empty() || ref.key == key; };
   int64_t losses = 0;
   for (const LostVersion& version : lost) {
-    if (!wanted(version.ref)) continue;
+    if (!wanted(version.ref) || version.mark.written_off) continue;
     RETURN_IF_ERROR(WriteOffVersion(*custody, version));
     ++losses;
   }

@@ -5,8 +5,6 @@
 #define LEAFKEEP_STORAGE_MAINTENANCE_H_
 
 #include <cstdint>
-#include <optional>
-#include <span>
 #include <string>
 #include <vector>
 
@@ -21,24 +19,14 @@ namespace leafkeep {
 // exist and the database has never had a KEK. It never makes a mark: see Reseed.
 absl::Status Initialize(const StoreOptions& options, Observer& observer);
 
-// When a sweep last found a version's row and its mark in step, as far as this database knows.
-struct LastInStep {
-  VersionRef ref;
-  uint64_t next_leaf;
-  std::optional<absl::Time> at;
-};
-using ConfirmReseed = absl::FunctionRef<absl::Status(std::span<const LastInStep>)>;
-
 // Raises marks that are behind, missing or damaged to the database's values, and returns how many.
-// The witness gets a new id, and replaces every earlier one. Safe only if this is the only database
-// and has lost nothing since each version was last in step. Changes no mark unless `confirm`
-// agrees.
-absl::StatusOr<int64_t> Reseed(const StoreOptions& options, Observer& observer,
-                               ConfirmReseed confirm);
+// The witness gets a new id, and replaces every earlier one. Every version is then unconfirmed.
+absl::StatusOr<int64_t> Reseed(const StoreOptions& options, Observer& observer);
 
 // What a backup knows of the one version that is to be brought back from it, and what would follow.
 struct Recovery {
-  LastInStep last;
+  VersionRef ref;
+  uint64_t recorded_leaf;  // The next one, by the database.
   KeyState state;
   std::vector<LeafRange> ranges;
   uint64_t next_leaf;  // Once it is rounded up.
@@ -47,8 +35,8 @@ struct Recovery {
 };
 using ConfirmRecovery = absl::FunctionRef<absl::Status(const Recovery&)>;
 
-// Reseeds one version, at a leaf that the operator vouches for, and no other. Returns the leaf at
-// which it goes on.
+// Reseeds and confirms one version, at a leaf that the operator vouches for, and no other. Returns
+// the leaf at which it goes on.
 absl::StatusOr<uint64_t> ReseedAt(const StoreOptions& options, Observer& observer,
                                   const VersionRef& ref, uint64_t next_leaf,
                                   ConfirmRecovery confirm);
@@ -60,6 +48,8 @@ struct Findings {
   std::vector<std::string> problems;
 };
 absl::StatusOr<Findings> Check(const StoreOptions& options);
+// A line for each store, KEK and anchor that the options lead to. None has a password or a PIN.
+std::vector<std::string> DescribeStores(const StoreOptions& options);
 
 // Accepts the lost versions and lost leaves of `key`, or of every key if that is empty, so that
 // they are no longer problems. Returns how many losses that were. It also accepts all lost events.
@@ -71,7 +61,7 @@ absl::StatusOr<int64_t> Rewrap(const StoreOptions& options, Observer& observer);
 
 // Replaces each version's ledger entries from before `before` by one, and returns how many went.
 // An empty `key` means every key. Stops at a bad tag or a hole, and leaves few-time keys alone,
-// and losses that are not written off. `stopped` is told of the first entry that was too new, for
+// and losses. `stopped` is told of the first entry that was too new, for
 // each version that has one.
 using PruneStopped = absl::FunctionRef<void(const VersionRef&, uint64_t leaf, absl::Time at)>;
 absl::StatusOr<int64_t> Prune(const StoreOptions& options, Observer& observer,

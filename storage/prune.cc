@@ -44,8 +44,8 @@ absl::StatusOr<bool> Replace(Custody& custody, const OpenVersion& key, const Led
 }
 
 // Merges runs of old entries into `pruned` ones, and returns how many went. It checks them first,
-// or the new tag would vouch for an edit. A loss that nobody has written off stays, between runs,
-// and so do other sites' leaves.
+// or the new tag would vouch for an edit. A loss stays, between runs, since no export from
+// before the pruning has its signatures. So do other sites' leaves.
 absl::StatusOr<int64_t> PruneVersion(Custody& custody, const OpenVersion& key, absl::Time before,
                                      PruneStopped stopped) {
   int64_t pruned = 0;
@@ -65,7 +65,7 @@ absl::StatusOr<int64_t> PruneVersion(Custody& custody, const OpenVersion& key, a
                      " is damaged at leaf ", merged.leaf + merged.span,
                      ", so pruning stopped there. Run `leafkeep audit check`.");
       }
-      if (entry.IsOpenLoss() || entry.IsOtherSites()) {
+      if (entry.kind == EntryKind::kLost || entry.IsOtherSites()) {
         from = entry.leaf + entry.span;
         break;
       }

@@ -6,6 +6,7 @@
 #include "storage/acts/event_writer.h"
 #include "storage/custody/installation.h"
 #include "storage/custody/locked_version.h"
+#include "storage/custody/other_databases.h"
 #include "storage/maintenance.h"
 #include "storage/records/range_rows.h"
 #include "storage/tables/lost_number_rows.h"
@@ -14,65 +15,58 @@
 namespace leafkeep {
 namespace {
 
-absl::StatusOr<std::vector<LastInStep>> ReadLastInStep(sql::Pool& database) {
-  ASSIGN_OR_RETURN(const sql::Result swept, database.Run(SelectSweepTimes()));
-  sql::Row times = swept[0];
-  times.NextTime();
-  const std::optional<absl::Time> last_sweep = times.NextOptionalTime();
-  ASSIGN_OR_RETURN(const std::vector<VersionRow> rows, ReadEveryVersion(database));
-  std::vector<LastInStep> versions;
-  for (const VersionRow& row : rows) {
-    if (!row.generated() || row.state == KeyState::kDestroyed) continue;
-    std::optional<absl::Time> at = row.in_step_at ? row.in_step_at : last_sweep;
-    if (at == absl::UnixEpoch()) at.reset();
-    versions.push_back({row.ref, row.next_leaf, at});
-  }
-  return versions;
-}
-
 absl::Status RenewWitness(Custody& custody) {
   sql::Transaction transaction(custody.database);
   ASSIGN_OR_RETURN(auto writes, RenewWitness(transaction, *custody.witness));
   return CommitWithEvent(custody, transaction, {.method = "reseed"}, std::move(writes));
 }
 
-uint64_t WitnessedOf(const VersionRow& row) {
-  return row.in_step_at.has_value() ? row.witnessed_leaf : 0;
-}
-
-// Returns whether the mark had to change.
+// Returns whether the mark had to change, but for its stamp.
 absl::StatusOr<bool> ReseedVersion(Custody& custody, const VersionRef& ref) {
   sql::Transaction transaction(custody.database);
   ASSIGN_OR_RETURN(const VersionRow row, LockVersion(transaction, ref));
   ASSIGN_OR_RETURN(LockedVersion locked, LockedVersion::Of(custody, transaction, row, nullptr,
                                                            LockedVersion::Untagged::kTrust));
+  bool raised = false;
   RETURN_IF_ERROR(locked.Apply([&](VersionState& version) {
     const bool had_mark = version.mark.intact();
-    RETURN_IF_ERROR(moves::Reseed(version, WitnessedOf(row)));
+    Mark before = version.mark;
+    RETURN_IF_ERROR(moves::Reseed(version));
+    before.current = false;
+    raised = version.mark != before;
     // A new mark is anchored as the old one was, and it takes the old entry to free it.
     if (!had_mark && *row.settings.anchored) version.mark.anchored = version.mark.adrift = true;
     return absl::OkStatus();
   }));
   if (row.generated()) RETURN_IF_ERROR(custody.witness->ClaimNumber(ref, row.fingerprint).status());
   if (locked.changed()) RETURN_IF_ERROR(locked.Commit());
-  return locked.mark_changed();
+  return raised;
 }
 
-absl::Status ReseedLostNumbers(Custody& custody) {
+absl::Status ReseedLostVersions(Custody& custody) {
   ASSIGN_OR_RETURN(const VersionNumbers numbers,
                    ParseNumbers(custody.database.Run(SelectLostNumbers(""))));
   for (const auto& [ref, fingerprint] : numbers) {
     RETURN_IF_ERROR(custody.witness->ClaimNumber(ref, fingerprint).status());
   }
+  ASSIGN_OR_RETURN(const MarkTable marks, ParseLostMarks(custody.database.Run(SelectLostMarks())));
+  for (const auto& [fingerprint, noted] : marks) {
+    RETURN_IF_ERROR(custody.witness->Update(fingerprint, [&](Mark& mark) {
+      moves::Recall(mark, noted);
+      return absl::OkStatus();
+    }));
+  }
   return absl::OkStatus();
 }
 
 // The id changes first, so that no batch spends a leaf at the old witness once its row is copied.
+// That also ends every row's stamp, which holds only beside the witness that it names.
 absl::Status OnNewWitness(Custody& custody, absl::FunctionRef<absl::Status()> raise_marks) {
   RETURN_IF_ERROR(custody.witness->Prepare());
+  RETURN_IF_ERROR(CheckNoOtherDatabase(custody));
   RETURN_IF_ERROR(RenewWitness(custody));
   const Instant renewed = Instant::Now();
-  RETURN_IF_ERROR(ReseedLostNumbers(custody));
+  RETURN_IF_ERROR(ReseedLostVersions(custody));
   absl::Status raised = raise_marks();
   // A daemon on the old witness must retire it before the operator's next step, which may be a
   // restore that makes the database forget.
@@ -88,13 +82,11 @@ absl::StatusOr<Recovery> PlanRecovery(Custody& custody, const VersionRef& ref, u
   RETURN_IF_ERROR(key->CheckUsable());
   RETURN_IF_ERROR(CheckCounterTag(*key, row, Mark()));
   VersionState trial{.row = row.standing(), .binding = key->Binding()};
-  RETURN_IF_ERROR(
-      moves::Vouch(trial, WitnessedOf(row), next_leaf, LeavesPerTopLeaf(*key->signer), false));
+  RETURN_IF_ERROR(moves::Vouch(trial, next_leaf, LeavesPerTopLeaf(*key->signer), false));
 
-  ASSIGN_OR_RETURN(const std::vector<LastInStep> all, ReadLastInStep(custody.database));
-  const auto last = std::ranges::find(all, row.ref, &LastInStep::ref);
   ASSIGN_OR_RETURN(const sql::Result ranges, custody.database.Run(SelectRanges({&row.id, 1})));
-  return Recovery{last == all.end() ? LastInStep{row.ref, row.next_leaf} : *last,
+  return Recovery{row.ref,
+                  row.next_leaf,
                   row.state,
                   ParseRanges(*key, ranges),
                   trial.row.next_leaf,
@@ -115,8 +107,7 @@ absl::StatusOr<uint64_t> VouchFor(Custody& custody, const VersionRef& ref, uint6
   RETURN_IF_ERROR(locked.Apply([&](VersionState& version) {
     const bool anchored =
         custody.anchor != nullptr && (*settings.anchored || version.mark.anchored);
-    return moves::Vouch(version, WitnessedOf(row), next_leaf,
-                        LeavesPerTopLeaf(*locked.key().signer), anchored);
+    return moves::Vouch(version, next_leaf, LeavesPerTopLeaf(*locked.key().signer), anchored);
   }));
   RETURN_IF_ERROR(custody.witness->ClaimNumber(ref, row.fingerprint).status());
   RETURN_IF_ERROR(act.Commit(locked, absl::StrCat("next_leaf=", locked.row().next_leaf),
@@ -134,18 +125,14 @@ absl::StatusOr<uint64_t> ReseedAt(const StoreOptions& options, Observer& observe
   RETURN_IF_ERROR(confirm(recovery));
   uint64_t reached = 0;
   RETURN_IF_ERROR(OnNewWitness(*custody, [&]() -> absl::Status {
-    ASSIGN_OR_RETURN(reached, VouchFor(*custody, recovery.last.ref, next_leaf));
+    ASSIGN_OR_RETURN(reached, VouchFor(*custody, recovery.ref, next_leaf));
     return absl::OkStatus();
   }));
   return reached;
 }
 
-absl::StatusOr<int64_t> Reseed(const StoreOptions& options, Observer& observer,
-                               ConfirmReseed confirm) {
+absl::StatusOr<int64_t> Reseed(const StoreOptions& options, Observer& observer) {
   ASSIGN_OR_RETURN(const auto custody, Custody::Open(options, observer, Purpose::kReseed));
-  ASSIGN_OR_RETURN(const std::vector<LastInStep> last_in_step, ReadLastInStep(custody->database));
-  RETURN_IF_ERROR(confirm(last_in_step));
-
   int64_t raised = 0;
   RETURN_IF_ERROR(OnNewWitness(*custody, [&]() -> absl::Status {
     ASSIGN_OR_RETURN(const std::vector<VersionRow> rows, ReadEveryVersion(custody->database));

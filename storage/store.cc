@@ -4,6 +4,7 @@
 
 #include "storage/acts/event_writer.h"
 #include "storage/custody/custody.h"
+#include "storage/custody/other_databases.h"
 #include "storage/keys/generation_queue.h"
 #include "storage/keys/prober.h"
 #include "storage/keys/sweeper.h"
@@ -38,6 +39,8 @@ absl::StatusOr<std::unique_ptr<Store>> Store::Open(StoreOptions options, Observe
   }
 
   parts.prober.Probe();
+  Beat(custody);
+  parts.threads.emplace_back(KeepBeating, std::ref(custody));
   parts.threads.emplace_back([&parts] { parts.sweeper.Run(); });
   parts.threads.emplace_back([&parts] { parts.prober.Run(); });
   parts.threads.emplace_back(RunGenerationQueue, std::ref(custody));

@@ -88,6 +88,15 @@ class GenerationCommand : public Command {
     ASSIGN_OR_RETURN(const v1::Key key, Await(session, pending, 0));
     ASSIGN_OR_RETURN(v1::KeyVersion version, FindVersion(key, 0));
     session.json() ? Print(JsonText(key)) : PrintOutcome(done, version);
+    if (const std::string notice = ResearchNotice(session, key.algorithm()); !notice.empty()) {
+      Note(notice, " See `leafkeep algorithms`.");
+    }
+    if (!key.settings().exportable()) {
+      Note(
+          "Without --exportable, this key can never have a recovery site. If verifiers are to "
+          "have ",
+          "it burned in, make one with that option.");
+    }
     return version;
   }
 
@@ -167,6 +176,7 @@ class ImportCommand : public GenerationCommand {
            "signers would use the same leaves, and that lets others forge.");
     }
     ASSIGN_OR_RETURN(const v1::KeyVersion version, Finish(session, response.key(), "Imported"));
+    if (version.unconfirmed()) Note(version.failure());
     if (!key.prehash.empty()) {
       Note("The file's identifier ties the key to the pre-hash mode, so sign with --prehash ",
            key.prehash, ".");

@@ -10,6 +10,16 @@
 namespace leafkeep::cli {
 namespace {
 
+std::string EffectOfLimit(const v1::Key& key, uint64_t limit) {
+  std::string text;
+  for (const v1::KeyVersion& version : key.versions()) {
+    if (version.state() != v1::KEY_STATE_ENABLED || version.next_leaf() == 0) continue;
+    absl::StrAppend(&text, " Version ", version.version(), " would have ",
+                    FormatNumber(limit - std::min(limit, version.next_leaf())), " left.");
+  }
+  return text;
+}
+
 class UpdateCommand : public Command {
  public:
   void Declare(Parser& parser) override {
@@ -30,11 +40,12 @@ class UpdateCommand : public Command {
       if (limit == 0 || settings.max_signatures() < limit) {
         RETURN_IF_ERROR(session.Confirm(absl::StrCat(
             "This limits each version of ", name_, " to ",
-            FormatCount(settings.max_signatures(), "signature"), ", and a limit can never rise.")));
+            FormatCount(settings.max_signatures(), "signature"), ", and a limit can never rise.",
+            EffectOfLimit(key, settings.max_signatures()))));
       }
     }
     ASSIGN_OR_RETURN(const auto response, session.Call(&Client::UpdateKey, request));
-    session.json() ? Print(JsonText(response.key())) : PrintKey(response.key());
+    session.json() ? Print(JsonText(response.key())) : PrintKey(session, response.key());
     return Exit::kDone;
   }
 

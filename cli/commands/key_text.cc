@@ -4,6 +4,7 @@
 #include <format>
 #include <vector>
 
+#include "absl/strings/str_join.h"
 #include "absl/time/time.h"
 #include "cli/shell/console.h"
 
@@ -19,10 +20,11 @@ std::string StateOf(const v1::KeyVersion& version) {
       if (version.generation_queued()) return "queued";
       return std::format("generating {:.0f}%", std::floor(100 * version.generation_progress()));
     case v1::KEY_STATE_ENABLED:
+      if (version.unconfirmed()) return "unconfirmed";
       if (!version.failure().empty()) return "stopped";
       return version.has_remaining() && version.remaining() == 0 ? "exhausted" : "enabled";
     case v1::KEY_STATE_DISABLED:
-      return "disabled";
+      return version.unconfirmed() ? "disabled, unconfirmed" : "disabled";
     case v1::KEY_STATE_DESTROYED:
       return "destroyed";
     case v1::KEY_STATE_GENERATION_FAILED:
@@ -59,6 +61,20 @@ std::string TextOf(const v1::LeafRange& range) {
 
 std::string NumberOf(const v1::KeyVersion& version) {
   return absl::StrCat(version.version(), version.primary() ? " (primary)" : "");
+}
+
+std::string UnanchoredOf(const v1::Key& key) {
+  std::vector<uint32_t> numbers;
+  for (const v1::KeyVersion& version : key.versions()) {
+    const bool can_sign =
+        version.state() == v1::KEY_STATE_ENABLED || version.state() == v1::KEY_STATE_DISABLED;
+    if (can_sign && !version.anchored() && version.failure().empty()) {
+      numbers.push_back(version.version());
+    }
+  }
+  if (numbers.empty()) return "";
+  return absl::StrCat(", but not version ", absl::StrJoin(numbers, ", "),
+                      ". Run `leafkeep key update ", key.name(), " --anchored`");
 }
 
 void PrintFailures(const v1::Key& key) {
@@ -111,10 +127,20 @@ std::vector<std::string> RangesOut(const v1::KeyVersion& version) {
   return texts;
 }
 
-void PrintKey(const v1::Key& key) {
+std::string ResearchNotice(Session& session, const std::string& algorithm) {
+  const absl::StatusOr<const Algorithm*> known = session.registry().Find(algorithm);
+  if (!known.ok() || (*known)->info().family->standard) return "";
+  return absl::StrCat((*known)->info().family->name,
+                      " is a research scheme, which has had far less analysis than the standards.");
+}
+
+void PrintKey(Session& session, const v1::Key& key) {
   const v1::KeySettings& settings = key.settings();
   std::vector<std::vector<std::string>> facts = {{"Key", key.name()},
                                                  {"Algorithm", key.algorithm()}};
+  if (const std::string notice = ResearchNotice(session, key.algorithm()); !notice.empty()) {
+    facts.push_back({"Caution", notice});
+  }
   if (settings.max_signatures() != 0) {
     facts.push_back({"Limit", FormatCount(settings.max_signatures(), "signature") + " a version"});
   }
@@ -127,7 +153,7 @@ void PrintKey(const v1::Key& key) {
   if (settings.auto_promote()) facts.push_back({"Promotion", "automatic"});
   if (settings.exportable())
     facts.push_back({"Exportable", "to other sites, by `leafkeepd hand-over`"});
-  if (settings.anchored()) facts.push_back({"Anchored", "in the daemon's TPM"});
+  if (settings.anchored()) facts.push_back({"Anchored", "in the daemon's TPM" + UnanchoredOf(key)});
   for (const v1::KeyVersion& version : key.versions()) {
     for (const v1::LeafRange& range : version.ranges()) {
       facts.push_back({range.received() ? "Received" : "Handed over",
@@ -167,7 +193,8 @@ void PrintVersions(const google::protobuf::RepeatedPtrField<v1::Key>& keys) {
 }
 
 void SettingsOptions::Declare(Parser& parser) {
-  parser.Add("--max-signatures", &max_signatures_, "A lower capacity for each version");
+  parser.Add("--max-signatures", &max_signatures_,
+             "A lower capacity for each version, counted from leaf 0");
   parser.Add("--reserve", &reserve_, "Keep the last N leaves for the right sign-reserve");
   parser.Add("--successor-at", &successor_at_, "Generate the next version at this share of use")
       .Shown("PERCENT")

@@ -35,8 +35,11 @@ std::string RemainingOf(const v1::KeyVersion& version);
 // "leaves 64 to 127, to site 3f9a...", for each range that the version has handed over.
 std::vector<std::string> RangesOut(const v1::KeyVersion& version);
 
+// A sentence, or nothing if the algorithm is a standard.
+std::string ResearchNotice(Session& session, const std::string& algorithm);
+
 // The key's settings, and a row for each version.
-void PrintKey(const v1::Key& key);
+void PrintKey(Session& session, const v1::Key& key);
 // A row for each version of each key.
 void PrintVersions(const google::protobuf::RepeatedPtrField<v1::Key>& keys);
 

@@ -40,7 +40,7 @@ class ShowCommand : public Command {
 
   absl::StatusOr<Exit> Run(Session& session) override {
     ASSIGN_OR_RETURN(const v1::Key key, GetKey(session, name_));
-    session.json() ? Print(JsonText(key)) : PrintKey(key);
+    session.json() ? Print(JsonText(key)) : PrintKey(session, key);
     return Exit::kDone;
   }
 

@@ -11,6 +11,7 @@ cc_library(
     hdrs = ["offline_audit.h"],
     deps = [
         ":exports",
+        ":signature_folder",
         "//base:armor",
         "//base:crypto",
         "//cli/shell:files",
@@ -29,9 +30,11 @@ cc_library(
         "audit_check.cc",
         "audit_events.cc",
         "audit_export.cc",
+        "key_confirm.cc",
     ],
     hdrs = ["commands.h"],
     deps = [
+        ":evidence",
         ":export_signature",
         ":file_forms",
         ":ledger_command",
@@ -124,4 +127,27 @@ cc_library(
     srcs = ["site_audit.cc"],
     hdrs = ["site_audit.h"],
     deps = [":exports"],
+)
+
+cc_library(
+    name = "evidence",
+    srcs = ["evidence.cc"],
+    hdrs = ["evidence.h"],
+    deps = [
+        ":exports",
+        ":signature_folder",
+        "//base:crypto",
+        "//cli/commands:key_text",
+        "//cli/shell:console",
+        "//cli/shell:session",
+        "//formats:signature",
+        "//proto:messages",
+    ],
+)
+
+cc_library(
+    name = "signature_folder",
+    srcs = ["signature_folder.cc"],
+    hdrs = ["signature_folder.h"],
+    deps = ["@deps//:absl"],
 )

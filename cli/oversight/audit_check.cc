@@ -67,8 +67,11 @@ class CheckCommand : public LedgerCommand {
     }
     ASSIGN_OR_RETURN(Json fields, exports_.empty() ? CheckOnline(session) : CheckOffline(session));
     if (session.json()) {
-      PrintJson(With(std::move(fields), {{"problems", problems_}, {"ok", problems_.empty()}}));
+      PrintJson(With(
+          std::move(fields),
+          {{"written_off", written_off_}, {"problems", problems_}, {"ok", problems_.empty()}}));
     } else {
+      for (const std::string& loss : written_off_) Print("Written off: ", loss);
       for (const std::string& problem : problems_) Print("PROBLEM: ", problem);
       Print(problems_.empty() ? "No problems" : FormatCount(problems_.size(), "problem"), ".");
     }
@@ -110,6 +113,7 @@ class CheckCommand : public LedgerCommand {
       sum.set_pruned_leaves(sum.pruned_leaves() + page.pruned_leaves());
       sum.set_elsewhere_leaves(sum.elsewhere_leaves() + page.elsewhere_leaves());
       sum.mutable_problems()->MergeFrom(page.problems());
+      sum.mutable_written_off()->MergeFrom(page.written_off());
       return absl::OkStatus();
     }));
     return sum;
@@ -129,8 +133,22 @@ class CheckCommand : public LedgerCommand {
       for (const std::string& problem : lost->problems()) {
         if (std::ranges::count(problems_, problem) == 0) problems_.push_back(problem);
       }
+      for (const std::string& loss : lost->written_off()) {
+        if (std::ranges::count(written_off_, loss) == 0) written_off_.push_back(loss);
+      }
     }
     return absl::OkStatus();
+  }
+
+  // Only a caller who may read the keys is told.
+  void NoteUnconfirmed(Session& session) const {
+    ForEachKey(session, [&](const v1::Key& key) {
+      for (const v1::KeyVersion& version : key.versions()) {
+        if (!version.unconfirmed() || !(key_.empty() || key_ == key.name())) continue;
+        Note(NameOf(version), " is unconfirmed, so it may have signed more than its ledger shows.");
+      }
+      return absl::OkStatus();
+    }).IgnoreError();
   }
 
   absl::StatusOr<Json> CheckOnline(Session& session) {
@@ -150,6 +168,9 @@ class CheckCommand : public LedgerCommand {
           for (const std::string& problem : sum->problems()) {
             problems_.push_back(absl::StrCat(key, " version ", version, ": ", problem));
           }
+          for (const std::string& loss : sum->written_off()) {
+            written_off_.push_back(absl::StrCat(key, " version ", version, ": ", loss));
+          }
           if (sum->elsewhere_leaves() > 0) {
             shared.push_back(absl::StrCat("Other sites have ",
                                           FormatCount(sum->elsewhere_leaves(), "leaf", "leaves"),
@@ -162,6 +183,7 @@ class CheckCommand : public LedgerCommand {
           return absl::OkStatus();
         }));
     if (key_.empty()) RETURN_IF_ERROR(AddLostVersions(session));
+    NoteUnconfirmed(session);
     ASSIGN_OR_RETURN(const uint64_t events, CheckEvents(session));
     if (!session.json()) {
       PrintTable(rows);
@@ -242,7 +264,7 @@ class CheckCommand : public LedgerCommand {
   std::vector<std::string> exports_;
   std::string folder_;
   ExportSigner signed_by_;
-  std::vector<std::string> problems_;
+  std::vector<std::string> problems_, written_off_;
 };
 
 }  // namespace

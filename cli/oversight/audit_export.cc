@@ -159,9 +159,10 @@ class ExportCommand : public LedgerCommand {
       return report.Finish();
     }));
     if (entries == 0 && filter_.any()) {
-      Note("No entry matches. Entries that were pruned, lost or edited cannot be searched; ",
-           "`leafkeep audit check` tells whether there are any.");
+      Note("No entry matches. An entry that was edited cannot be searched; `leafkeep audit check` ",
+           "tells whether there is one.");
     }
+    if (filter_.any()) NoteWhatWasNotSearched(session);
     if (output.is_stdout()) return Exit::kDone;
 
     Json result = {{"entries", entries}, {"output", path_}};
@@ -182,6 +183,13 @@ class ExportCommand : public LedgerCommand {
       if (request.has_filter() && !page.filtered()) {
         return absl::UnimplementedError("the daemon is an older release, and has no filters.");
       }
+      for (const v1::LedgerEntry& entry : page.unrecorded()) {
+        unsearched_.push_back(absl::StrCat(
+            entry.key(), " version ", entry.version(), ": leaves ", entry.leaf(), " to ",
+            entry.leaf() + entry.span() - 1,
+            entry.lost() ? " have no record, and may have signed: the database went back"
+                         : " were pruned, so only an earlier export has their record"));
+      }
       for (const auto* entries : {&page.received(), &page.entries()}) {
         for (const v1::LedgerEntry& entry : *entries) {
           RETURN_IF_ERROR(report.Add(entry, [&] { return CellsOf(entry); }));
@@ -189,6 +197,19 @@ class ExportCommand : public LedgerCommand {
       }
       return absl::OkStatus();
     });
+  }
+
+  // A version that is lost whole has no ledger to say so.
+  void NoteWhatWasNotSearched(Session& session) {
+    const v1::CheckLedgerResponse lost =
+        session.Call(&Client::CheckLedger, v1::CheckLedgerRequest())
+            .value_or(v1::CheckLedgerResponse());
+    for (const auto* losses : {&lost.problems(), &lost.written_off()}) {
+      for (const std::string& loss : *losses) {
+        if (key_.empty() || loss.starts_with(key_ + " ")) unsearched_.push_back(loss);
+      }
+    }
+    for (const std::string& leaves : unsearched_) Note("Not searched: ", leaves, ".");
   }
 
   absl::Status PrepareToSign(Session& session, const OutputFile& output) {
@@ -222,6 +243,7 @@ class ExportCommand : public LedgerCommand {
   }
 
   FilterOptions filter_;
+  std::vector<std::string> unsearched_;
   std::string format_ = "jsonl", path_ = "-", signer_;
   std::optional<RemoteKey> key_to_sign_;
   std::optional<OutputFile> signature_file_;

@@ -1,23 +1,19 @@
 #include "cli/oversight/offline_audit.h"
 
 #include <algorithm>
-#include <filesystem>
 #include <functional>
 #include <map>
 #include <set>
 
 #include "absl/strings/str_join.h"
 #include "base/crypto.h"
+#include "cli/oversight/signature_folder.h"
 #include "cli/shell/files.h"
 #include "formats/signature.h"
 #include "leafkeep/v1/resources.pb.h"
 
 namespace leafkeep::cli {
 namespace {
-
-namespace fs = std::filesystem;
-
-constexpr uintmax_t kMaxSignatureFileSize = uintmax_t{1} << 20;
 
 std::string Sha256(View bytes) { return std::string(AsText(Sha256Of({bytes}))); }
 
@@ -82,27 +78,14 @@ class Auditor {
   }
 
   absl::Status ReadFolder() {
-    std::set<fs::path> paths;
-    std::error_code error;
-    for (fs::recursive_directory_iterator file(audit_.folder, error), end; !error && file != end;
-         file.increment(error)) {
-      if (std::error_code dangling; file->is_regular_file(dangling)) paths.insert(file->path());
-    }
-    if (error) {
-      return absl::InvalidArgumentError(
-          absl::StrCat("cannot list ", audit_.folder, ": ", error.message(), "."));
-    }
-    for (const fs::path& path : paths) {
-      const bool named_so = path.extension() == ".sig";
-      if (!named_so && paths.contains(path.string() + ".sig")) continue;  // A message.
-      const fs::path message = fs::path(path).replace_extension();
+    ASSIGN_OR_RETURN(const std::vector<SignatureFile> files, ListSignatureFiles(audit_.folder));
+    for (const SignatureFile& file : files) {
       bool known = false;
-      if (fs::file_size(path, error) <= kMaxSignatureFileSize) {
-        ASSIGN_OR_RETURN(known,
-                         ReadSignature(path, named_so && paths.contains(message) ? message : ""));
+      if (!file.too_large) {
+        ASSIGN_OR_RETURN(known, ReadSignature(file.path, file.message));
       }
-      if (named_so && !known) {
-        Report(path.string(), ": not logged. It fits no algorithm of the export.");
+      if (file.named_so && !known) {
+        Report(file.path, ": not logged. It fits no algorithm of the export.");
       }
     }
     if (released_.empty() && findings_.leafless == 0 && findings_.problems.empty()) {
@@ -113,7 +96,7 @@ class Auditor {
   }
 
   // Returns whether the file has the shape of a signature by any key of the export.
-  absl::StatusOr<bool> ReadSignature(const fs::path& path, const fs::path& message) {
+  absl::StatusOr<bool> ReadSignature(const std::string& path, const std::string& message) {
     ASSIGN_OR_RETURN(const Bytes file, ReadFile(path, "a signature"));
     bool leafless = false;
     Released* released = nullptr;  // One, though the file fits both forms of an LMS tree.

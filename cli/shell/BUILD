@@ -62,6 +62,7 @@ cc_library(
     deps = [
         ":console",
         ":session",
+        "//base:decimal",
         "//base:settings_file",
         "//base:version",
         "//base/usage:usage_commands",

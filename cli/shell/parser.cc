@@ -15,6 +15,7 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
+#include "base/decimal.h"
 #include "base/settings_file.h"
 #include "base/usage/usage_commands.h"
 #include "base/version.h"
@@ -118,6 +119,10 @@ void Constrain(CLI::Option* option, const Number* target) {
   option->type_name("N");
   if constexpr (std::is_integral_v<Number>) {
     option->transform(WholeNumber(0, std::numeric_limits<Number>::max()));
+  } else {
+    option->check([](const std::string& text) {
+      return ParseDecimal(text).has_value() ? "" : "'" + text + "' is not a decimal number.";
+    });
   }
   if (*target != 0) option->capture_default_str();
 }
@@ -205,9 +210,9 @@ struct Parser::Program {
 };
 
 int Parser::Main(int argc, char** argv, absl::FunctionRef<void(Parser&)> add_commands) {
-  if (const absl::Status applied = ApplySettingsFile(std::span(argv, argc)); !applied.ok()) {
-    return Fail(applied.message());
-  }
+  const auto overridden = ApplySettingsFile(std::span(argv, argc));
+  if (!overridden.ok()) return Fail(overridden.status().message());
+  for (const std::string& sentence : *overridden) std::cerr << sentence << "\n";
   Program program;
   CLI::App app("Signs and verifies with the hash-based keys that a Leafkeep daemon holds.",
                "leafkeep");
@@ -238,6 +243,8 @@ int Parser::Main(int argc, char** argv, absl::FunctionRef<void(Parser&)> add_com
     if (!status.ok()) return Fail(status.message());
   }
   for (const std::function<void()>& settle : program.after_parsing) settle();
+  program.options.yes_typed =
+      program.options.yes && std::ranges::count(app.parse_order(), app.get_option("--yes")) > 0;
 
   Session session(program.options);
   const absl::StatusOr<Exit> exit = program.commands.at(path.back())->Run(session);
@@ -298,9 +305,10 @@ Option Parser::Add(const std::string& names, Target target, const std::string& h
   return std::visit(add, target);
 }
 
-void Parser::AddFlag(const std::string& names, bool* target, const std::string& help) {
-  const CLI::Option* option = ReadingEnvironment(app_->add_flag(names, *target, help));
+Option Parser::AddFlag(const std::string& names, bool* target, const std::string& help) {
+  CLI::Option* option = ReadingEnvironment(app_->add_flag(names, *target, help));
   program_->resets[option] = [target, initial = *target] { *target = initial; };
+  return Option(option);
 }
 
 void Parser::AddFlag(const std::string& names, std::optional<bool>* target,

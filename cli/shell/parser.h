@@ -69,7 +69,7 @@ class Parser {
   // `names` is like "-o,--output", or "FILE" for a positional argument. An option --some-name also
   // reads LEAFKEEP_SOME_NAME. What the target holds now is the default. Integers are decimal.
   Option Add(const std::string& names, Target target, const std::string& help);
-  void AddFlag(const std::string& names, bool* target, const std::string& help);
+  Option AddFlag(const std::string& names, bool* target, const std::string& help);
   // Also takes --name=false, and leaves the target empty if the flag is absent.
   void AddFlag(const std::string& names, std::optional<bool>* target, const std::string& help);
 

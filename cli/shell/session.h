@@ -22,6 +22,7 @@ struct CommonOptions {
   std::string cpu = "auto";  // A mask that Cpu::Masked knows.
   bool json = false;
   bool yes = false;
+  bool yes_typed = false;  // On the command line, and not in a variable or a settings file.
 };
 
 class Session {
@@ -52,6 +53,8 @@ class Session {
 
   // Succeeds with --yes, or if a user at a terminal agrees to what `consequence` describes.
   absl::Status Confirm(std::string_view consequence) const;
+  // The same where the user vouches for something. Only a --yes that was typed will do.
+  absl::Status Vouch(std::string_view question) const;
 
  private:
   const CommonOptions& options_;

@@ -86,6 +86,9 @@ Row Judge(const VersionInfo& version, const Forecast& forecast, absl::Time now) 
   if (version.generation_failed()) return {&version, "Generation failed", kBad};
   if (version.generating()) return {&version, version.queued ? "Queued" : "Generating", kGood};
   if (version.state == KeyState::kDestroyed) return {&version, "Destroyed", kIdle};
+  if (version.unconfirmed()) {
+    return {&version, "Unconfirmed", version.state == KeyState::kEnabled ? kBad : kIdle};
+  }
   if (!version.failure.ok()) return {&version, "Stopped", kBad};
   if (version.state == KeyState::kDisabled) return {&version, "Disabled", kIdle};
   if (version.remaining() == 0) return {&version, "Exhausted", version.primary ? kBad : kIdle};
@@ -179,6 +182,11 @@ std::string RenderStatusPage(const std::vector<KeyInfo>& keys, const StoreHealth
     absl::StrAppend(&html, R"(<p class="bad">Key versions that the database has lost: )",
                     Count(health.lost_versions),
                     ". <code>leafkeep audit check</code> names them.</p>");
+  }
+  if (std::ranges::any_of(rows, [](const Row& row) { return row.version->unconfirmed(); })) {
+    html +=
+        R"(<p class="bad">Both stores were restarted, restored or copied, so some keys do not sign )"
+        "until an administrator has run <code>leafkeep key confirm --all</code>.</p>";
   }
   if (health.waiting_approvals > 0) {
     absl::StrAppend(&html, R"(<p class="warn">Requests waiting for approval: )",

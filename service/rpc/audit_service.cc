@@ -103,6 +103,9 @@ class AuditService final : public Routes {
       }
       for (const LedgerEntry& range : page.received)
         Fill(request->key(), page, range, *response->add_received());
+      for (const LedgerEntry& entry : page.unrecorded) {
+        Fill(request->key(), page, entry, *response->add_unrecorded());
+      }
       response->set_next_page_token(PageToken(page.version, page.next));
       response->set_filtered(request->has_filter());
       return absl::OkStatus();
@@ -125,6 +128,7 @@ class AuditService final : public Routes {
       response->set_pruned_leaves(check.pruned_leaves);
       response->set_elsewhere_leaves(check.elsewhere_leaves);
       for (const std::string& problem : check.problems) response->add_problems(Printable(problem));
+      response->mutable_written_off()->Assign(check.written_off.begin(), check.written_off.end());
       response->set_next_page_token(PageToken(check.version, check.next));
       return absl::OkStatus();
     });
@@ -132,12 +136,12 @@ class AuditService final : public Routes {
 
   absl::Status ReportLostVersions(const Call& call, v1::CheckLedgerResponse& response) {
     ASSIGN_OR_RETURN(const auto losses, audit_.LostVersions());
-    for (const auto& [ref, problem] : losses) {
-      if (ref.key.empty()) {
-        response.add_problems("a key of unknown name: " + problem);
-      } else if (call.MaySee(ref.key)) {
-        response.add_problems(absl::StrCat(ref.key, " version ", ref.version, ": ", problem));
-      }
+    for (const auto& [ref, problem, written_off] : losses) {
+      if (!ref.key.empty() && !call.MaySee(ref.key)) continue;
+      const std::string name = ref.key.empty() ? "a key of unknown name"
+                                               : absl::StrCat(ref.key, " version ", ref.version);
+      *(written_off ? response.add_written_off() : response.add_problems()) =
+          absl::StrCat(name, ": ", problem);
     }
     return absl::OkStatus();
   }

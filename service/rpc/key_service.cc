@@ -77,6 +77,7 @@ class KeyService final : public Routes {
     Route("EnableKeyVersion", &KeyService::EnableKeyVersion);
     Route("DestroyKeyVersion", &KeyService::DestroyKeyVersion);
     Route("AdvanceKeyVersion", &KeyService::AdvanceKeyVersion);
+    Route("ConfirmKeyVersion", &KeyService::ConfirmKeyVersion);
   }
 
  private:
@@ -166,6 +167,30 @@ class KeyService final : public Routes {
     Run("AdvanceKeyVersion", exchange, request, [=, this](Call& call) {
       const VersionRef ref{request->key(), request->version()};
       return Reply(call, keys_.Advance(ref, request->next_leaf(), call.caller()), response);
+    });
+  }
+
+  void ConfirmKeyVersion(Exchange& exchange, const v1::ConfirmKeyVersionRequest* request,
+                         v1::ConfirmKeyVersionResponse* response) {
+    Run("ConfirmKeyVersion", exchange, request, [=, this](Call& call) -> absl::Status {
+      const VersionRef ref{request->key(), request->version()};
+      std::optional<uint64_t> next_leaf;
+      if (request->has_next_leaf()) next_leaf = request->next_leaf();
+      if (!request->validate_only()) {
+        return Reply(call, keys_.Confirm(ref, next_leaf, request->stamps(), call.caller()),
+                     response);
+      }
+      ASSIGN_OR_RETURN(const ConfirmationPlan plan, keys_.PlanConfirmation(ref, next_leaf));
+      call.NoteNoAct();
+      Fill(plan.version, *response->mutable_key_version());
+      response->set_stamps(plan.stamps);
+      response->set_next_leaf(plan.next_leaf);
+      if (plan.last_signature.has_value()) {
+        Fill(ref.key, {plan.version.version, plan.version.algorithm}, *plan.last_signature,
+             *response->mutable_last_signature());
+      }
+      if (plan.last_event.has_value()) Fill(*plan.last_event, *response->mutable_last_event());
+      return absl::OkStatus();
     });
   }
 

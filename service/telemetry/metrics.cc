@@ -79,6 +79,8 @@ constexpr auto kVersionGauges = std::to_array<VersionGauge>({
      [](auto&, auto& key) { return Value(key.settings.reserve.value_or(0)); }},
     {"leafkeep_key_witness_behind", "1 if the witness's mark is behind, missing or damaged.",
      [](auto& v, auto&) { return Value(ReasonOf(v.failure) == Reason::kWitnessBehind); }},
+    {"leafkeep_key_unconfirmed", "1 for a version that signs only once a person has confirmed it.",
+     [](auto& v, auto&) { return Value(v.unconfirmed()); }},
     {"leafkeep_key_generation_progress", "The share of key generation that is done, 0 to 1.",
      [](auto& v, auto&) { return Value(v.state == KeyState::kPending ? v.progress : 1); }},
     {"leafkeep_key_generation_queued", "1 for a pending version that no replica is generating.",
@@ -116,6 +118,26 @@ MetricFamily Single(const char* name, const char* help, auto value,
   MetricFamily family{name, help, type};
   AddSample(family, {}, static_cast<double>(value));
   return family;
+}
+
+MetricFamily CollectCurrent(const std::vector<KeyInfo>& keys, const StoreHealth& health) {
+  // The catalog is from the last sweep that both stores answered.
+  bool rows = health.database.ok();
+  bool marks = health.witness.ok();
+  for (const KeyInfo& key : keys) {
+    for (const VersionInfo& version : key.versions) {
+      if (version.state != KeyState::kEnabled && !version.generating()) continue;
+      rows &= version.row_current;
+      marks &= version.mark_current;
+    }
+  }
+  MetricFamily current{
+      "leafkeep_store_current",
+      "1 if the store vouches for every enabled version, so the other may restart.",
+      prometheus::MetricType::Gauge};
+  AddSample(current, {{"store", "database"}}, rows ? 1 : 0);
+  AddSample(current, {{"store", "witness"}}, marks ? 1 : 0);
+  return current;
 }
 
 std::vector<MetricFamily> Collect(const StoreHealth& health, const Log& log) {
@@ -304,6 +326,7 @@ std::string Metrics::Render(const std::vector<KeyInfo>& keys, const StoreHealth&
     one[0] = Collect(gauge, keys);
     serializer.Serialize(text, one);
   }
+  serializer.Serialize(text, {CollectCurrent(keys, health)});
   serializer.Serialize(text, Collect(health, log_));
   serializer.Serialize(text, series_->registry.Collect());
   return std::move(text).str();

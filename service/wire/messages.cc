@@ -108,6 +108,7 @@ void Fill(const VersionInfo& version, v1::KeyVersion& message) {
   message.set_skipped(version.skipped_here());
   message.set_elsewhere(version.elsewhere);
   message.set_anchored(version.anchored);
+  message.set_unconfirmed(version.unconfirmed());
   for (const LeafRange& range : version.ranges) Fill(range, *message.add_ranges());
   if (version.bounded()) {
     message.set_capacity(version.leaf_limit);

@@ -53,6 +53,7 @@ cc_library(
     hdrs = ["event_writer.h"],
     deps = [
         "//storage/custody",
+        "//storage/postgres:migrations",
         "//storage/records:event_rows",
         "//storage/records:own_key_rows",
         "//storage/types:audit_event",

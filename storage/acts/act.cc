@@ -64,4 +64,11 @@ Subject SubjectOf(const OpenVersion& key) {
   return {.ref = key.ref, .fingerprint = key.fingerprint, .algorithm = key.algorithm.info().name};
 }
 
+absl::Status BindIfUnconfirmed(const LockedVersion& locked, Subject& subject) {
+  if (moves::IsConfirmed(locked.state()) || locked.row().erased()) return absl::OkStatus();
+  ASSIGN_OR_RETURN(const std::string stamps, locked.Stamps());
+  absl::StrAppend(&subject.detail, subject.detail.empty() ? "" : " ", "stamps=", stamps);
+  return absl::OkStatus();
+}
+
 }  // namespace leafkeep

@@ -55,6 +55,9 @@ class Act {
 
 // The start of the subject of an act on this version.
 Subject SubjectOf(const OpenVersion& key);
+// Ties the subject to the present state of a reconciled version that is unconfirmed. Both stores
+// may have gone back, and brought back a request that was used or denied.
+absl::Status BindIfUnconfirmed(const LockedVersion& locked, Subject& subject);
 
 }  // namespace leafkeep
 

@@ -3,14 +3,17 @@
 #include <algorithm>
 
 #include "absl/time/clock.h"
+#include "storage/postgres/migrations.h"
 #include "storage/records/event_rows.h"
 #include "storage/records/own_key_rows.h"
 
 namespace leafkeep {
 
 absl::StatusOr<EventWriter> EventWriter::Lock(Custody& custody, sql::Transaction& transaction) {
-  const std::vector<sql::Statement> reads = {kRecordKey.Lock(), SelectLastEventNumber()};
+  const std::vector<sql::Statement> reads = {kRecordKey.Lock(), SelectLastEventNumber(),
+                                             SelectSchemaNumber()};
   ASSIGN_OR_RETURN(std::vector<sql::Result> found, transaction.RunAll(reads));
+  RETURN_IF_ERROR(CheckKnownDatabaseSchema(found[2][0].Next()));
   if (found[0].empty()) {
     ASSIGN_OR_RETURN(sql::Statement save, kRecordKey.Save(custody.keks, NewRecordKey()));
     RETURN_IF_ERROR(transaction.Run(std::move(save)).status());

@@ -53,7 +53,7 @@ absl::Status Anchor::Load(bool create) {
   if (!table.has_value() && !contents.empty()) {
     return Error(Reason::kWitnessUnavailable,
                  "the TPM's index holds something other than Leafkeep's table, or that is damaged. "
-                 "Follow \"Lost anchor\" in the runbook.");
+                 "Follow \"Unconfirmed keys\" in the runbook.");
   }
   if (!table.has_value() && create) {
     table = {.id = static_cast<uint64_t>(RandomId())};

@@ -53,7 +53,7 @@ class AnchoredWitness final : public Witness {
     return inner_->Update(fingerprint, [&](Mark& mark) { return Move(fingerprint, mark, change); });
   }
 
-  // The rest has nothing to do with marks.
+  // The rest has nothing to do with the anchor.
   absl::StatusOr<bool> InUse() override { return inner_->InUse(); }
   absl::Status Prepare() override { return inner_->Prepare(); }
   absl::StatusOr<std::optional<uint64_t>> ClusterId() override { return inner_->ClusterId(); }
@@ -75,6 +75,12 @@ class AnchoredWitness final : public Witness {
   }
   absl::StatusOr<uint64_t> LastEvent() override { return inner_->LastEvent(); }
   absl::Status RaiseLastEvent(uint64_t number) override { return inner_->RaiseLastEvent(number); }
+  absl::StatusOr<Bytes> WritingOf(const Digest& fingerprint) override {
+    return inner_->WritingOf(fingerprint);
+  }
+  absl::StatusOr<Beats> ReadBeats() override { return inner_->ReadBeats(); }
+  absl::Status Beat(uint64_t database) override { return inner_->Beat(database); }
+  absl::Status ForgetBeat(uint64_t database) override { return inner_->ForgetBeat(database); }
 
  private:
   bool Knows(const Digest& fingerprint) const {

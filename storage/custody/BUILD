@@ -19,6 +19,7 @@ cc_library(
         "//storage/kek:kek_ring",
         "//storage/postgres:migrations",
         "//storage/postgres:pool",
+        "//storage/records:own_key_rows",
         "//storage/records:record_keys",
         "//storage/tables:installation_row",
         "//storage/trees:tree_cache",
@@ -102,6 +103,19 @@ cc_library(
         "//storage/tables:version_row",
         "//storage/types:observer",
         "//storage/types:options",
+        "@deps//:absl",
+    ],
+)
+
+cc_library(
+    name = "other_databases",
+    srcs = ["other_databases.cc"],
+    hdrs = ["other_databases.h"],
+    deps = [
+        ":custody",
+        "//base:instant",
+        "//base:thread",
+        "//storage/tables:installation_row",
         "@deps//:absl",
     ],
 )

@@ -3,6 +3,7 @@
 #include "storage/anchor/anchored_witness.h"
 #include "storage/custody/installation.h"
 #include "storage/postgres/migrations.h"
+#include "storage/records/own_key_rows.h"
 #include "storage/tables/installation_row.h"
 
 namespace leafkeep {
@@ -18,13 +19,6 @@ absl::Status CheckWitnessFits(Witness& witness, bool initialised) {
                "the witness is in use, but `leafkeepd init` has never seen this database. Check "
                "--database, or restore its backup. To start afresh without those keys, run "
                "`leafkeepd init`.");
-}
-
-absl::StatusOr<std::vector<Bytes>> KeksInUse(sql::Pool& database) {
-  ASSIGN_OR_RETURN(const sql::Result rows, database.Run(SelectKeksInUse()));
-  std::vector<Bytes> ids(rows.size());
-  for (int i = 0; i < rows.size(); ++i) ids[i] = ToBytes(rows[i].NextBytes());
-  return ids;
 }
 
 absl::Status CheckKeks(sql::Pool& database, KekRing& keks) {
@@ -61,6 +55,18 @@ absl::StatusOr<bool> IsInitialised(sql::Pool& database) {
   if (!exists) return false;
   ASSIGN_OR_RETURN(const sql::Result installed, database.Run(SelectInstalled()));
   return !installed.empty();
+}
+
+absl::StatusOr<std::vector<Bytes>> KeksInUse(sql::Pool& database) {
+  std::string query = "SELECT kek_id FROM installation UNION SELECT kek_id FROM key_version";
+  for (const OwnKeyTable& table : {kRecordKey, kSiteKey}) {
+    ASSIGN_OR_RETURN(const bool exists, database.HasTable(table.name));  // Not in every schema.
+    if (exists) absl::StrAppend(&query, " UNION SELECT kek_id FROM ", table.name);
+  }
+  ASSIGN_OR_RETURN(const sql::Result rows, database.Run({query}));
+  std::vector<Bytes> ids(rows.size());
+  for (int i = 0; i < rows.size(); ++i) ids[i] = ToBytes(rows[i].NextBytes());
+  return ids;
 }
 
 absl::StatusOr<KekRing> LoadKeks(const StoreOptions& options, sql::Pool& database,

@@ -32,6 +32,8 @@ enum class Purpose : uint8_t {
 absl::StatusOr<bool> IsInitialised(sql::Pool& database);
 // Refuses a witness that would share the database's fate.
 absl::Status CheckSeparate(sql::Pool& database, Witness& witness);
+// The id of each KEK that wraps something in an initialised database, of any schema.
+absl::StatusOr<std::vector<Bytes>> KeksInUse(sql::Pool& database);
 // Those of `options`. The database helps to read a KEK file, and remembers a refused PIN.
 absl::StatusOr<KekRing> LoadKeks(const StoreOptions& options, sql::Pool& database,
                                  bool initialised);

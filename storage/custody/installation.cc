@@ -27,15 +27,16 @@ absl::StatusOr<WitnessId> CheckWitness(const Pairing& pairing, Witness& witness)
   return identity.id;
 }
 
-absl::Status KeepPaired(sql::Pool& database, Witness& witness) {
+absl::StatusOr<WitnessId> KeepPaired(sql::Pool& database, Witness& witness) {
   ASSIGN_OR_RETURN(const Pairing pairing, ParsePairing(database.Run(SelectPairing())));
   ASSIGN_OR_RETURN(const WitnessId id, CheckWitness(pairing, witness));
-  if (id == pairing.witness) return absl::OkStatus();
+  if (id == pairing.witness) return id;
   sql::Transaction transaction(database);
   ASSIGN_OR_RETURN(std::vector<sql::Statement> writes,
                    ChangePairing(transaction, moves::RecordWitness,
                                  [&](const Pairing&) { return witness.Identity(); }));
-  return transaction.Commit(std::move(writes)).status();
+  RETURN_IF_ERROR(transaction.Commit(std::move(writes)).status());
+  return id;
 }
 
 PairingWrites ChooseWitness(sql::Transaction& transaction, Witness& witness) {

@@ -16,7 +16,7 @@ namespace leafkeep {
 absl::StatusOr<WitnessId> CheckWitness(const Pairing& pairing, Witness& witness);
 
 // The same, and it has a database that was restored or upgraded name this witness.
-absl::Status KeepPaired(sql::Pool& database, Witness& witness);
+absl::StatusOr<WitnessId> KeepPaired(sql::Pool& database, Witness& witness);
 
 // moves::ChooseWitness and moves::RenewWitness on the real stores. Each locks the pairing, and
 // returns the writes for the caller to commit: none if nothing changed.

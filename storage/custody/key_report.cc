@@ -26,9 +26,13 @@ VersionInfo InfoOf(const VersionRow& row, const Algorithm* algorithm) {
 }
 
 // Shows what a sweep would make of the two. Only where they disagree is the row's tag worth a look.
-void ApplyMark(Custody& custody, const VersionRow& row, const Mark& mark, VersionInfo& info) {
-  VersionState version{row.standing(), mark, mark.binding};
+void ApplyMark(Custody& custody, const VersionRow& row, VersionState version, VersionInfo& info) {
+  const Mark mark = version.mark;
   info.anchored = mark.anchored;
+  // A version that needs no confirming has nothing to lose in a restart.
+  const bool exempt = version.stateless || mark.anchored;
+  info.row_current = exempt || version.row_current();
+  info.mark_current = exempt || mark.current;
   const bool agree = row.state == mark.state && row.leaf_limit == mark.leaf_limit &&
                      row.next_leaf <= mark.next_leaf;
   if (mark.generated() && !agree) {
@@ -65,13 +69,24 @@ std::map<int64_t, std::vector<LeafRange>> ReadRanges(Custody& custody,
 
 }  // namespace
 
+VersionState Glance(const Custody& custody, const VersionRow& row, const Mark& mark,
+                    WitnessId witness) {
+  const absl::StatusOr<const Algorithm*> algorithm = custody.options.find_algorithm(row.algorithm);
+  return {.row = row.standing(),
+          .mark = mark,
+          .binding = mark.binding,
+          .witness = witness,
+          .stateless = algorithm.ok() && (*algorithm)->info().family->usage == Usage::kStateless};
+}
+
 Marks ReadMarks(Custody& custody, std::span<const VersionRow> rows) {
   ASSIGN_OR_RETURN(const Pairing pairing, ParsePairing(custody.database.Run(SelectPairing())));
-  RETURN_IF_ERROR(CheckWitness(pairing, *custody.witness).status());
+  ASSIGN_OR_RETURN(const WitnessId witness, CheckWitness(pairing, *custody.witness));
   std::vector<Digest> fingerprints;
   fingerprints.reserve(rows.size());
   for (const VersionRow& row : rows) fingerprints.push_back(row.fingerprint);
-  return custody.witness->ReadAll(fingerprints);
+  ASSIGN_OR_RETURN(std::vector<Mark> marks, custody.witness->ReadAll(fingerprints));
+  return WitnessMarks{witness, std::move(marks)};
 }
 
 std::vector<KeyInfo> Report(Custody& custody, std::span<const VersionRow> rows,
@@ -89,7 +104,7 @@ std::vector<KeyInfo> Report(Custody& custody, std::span<const VersionRow> rows,
     VersionInfo& info = keys.back().versions.emplace_back(InfoOf(row, *algorithm));
     if (auto found = ranges.extract(row.id)) info.ranges = std::move(found.mapped());
     if (marks.ok()) {
-      ApplyMark(custody, row, (*marks)[i], info);
+      ApplyMark(custody, row, Glance(custody, row, marks->of_rows[i], marks->witness), info);
     } else if (row.generated() && row.state != KeyState::kDestroyed) {
       info.failure = marks.status();
     }

@@ -11,7 +11,15 @@
 
 namespace leafkeep {
 
-using Marks = absl::StatusOr<std::vector<Mark>>;
+struct WitnessMarks {
+  WitnessId witness;
+  std::vector<Mark> of_rows;
+};
+using Marks = absl::StatusOr<WitnessMarks>;
+
+// What is known of a version without its lock and its KEK, so only for showing or for a first look.
+VersionState Glance(const Custody& custody, const VersionRow& row, const Mark& mark,
+                    WitnessId witness);
 
 // One mark for each row. Call it after the rows were read; see moves::CheckMark.
 Marks ReadMarks(Custody& custody, std::span<const VersionRow> rows);

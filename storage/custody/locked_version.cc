@@ -35,7 +35,8 @@ absl::Status BlameSlowWitness(const Custody& custody, absl::Duration waited, abs
 }
 
 LockedVersion::LockedVersion(Custody& custody, sql::Transaction& transaction,
-                             std::shared_ptr<const OpenVersion> key, const VersionRow& row)
+                             std::shared_ptr<const OpenVersion> key, const VersionRow& row,
+                             WitnessId witness)
     : custody_(custody),
       transaction_(transaction),
       key_(std::move(key)),
@@ -43,7 +44,9 @@ LockedVersion::LockedVersion(Custody& custody, sql::Transaction& transaction,
       row_(row),
       state_{.row = row.standing(),
              .binding = key_->Binding(),
-             .remembered = custody.memory.Of(key_->fingerprint)},
+             .remembered = custody.memory.Of(key_->fingerprint),
+             .witness = witness,
+             .stateless = key_->usage() == Usage::kStateless},
       locked_at_(Instant::Now()) {}
 
 absl::StatusOr<LockedVersion> LockedVersion::Lock(Custody& custody, sql::Transaction& transaction,
@@ -61,8 +64,8 @@ absl::StatusOr<LockedVersion> LockedVersion::Of(Custody& custody, sql::Transacti
   }
   RETURN_IF_ERROR(custody.observer.Noted(row.ref, CheckStateTag(*key, row)));
   ASSIGN_OR_RETURN(const Pairing pairing, ParsePairing(transaction.Run(SelectPairing())));
-  LockedVersion locked(custody, transaction, std::move(key), row);
-  RETURN_IF_ERROR(CheckWitness(pairing, *custody.witness).status());
+  ASSIGN_OR_RETURN(const WitnessId witness, CheckWitness(pairing, *custody.witness));
+  LockedVersion locked(custody, transaction, std::move(key), row, witness);
   if (!row.tagged()) RETURN_IF_ERROR(custody.observer.Noted(row.ref, locked.Adopt(untagged)));
   return locked;
 }
@@ -83,7 +86,11 @@ absl::Status LockedVersion::Apply(absl::FunctionRef<absl::Status(VersionState&)>
     RETURN_IF_ERROR(CheckCounter(mark));
     next.mark = mark;
     RETURN_IF_ERROR(move(next));
-    mark_changed_ |= next.mark != mark;
+    // After a stall the row's lock may be gone, and both stores restored since it was read.
+    if (next.mark.current && !mark.current) {
+      RETURN_IF_ERROR(
+          BlameSlowWitness(custody_, locked_at_.Elapsed(), transaction_.Run({"SELECT"}).status()));
+    }
     mark = next.mark;
     return absl::OkStatus();
   }));
@@ -117,6 +124,13 @@ absl::StatusOr<bool> LockedVersion::WouldChange(
 absl::Status LockedVersion::CatchUp() {
   RETURN_IF_ERROR(Reconcile());
   return changed() ? Commit() : absl::OkStatus();
+}
+
+absl::StatusOr<std::string> LockedVersion::Stamps() const {
+  ASSIGN_OR_RETURN(const Bytes mark, custody_.witness->WritingOf(key_->fingerprint));
+  const Digest hash = Sha256Of(
+      {Fields("leafkeep stamps").Add(stored_.writing).Add(state_.witness).Add(mark).bytes()});
+  return ToHex(View(hash).first(8));
 }
 
 absl::Status LockedVersion::CheckCounter(const Mark& mark) const {

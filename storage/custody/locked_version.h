@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -38,9 +39,8 @@ class LockedVersion {
   // As the moves so far have left them.
   const VersionRow& row() const { return row_; }
   const VersionState& state() const { return state_; }
-  // Whether the row differs from the stored one, and whether a move has changed the mark.
+  // Whether the row differs from the stored one.
   bool changed() const;
-  bool mark_changed() const { return mark_changed_; }
 
   // Makes the move under the mark's lock, and stores the mark. The row follows with Commit.
   absl::Status Apply(absl::FunctionRef<absl::Status(VersionState&)> move);
@@ -50,6 +50,10 @@ class LockedVersion {
   absl::StatusOr<bool> WouldChange(absl::FunctionRef<absl::Status(VersionState&)> move) const;
   // Reconciles, and commits if the row changed. Otherwise the transaction stays open.
   absl::Status CatchUp();
+
+  // Names the state of the row and the mark, so that a person's word or an approval holds for that
+  // state alone. It changes with any restart, restore or write of either.
+  absl::StatusOr<std::string> Stamps() const;
 
   // The fingerprint that goes into the entry for leaves that are handed over.
   void NotePackage(const Digest& package) { package_ = package; }
@@ -64,7 +68,7 @@ class LockedVersion {
 
  private:
   LockedVersion(Custody& custody, sql::Transaction& transaction,
-                std::shared_ptr<const OpenVersion> key, const VersionRow& row);
+                std::shared_ptr<const OpenVersion> key, const VersionRow& row, WitnessId witness);
 
   absl::Status Adopt(Untagged untagged);
   std::vector<sql::Statement> Writes(std::string_view caller) const;
@@ -78,7 +82,6 @@ class LockedVersion {
   VersionRow row_;
   VersionState state_;
   Digest package_{};
-  bool mark_changed_ = false;
   Instant locked_at_;
 };
 

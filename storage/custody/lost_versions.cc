@@ -21,7 +21,7 @@ absl::StatusOr<std::vector<LostVersion>> FindLostVersions(sql::Pool& database,
 }
 
 absl::StatusOr<std::vector<LostVersion>> FindLostVersions(Custody& custody) {
-  RETURN_IF_ERROR(KeepPaired(custody.database, *custody.witness));
+  RETURN_IF_ERROR(KeepPaired(custody.database, *custody.witness).status());
   ASSIGN_OR_RETURN(const Inventory inventory, Inventory::Read(*custody.witness));
   return FindLostVersions(custody.database, inventory);
 }

@@ -72,6 +72,11 @@ void VersionCache::Forget(const VersionRef& ref) {
   by_ref_.erase({ref.key, ref.version});
 }
 
+bool VersionCache::Holds(int64_t id) {
+  const MutexLock lock(mutex_);
+  return by_id_.contains(id);
+}
+
 void VersionCache::EvictIf(absl::FunctionRef<bool(const OpenVersion&)> unwanted) {
   const MutexLock lock(mutex_);
   std::erase_if(by_id_, [&](const auto& entry) { return unwanted(*entry.second); });

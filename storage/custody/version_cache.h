@@ -50,6 +50,7 @@ class VersionCache {
   absl::StatusOr<Resolved> Resolve(const VersionRef& ref);
   void Forget(const VersionRef& ref);
 
+  bool Holds(int64_t id);
   // Each key's secret is wiped once its last user is done.
   void EvictIf(absl::FunctionRef<bool(const OpenVersion&)> unwanted);
 

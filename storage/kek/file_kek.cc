@@ -86,6 +86,7 @@ std::unique_ptr<Kek> NewMemoryKek(Secret key) {
 }
 
 absl::StatusOr<FileKek> LoadFileKek(const std::string& path, std::span<const Bytes> in_use) {
+  RETURN_IF_ERROR(CheckPrivate(path));
   const absl::StatusOr<Secret> file = ReadSecretFile(path);
   if (!file.ok()) {
     return Error(Reason::kKekUnavailable, file.status().message(),

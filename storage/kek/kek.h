@@ -42,6 +42,9 @@ struct KekSample {
   static Bytes ShortId(View wrapped_under_zero_nonce);
 };
 
+// Refuses a KEK file or a PIN file that every user may read.
+absl::Status CheckPrivate(const std::string& path);
+
 // 32 bytes: raw, hex or base64. A file with several keys is refused, unless the id of the last is
 // among those `in_use`: earlier releases took that one.
 struct FileKek {

@@ -7,6 +7,7 @@
 #include "base/armor.h"
 #include "base/file.h"
 #include "core/status.h"
+#include "storage/kek/kek.h"
 
 namespace leafkeep {
 namespace {
@@ -28,6 +29,7 @@ absl::Status TokenPin::FollowFile() {
   const int64_t changed_at = fs::last_write_time(path_, ignored).time_since_epoch().count();
   if (changed_at == changed_at_) return absl::OkStatus();
 
+  RETURN_IF_ERROR(CheckPrivate(path_));
   const absl::StatusOr<Secret> file = ReadSecretFile(path_);
   if (!file.ok()) {
     return Error(Reason::kKekUnavailable, file.status().message(), ". Check pin-source in --kek.");

@@ -8,6 +8,7 @@ package(default_visibility = above())
 cc_library(
     name = "key_manager",
     srcs = [
+        "key_manager_confirm.cc",
         "key_manager_create.cc",
         "key_manager_lifecycle.cc",
         "key_manager_read.cc",
@@ -23,8 +24,15 @@ cc_library(
         "//storage/anchor",
         "//storage/custody:key_report",
         "//storage/custody:locked_version",
+        "//storage/custody:other_databases",
+        "//storage/records:approval_rows",
+        "//storage/records:event_rows",
+        "//storage/records:own_key_rows",
+        "//storage/tables:ledger_rows",
         "//storage/tables:settings_row",
+        "//storage/types:audit_event",
         "//storage/types:key_info",
+        "//storage/types:ledger_entry",
         "@deps//:absl",
     ],
 )

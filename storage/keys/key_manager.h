@@ -5,13 +5,16 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "absl/time/time.h"
 #include "storage/keys/new_key.h"
+#include "storage/types/audit_event.h"
 #include "storage/types/key_info.h"
+#include "storage/types/ledger_entry.h"
 
 namespace leafkeep {
 
@@ -28,6 +31,16 @@ struct Genuineness {
   bool valid = false;
   bool genuine = false;
   uint32_t version = 0;
+};
+
+// What a person must see before confirming a version. ConfirmKeyVersionResponse explains each
+// field.
+struct ConfirmationPlan {
+  VersionInfo version;
+  std::string stamps;
+  uint64_t next_leaf;
+  std::optional<LedgerEntry> last_signature;
+  std::optional<AuditEvent> last_event;
 };
 
 // Every call checks its arguments and blocks on the database. One that takes a `caller` is an act:
@@ -63,6 +76,12 @@ class KeyManager {
   absl::StatusOr<VersionInfo> Destroy(const VersionRef& ref, std::string_view caller);
   absl::StatusOr<VersionInfo> Advance(const VersionRef& ref, uint64_t next_leaf,
                                       std::string_view caller);
+
+  // Confirm takes the plan's stamps, and fails if the stores no longer have them.
+  absl::StatusOr<ConfirmationPlan> PlanConfirmation(const VersionRef& ref,
+                                                    std::optional<uint64_t> next_leaf);
+  absl::StatusOr<VersionInfo> Confirm(const VersionRef& ref, std::optional<uint64_t> next_leaf,
+                                      std::string_view stamps, std::string_view caller);
 
  private:
   Custody& custody_;

@@ -3,6 +3,7 @@
 #include "storage/acts/act.h"
 #include "storage/anchor/anchor.h"
 #include "storage/custody/key_report.h"
+#include "storage/custody/other_databases.h"
 #include "storage/keys/estimate.h"
 #include "storage/keys/key_manager.h"
 #include "storage/keys/new_version.h"
@@ -82,6 +83,8 @@ absl::Status AddKey(Custody& custody, const NewKey& key, std::optional<ImportedS
   subject.detail =
       absl::StrCat("algorithm=", subject.algorithm, " ", Describe(plan.settings), subject.detail);
 
+  // An import takes over the secret's mark, if there is one.
+  if (imported) RETURN_IF_ERROR(CheckNoOtherDatabase(custody));
   Act act(custody, key.name, imported ? "ImportKey" : "CreateKey", caller);
   sql::Transaction& transaction = act.transaction();
   RETURN_IF_ERROR(LockCreation(custody, transaction));

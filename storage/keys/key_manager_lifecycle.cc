@@ -7,6 +7,7 @@
 #include "storage/anchor/anchor.h"
 #include "storage/custody/key_report.h"
 #include "storage/custody/locked_version.h"
+#include "storage/custody/other_databases.h"
 #include "storage/keys/key_manager.h"
 #include "storage/keys/succession.h"
 #include "storage/tables/settings_row.h"
@@ -30,6 +31,7 @@ absl::Status ApproveAndApply(Act& act, LockedVersion& locked, const Change& chan
     if (!changes) return act.Begin();
     Subject subject = SubjectOf(locked.key());
     subject.detail = change.detail;
+    RETURN_IF_ERROR(BindIfUnconfirmed(locked, subject));
     RETURN_IF_ERROR(act.Approve(std::move(subject)));
   }
   RETURN_IF_ERROR(act.Begin());
@@ -49,10 +51,32 @@ absl::StatusOr<VersionInfo> Move(Custody& custody, const VersionRef& ref, std::s
   return RefreshVersion(custody, moved);
 }
 
-// An update needs approval if it lowers a limit, anchors the key, or lets it promote its
-// successors.
+// A limit counts from leaf 0 and can never rise. Where that is far from counting what the version
+// has signed here, it would take away leaves that nobody meant to give up.
+absl::Status CheckLimitFits(const VersionRow& row, uint64_t limit) {
+  if (limit >= row.leaf_limit || row.erased()) return absl::OkStatus();
+  if (row.range_end != 0 || row.elsewhere > 0) {
+    return Error(Reason::kBadRequest, Describe(row.ref),
+                 " shares its leaves with another site, so max_signatures cannot count this one's "
+                 "signatures. Use a reserve, or leaves_per_day in the policy.");
+  }
+  const uint64_t signed_here = row.next_leaf - std::min(row.skipped, row.next_leaf);
+  if (limit > row.next_leaf || signed_here >= limit || row.next_leaf >= row.end()) {
+    return absl::OkStatus();
+  }
+  return Error(Reason::kBadRequest, "max_signatures counts from leaf 0, and ", Describe(row.ref),
+               " has skipped ", row.skipped, " leaves, so ", limit,
+               " would leave it none for good. For that many signatures here, give ",
+               limit + row.skipped, ".");
+}
+
+// An update needs approval if it lowers a limit, anchors the key, lets it promote its successors,
+// or brings such a promotion forward.
 absl::Status ChangeKey(Custody& custody, const std::string& name, const KeySettings& changes,
                        std::string_view caller) {
+  if (changes.max_signatures.has_value() || changes.anchored == true) {
+    RETURN_IF_ERROR(CheckNoOtherDatabase(custody));
+  }
   Act act(custody, name, "UpdateKey", caller);
   ASSIGN_OR_RETURN(const std::vector<VersionRow> rows, LockKey(act.transaction(), name));
   const VersionRow& oldest = rows.front();
@@ -61,6 +85,7 @@ absl::Status ChangeKey(Custody& custody, const std::string& name, const KeySetti
                    ChangeSettings(oldest.settings, changes, algorithm->info()));
 
   bool guarded = settings.max_signatures != oldest.settings.max_signatures;
+  guarded |= *settings.auto_promote && *settings.reserve > *oldest.settings.reserve;
   const bool anchors = changes.anchored == true;
   if (anchors && custody.anchor == nullptr) return NoAnchor();
   std::list<LockedVersion> moved;
@@ -71,7 +96,8 @@ absl::Status ChangeKey(Custody& custody, const std::string& name, const KeySetti
                      LockedVersion::Lock(custody, act.transaction(), row.ref));
     // The settings have no tag, so it is the version that tells whether anything would change.
     guarded |= locked.row().leaf_limit > changes.max_signatures.value_or(kMaxCapacity);
-    if (anchors) RETURN_IF_ERROR(locked.Reconcile());
+    RETURN_IF_ERROR(locked.Reconcile());
+    RETURN_IF_ERROR(CheckLimitFits(locked.row(), changes.max_signatures.value_or(kMaxCapacity)));
     guarded |= anchors && !locked.state().mark.anchored && !locked.row().erased();
     moved.push_back(std::move(locked));
   }
@@ -81,10 +107,15 @@ absl::Status ChangeKey(Custody& custody, const std::string& name, const KeySetti
     turns_on = !approved || !*oldest.settings.auto_promote;
   }
   if (act.approvals_needed() > 0 && (guarded || turns_on)) {
-    RETURN_IF_ERROR(act.Approve({.ref = {name},
-                                 .fingerprint = oldest.fingerprint,
-                                 .algorithm = algorithm->info().name,
-                                 .detail = Describe(changes)}));
+    // The reserve says when a promotion is due, so those who turn that on agree to it too.
+    KeySettings agreed = changes;
+    if (turns_on && *settings.reserve > 0) agreed.reserve = settings.reserve;
+    Subject subject{.ref = {name},
+                    .fingerprint = oldest.fingerprint,
+                    .algorithm = algorithm->info().name,
+                    .detail = Describe(agreed)};
+    for (const LockedVersion& locked : moved) RETURN_IF_ERROR(BindIfUnconfirmed(locked, subject));
+    RETURN_IF_ERROR(act.Approve(std::move(subject)));
   }
 
   RETURN_IF_ERROR(act.Begin());
@@ -124,7 +155,9 @@ absl::StatusOr<VersionInfo> KeyManager::Promote(const VersionRef& ref, std::stri
     RETURN_IF_ERROR(locked.Reconcile());
     RETURN_IF_ERROR(locked.row().CheckEnabled());
     if (act.approvals_needed() > 0 && !locked.row().primary()) {
-      RETURN_IF_ERROR(act.Approve(SubjectOf(locked.key())));
+      Subject subject = SubjectOf(locked.key());
+      RETURN_IF_ERROR(BindIfUnconfirmed(locked, subject));
+      RETURN_IF_ERROR(act.Approve(std::move(subject)));
     }
     RETURN_IF_ERROR(act.Begin());
     RETURN_IF_ERROR(act.Commit(locked, "", {MakePrimary(chosen)}));
@@ -142,11 +175,13 @@ absl::StatusOr<VersionInfo> KeyManager::Enable(const VersionRef& ref, std::strin
 }
 
 absl::StatusOr<VersionInfo> KeyManager::Destroy(const VersionRef& ref, std::string_view caller) {
+  RETURN_IF_ERROR(CheckNoOtherDatabase(custody_));
   return Move(custody_, ref, caller, {"DestroyKeyVersion", moves::Destroy});
 }
 
 absl::StatusOr<VersionInfo> KeyManager::Advance(const VersionRef& ref, uint64_t next_leaf,
                                                 std::string_view caller) {
+  RETURN_IF_ERROR(CheckNoOtherDatabase(custody_));
   const auto advance = [&](VersionState& version) { return moves::Advance(version, next_leaf); };
   ASSIGN_OR_RETURN(VersionInfo version,
                    Move(custody_, ref, caller,

@@ -43,6 +43,15 @@ absl::StatusOr<ImportRange> SafeRangeOf(const Algorithm& algorithm, const Import
                            .has_last_signature = !source.last_signature.empty()});
 }
 
+absl::Status CheckLimitLeavesAny(const Standing& row, const KeySettings& settings) {
+  if (row.next_leaf < settings.max_signatures.value_or(UINT64_MAX)) return absl::OkStatus();
+  return Error(Reason::kBadRequest,
+               "max_signatures counts from leaf 0, and this key goes on at leaf ", row.next_leaf,
+               ", so ", *settings.max_signatures,
+               " would leave it none for good. For that many more, give ",
+               row.next_leaf + *settings.max_signatures, ".");
+}
+
 // A received version keeps its number, unless that means another key here.
 absl::StatusOr<uint32_t> NumberFor(Custody& custody, sql::Transaction& transaction,
                                    const VersionSecrets& secrets, uint32_t wanted) {
@@ -129,9 +138,13 @@ absl::StatusOr<LockedVersion> AddVersion(Custody& custody, Act& act, const std::
 
   ASSIGN_OR_RETURN(LockedVersion locked,
                    LockedVersion::Of(custody, transaction, ParseVersion(results.back()[0]), key));
+  ASSIGN_OR_RETURN(const MarkTable lost,
+                   ParseLostMarks(transaction.Run(SelectLostMarks(secrets.fingerprint))));
   RETURN_IF_ERROR(act.Begin());
   RETURN_IF_ERROR(locked.Apply([&](VersionState& version) {
+    for (const auto& [fingerprint, noted] : lost) moves::Recall(version.mark, noted);
     RETURN_IF_ERROR(moves::Admit(version, range.first_leaf));
+    RETURN_IF_ERROR(CheckLimitLeavesAny(version.row, settings));
     return *settings.anchored ? moves::Anchor(version) : absl::OkStatus();
   }));
   return locked;

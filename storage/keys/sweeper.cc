@@ -26,13 +26,6 @@ constexpr absl::Duration kSuccessionWait = absl::Seconds(1);
 
 }  // namespace
 
-// What a sweep reads from the database, before it reads the witness.
-struct Sweeper::Start {
-  absl::Time now;                      // By the database's clock.
-  std::optional<absl::Time> previous;  // When the sweep before it began, on any replica.
-  std::vector<VersionRow> rows;
-};
-
 void Sweeper::Run() {
   SetThreadName("lk-sweeper");
   using Clock = std::chrono::steady_clock;
@@ -58,40 +51,38 @@ absl::StatusOr<Pairing> Sweeper::ReadPairing() {
   return ParsePairing(custody_.database.Run(SelectPairing()));
 }
 
-absl::StatusOr<Sweeper::Start> Sweeper::ReadDatabase() {
+absl::StatusOr<std::vector<VersionRow>> Sweeper::ReadDatabase() {
   ASSIGN_OR_RETURN(pairing_, ReadPairing());
-  ASSIGN_OR_RETURN(const sql::Result times, custody_.database.Run(SelectSweepTimes()));
-  ASSIGN_OR_RETURN(std::vector<VersionRow> rows, ReadEveryVersion(custody_.database));
-  sql::Row row = times[0];
-  return Start{row.NextTime(), row.NextOptionalTime(), std::move(rows)};
+  return ReadEveryVersion(custody_.database);
 }
 
 absl::Status Sweeper::Sweep() {
   const uint64_t ticket = custody_.catalog.Ticket();
-  absl::StatusOr<Start> start = ReadDatabase();
+  absl::StatusOr<std::vector<VersionRow>> rows = ReadDatabase();
   absl::StatusOr<Inventory> inventory = Inventory::Read(*custody_.witness);
-  if (!start.ok() || !inventory.ok()) return Record(start.status(), inventory.status());
+  if (!rows.ok() || !inventory.ok()) return Record(rows.status(), inventory.status());
 
-  const absl::Status paired = KeepPaired(custody_.database, *custody_.witness);
-  if (ReasonOf(paired) == Reason::kWitnessBehind) {
-    custody_.catalog.ReplaceAll(Report(custody_, start->rows, paired), ticket);
+  const absl::StatusOr<WitnessId> witness = KeepPaired(custody_.database, *custody_.witness);
+  if (ReasonOf(witness.status()) == Reason::kWitnessBehind) {
+    custody_.catalog.ReplaceAll(Report(custody_, *rows, witness.status()), ticket);
   }
-  const absl::StatusOr<bool> counts = paired.ok() ? TendAll(*start, *inventory) : paired;
+  const absl::StatusOr<bool> counts =
+      witness.ok() ? TendAll(*rows, *inventory, *witness) : witness.status();
   RETURN_IF_ERROR(custody_.CheckRunning());
   if (ReasonOf(counts.status()) == Reason::kDatabaseUnavailable) {
     return Record(counts.status(), absl::OkStatus());
   }
   if (!counts.ok()) return Record(absl::OkStatus(), counts.status());
 
-  std::vector<Mark> marks;
-  marks.reserve(start->rows.size());
-  for (const VersionRow& row : start->rows) marks.push_back(inventory->marks[row.fingerprint]);
-  DropDestroyed(start->rows);
-  custody_.catalog.ReplaceAll(Report(custody_, start->rows, marks), ticket);
+  WitnessMarks marks{*witness};
+  for (const VersionRow& row : *rows) marks.of_rows.push_back(inventory->marks[row.fingerprint]);
+  DropDestroyed(*rows);
+  custody_.catalog.ReplaceAll(Report(custody_, *rows, std::move(marks)), ticket);
   return Record(absl::OkStatus(), absl::OkStatus(), *counts);
 }
 
-absl::StatusOr<bool> Sweeper::TendAll(Start& start, Inventory& inventory) {
+absl::StatusOr<bool> Sweeper::TendAll(std::span<VersionRow> rows, Inventory& inventory,
+                                      WitnessId witness) {
   const auto succeeded = [&](const VersionRef& ref, const absl::Status& status) {
     if (!status.ok()) custody_.observer.Report(Event::kBackgroundFailed, ref, status.message());
     return status.ok();
@@ -107,17 +98,12 @@ absl::StatusOr<bool> Sweeper::TendAll(Start& start, Inventory& inventory) {
   };
 
   bool tended_all = true;
-  bool noted_all = true;
-  std::vector<VersionRow>& rows = start.rows;
   for (size_t i = 0; i < rows.size(); ++i) {
     RETURN_IF_ERROR(custody_.CheckRunning());
     VersionRow& row = rows[i];
-    const absl::Status tending = within_patience([&] { return Tend(row, inventory); });
+    const absl::Status tending = within_patience([&] { return Tend(row, inventory, witness); });
     const bool tended = succeeded(row.ref, tending);
     tended_all &= tended;
-    noted_all &= succeeded(row.ref, within_patience([&] {
-                             return NoteStep(start, row, inventory.marks[row.fingerprint], tended);
-                           }));
 
     // A busy key may only have lost the race for its lock, and is the one that needs a successor.
     if (!tended && !IsHeld(tending)) continue;
@@ -127,20 +113,17 @@ absl::StatusOr<bool> Sweeper::TendAll(Start& start, Inventory& inventory) {
   }
   succeeded({}, custody_.database.RunLightly(RedateQuotas()).status());
   succeeded({}, CountWaitingApprovals(custody_));
-  noted_all &= succeeded({}, NoteLost(rows, inventory));
-  if (!noted_all) return false;
-
-  const absl::StatusOr<sql::Result> written =
-      custody_.database.Run(UpdateSweepTime(start.now, start.previous));
-  return succeeded({}, written.status()) && tended_all;
+  return succeeded({}, NoteLost(rows, inventory)) && tended_all;
 }
 
-absl::Status Sweeper::Tend(VersionRow& row, Inventory& inventory) {
+absl::Status Sweeper::Tend(VersionRow& row, Inventory& inventory, WitnessId witness) {
   Mark& mark = inventory.marks[row.fingerprint];
-  VersionState seen{row.standing(), mark, mark.binding, custody_.memory.Of(row.fingerprint)};
+  VersionState seen = Glance(custody_, row, mark, witness);
+  seen.remembered = custody_.memory.Of(row.fingerprint);
   const bool lacks_number = row.generated() && !inventory.numbers.contains(row.ref);
   // Often only a batch that was under way, which the lock waits out.
   if (!row.tagged() || lacks_number || !moves::InStep(seen)) {
+    const bool was_open = custody_.versions.Holds(row.id);
     sql::Transaction transaction(custody_.database);
     ASSIGN_OR_RETURN(const sql::Result current, transaction.Run(LockVersion(row.id)));
     if (current.empty()) return absl::OkStatus();
@@ -151,7 +134,7 @@ absl::Status Sweeper::Tend(VersionRow& row, Inventory& inventory) {
           custody_.witness->ClaimNumber(locked.row().ref, locked.key().fingerprint).status());
     }
     RETURN_IF_ERROR(locked.CatchUp());
-    if (!row.tagged()) {  // An upgrade must not leave every secret in memory.
+    if (!was_open) {  // A restart or an upgrade must not leave every secret in memory.
       custody_.versions.EvictIf(
           [&](const OpenVersion& key) { return key.id == row.id && !key.halted; });
     }
@@ -162,15 +145,17 @@ absl::Status Sweeper::Tend(VersionRow& row, Inventory& inventory) {
   if (!row.generated()) return absl::OkStatus();
 
   if (const absl::Status status = moves::CheckMark(seen); !status.ok()) {
-    if (behind_.insert(row.id).second) {
-      custody_.observer.Report(Event::kWitnessBehind, row.ref, status.message());
+    if (ReasonOf(std::exchange(stopped_[row.id], status)) != ReasonOf(status)) {
+      const bool behind = ReasonOf(status) == Reason::kWitnessBehind;
+      custody_.observer.Report(behind ? Event::kWitnessBehind : Event::kKeyUnconfirmed, row.ref,
+                               status.message());
     }
     return absl::OkStatus();
   }
-  behind_.erase(row.id);
+  stopped_.erase(row.id);
   if (mark.last_grant == 0) return absl::OkStatus();
   return custody_.witness->Update(row.fingerprint, [&](Mark& current) {
-    moves::Confirm(current, row.next_leaf);
+    moves::NoteCommitted(current, row.next_leaf);
     return absl::OkStatus();
   });
 }
@@ -188,36 +173,28 @@ absl::Status Sweeper::TendSuccession(const VersionRow& row, bool newest) {
   return RefreshKey(custody_, row.ref.key).status();
 }
 
-// Leaves for a later reseed what it must know of a row that is out of step. This needs no KEK,
-// since a missing one may be the cause.
-absl::Status Sweeper::NoteStep(const Start& start, const VersionRow& row, const Mark& mark,
-                               bool tended) {
-  std::optional<absl::Time> in_step_at;
-  uint64_t witnessed = 0;
-  if (row.generated() && (!tended || behind_.contains(row.id))) {
-    in_step_at = row.in_step_at.value_or(start.previous.value_or(absl::UnixEpoch()));
-    witnessed = std::max(row.witnessed_leaf, mark.next_leaf);
-  }
-  if (in_step_at == row.in_step_at && witnessed == row.witnessed_leaf) return absl::OkStatus();
-  return sql::Transaction(custody_.database)
-      .Commit({UpdateInStep(row.id, in_step_at, witnessed)})
-      .status();
-}
-
+// What only the witness knows is copied to the database, so that it outlasts a reseed.
 absl::Status Sweeper::NoteLost(std::span<const VersionRow> rows, const Inventory& inventory) {
-  VersionNumbers unheld = inventory.numbers;
+  VersionNumbers numbers = inventory.numbers;
+  MarkTable marks = inventory.marks;
+  std::erase_if(marks, [](const auto& entry) { return !entry.second.generated(); });
+  for (const auto& [ref, fingerprint] : numbers) marks.try_emplace(fingerprint);
   for (const VersionRow& row : rows) {
-    if (row.generated()) unheld.erase(row.ref);
+    if (!row.generated()) continue;
+    numbers.erase(row.ref);
+    marks.erase(row.fingerprint);
   }
-  if (!unheld.empty()) {
-    RETURN_IF_ERROR(
-        sql::Transaction(custody_.database).Commit({InsertLostNumbers(unheld)}).status());
+  if (!numbers.empty() || !marks.empty()) {
+    RETURN_IF_ERROR(sql::Transaction(custody_.database)
+                        .Commit({InsertLostNumbers(numbers), SaveLostMarks(marks)})
+                        .status());
   }
 
   ASSIGN_OR_RETURN(const std::vector<LostVersion> lost,
                    FindLostVersions(custody_.database, inventory));
   const std::set<Digest> reported = std::exchange(lost_, {});
   for (const LostVersion& version : lost) {
+    if (version.mark.written_off) continue;
     if (lost_.insert(version.fingerprint).second && !reported.contains(version.fingerprint)) {
       custody_.observer.Report(Event::kRollbackSeen, version.ref, version.Problem());
     }

@@ -4,6 +4,7 @@
 #define LEAFKEEP_STORAGE_KEYS_SWEEPER_H_
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <set>
 #include <span>
@@ -29,16 +30,13 @@ class Sweeper {
   void Run();
 
  private:
-  struct Start;
-
   absl::StatusOr<Pairing> ReadPairing();
-  absl::StatusOr<Start> ReadDatabase();
+  absl::StatusOr<std::vector<VersionRow>> ReadDatabase();
   // Returns whether every row has all that its mark knows.
-  absl::StatusOr<bool> TendAll(Start& start, Inventory& inventory);
+  absl::StatusOr<bool> TendAll(std::span<VersionRow> rows, Inventory& inventory, WitnessId witness);
   // Leaves in `row` and `inventory` what the stores hold afterwards.
-  absl::Status Tend(VersionRow& row, Inventory& inventory);
+  absl::Status Tend(VersionRow& row, Inventory& inventory, WitnessId witness);
   absl::Status TendSuccession(const VersionRow& row, bool newest);
-  absl::Status NoteStep(const Start& start, const VersionRow& row, const Mark& mark, bool tended);
   absl::Status NoteLost(std::span<const VersionRow> rows, const Inventory& inventory);
   void DropDestroyed(std::span<const VersionRow> rows);
   absl::Status Record(const absl::Status& database, const absl::Status& witness,
@@ -48,7 +46,7 @@ class Sweeper {
   StoreHealth found_;
   std::optional<Pairing> pairing_;  // As the latest sweep read it.
   // What was reported, so that it is reported once: versions by id, and lost ones by fingerprint.
-  std::set<int64_t> behind_;
+  std::map<int64_t, absl::Status> stopped_;
   std::set<Digest> lost_;
 };
 

@@ -95,6 +95,7 @@ cc_library(
         "//storage/custody",
         "//storage/custody:installation",
         "//storage/custody:locked_version",
+        "//storage/postgres:migrations",
         "//storage/rules:breaker",
         "//storage/tables:ledger_rows",
         "//storage/tables:version_row",

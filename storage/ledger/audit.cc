@@ -14,6 +14,7 @@ namespace leafkeep {
 namespace {
 
 constexpr size_t kCheckedPerPage = 10'000;
+constexpr size_t kMostUnrecorded = 10'000;
 constexpr uint64_t kSearchedPerPage = 250'000;  // A fraction of a second, for a shared thread.
 
 struct Opened {
@@ -47,7 +48,9 @@ absl::StatusOr<LedgerCheck> CheckAbsent(Custody& custody, const VersionRef& ref,
     if (version.ref.key != ref.key || version.ref.version < ref.version) continue;
     if (version.ref != ref && ref.version != 0) return NoLedger(ref);
     if (version.ref != ref && !absl::IsNotFound(absence)) break;
-    return LedgerCheck{.version = version.ref.version, .problems = {version.Problem()}};
+    LedgerCheck check{.version = version.ref.version};
+    (version.mark.written_off ? check.written_off : check.problems).push_back(version.Problem());
+    return check;
   }
   return absence;
 }
@@ -106,10 +109,11 @@ void Count(const LedgerEntry& entry, LedgerCheck& check) {
   } else {
     check.skipped_leaves += entry.span;
   }
-  if (!entry.IsOpenLoss()) return;
-  check.problems.push_back(absl::StrCat("leaves ", entry.leaf, " to ", entry.leaf + entry.span - 1,
-                                        " have no record, and may have signed: the database went "
-                                        "back, as in a restore"));
+  if (!entry.tag_valid || entry.kind != EntryKind::kLost) return;
+  (entry.IsOpenLoss() ? check.problems : check.written_off)
+      .push_back(absl::StrCat(DescribeLeaves(entry.leaf, entry.leaf + entry.span),
+                              " have no record, and may have signed: the database went back, as in "
+                              "a restore"));
 }
 
 // Where the entries before `from` end. Asking again at each page allows for a prune in between.
@@ -138,7 +142,7 @@ absl::Status CheckEnd(Custody& custody, const OpenVersion& key, LedgerCheck& che
   absl::Status status = locked.ok() ? locked->CatchUp() : locked.status();
   if (status.ok()) {
     for (const Gap& gap : locked->state().gaps) Count(EntryFor(gap, ""), check);
-    status = moves::CheckMark(locked->state());
+    status = moves::CheckAgreement(locked->state());
   }
   if (ReasonOf(status) != Reason::kWitnessBehind && !absl::IsDataLoss(status)) return status;
   check.problems.emplace_back(status.message());
@@ -185,6 +189,11 @@ absl::StatusOr<LedgerPage> Audit::Search(const VersionRef& ref, uint64_t from, s
     page.next = next[0].NextOptional();
   }
   std::erase_if(page.entries, [&](const LedgerEntry& entry) { return !Meets(entry, recorded); });
+  if (from == 0) {
+    ASSIGN_OR_RETURN(const sql::Result unrecorded,
+                     custody_.database.Run(SelectUnrecorded(key, kMostUnrecorded)));
+    page.unrecorded = ParseEntries(key, unrecorded);
+  }
   return page;
 }
 
@@ -219,7 +228,8 @@ absl::StatusOr<std::vector<Audit::Loss>> Audit::LostVersions() {
   ASSIGN_OR_RETURN(const std::vector<LostVersion> lost, FindLostVersions(custody_));
   std::vector<Loss> losses;
   losses.reserve(lost.size());
-  for (const LostVersion& version : lost) losses.push_back({version.ref, version.Problem()});
+  for (const LostVersion& version : lost)
+    losses.push_back({version.ref, version.Problem(), version.mark.written_off});
   return losses;
 }
 

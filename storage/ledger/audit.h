@@ -22,6 +22,9 @@ struct LedgerPage {
   std::vector<LedgerEntry> entries;
   std::optional<uint64_t> next;       // Where the next page starts, if there is one.
   std::vector<LedgerEntry> received;  // From List, on the first page.
+  // From Search, on the first page: the lost and the pruned entries, which hide what they stand
+  // for.
+  std::vector<LedgerEntry> unrecorded;
 };
 
 struct LedgerCheck {
@@ -32,6 +35,7 @@ struct LedgerCheck {
   uint64_t pruned_leaves = 0;
   uint64_t elsewhere_leaves = 0;
   std::vector<std::string> problems;
+  std::vector<std::string> written_off;
   std::optional<uint64_t> next;
 };
 
@@ -52,10 +56,11 @@ class Audit {
   // database has lost none, nor the version itself.
   absl::StatusOr<LedgerCheck> Check(const VersionRef& ref, uint64_t from);
 
-  // A problem for each version, of any key, that the database has lost.
+  // Each version, of any key, that the database has lost.
   struct Loss {
     VersionRef ref;  // No name if it was lost before the witness kept them.
     std::string problem;
+    bool written_off;
   };
   absl::StatusOr<std::vector<Loss>> LostVersions();
 

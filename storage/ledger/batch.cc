@@ -8,6 +8,7 @@
 #include "storage/acts/approval_gate.h"
 #include "storage/custody/installation.h"
 #include "storage/custody/locked_version.h"
+#include "storage/postgres/migrations.h"
 #include "storage/tables/ledger_rows.h"
 #include "storage/tables/version_row.h"
 
@@ -39,9 +40,9 @@ absl::StatusOr<Snapshot> LockAndRead(sql::Transaction& transaction, const OpenVe
     }
     if (claim.leaves_per_day.has_value()) limited.insert(claim.caller);
   }
-  std::vector<sql::Statement> reads = {{"SELECT * FROM lock_for_batch($1, $2)",
+  std::vector<sql::Statement> reads = {{"SELECT * FROM begin_batch($1, $2)",
                                         {key.id, sql::Param::Array(retry_keys)},
-                                        "lock_for_batch"}};
+                                        "begin_batch"}};
   if (!limited.empty()) reads.push_back(LockQuotas(key.ref.key, limited));
   ASSIGN_OR_RETURN(const std::vector<sql::Result> results, transaction.RunAll(std::move(reads)));
 
@@ -53,6 +54,7 @@ absl::StatusOr<Snapshot> LockAndRead(sql::Transaction& transaction, const OpenVe
   sql::Row row = results[0][0];
   snapshot.row = NextVersion(row);
   snapshot.witness = row.Next();
+  RETURN_IF_ERROR(CheckKnownDatabaseSchema(row.Next()));
   if (!limited.empty()) snapshot.quotas = ParseQuotas(results.back());
   if (const bool has_retries = row.Next<bool>(); has_retries) {
     ASSIGN_OR_RETURN(const sql::Result earlier,
@@ -110,7 +112,7 @@ class Attempt {
     result.row.next_leaf = allotment.next_leaf();
     const size_t count = allotment.fresh().size();
     if (count > 0 && row.tagged() &&
-        moves::MayAskForGrant(row, custody_.memory.Of(key_->fingerprint))) {
+        moves::MayAskForGrant(row, snapshot.witness, custody_.memory.Of(key_->fingerprint))) {
       const Breaker::Batch batch{row.id, row.next_leaf, count};
       RETURN_IF_ERROR(breaker_.Check(batch, std::chrono::steady_clock::now()));
       ASSIGN_OR_RETURN(const bool spent, Spend(snapshot.witness, batch, allotment, result.row));
@@ -202,7 +204,7 @@ absl::StatusOr<BatchResult> CommitBatch(Custody& custody,
   int late = 0;
   for (int i = 0; i < kMaxAttempts; ++i) {
     // There is no grant while a restored database names an earlier witness.
-    if (i > 0) RETURN_IF_ERROR(KeepPaired(custody.database, *custody.witness));
+    if (i > 0) RETURN_IF_ERROR(KeepPaired(custody.database, *custody.witness).status());
     Attempt attempt(custody, key, breaker);
     ASSIGN_OR_RETURN(std::optional<BatchResult> result, attempt.Run(must_be_primary, claims));
     if (result.has_value()) return *std::move(result);

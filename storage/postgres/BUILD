@@ -27,6 +27,7 @@ cc_library(
         "pool.h",
     ],
     deps = [
+        ":conninfo",
         ":remedies",
         ":sql",
         "//base:lock_wait",
@@ -70,5 +71,16 @@ cc_test(
     deps = [
         ":sql",
         "@deps//:gtest_main",
+    ],
+)
+
+cc_library(
+    name = "conninfo",
+    srcs = ["conninfo.cc"],
+    hdrs = ["conninfo.h"],
+    deps = [
+        "//base:address",
+        "@deps//:absl",
+        "@deps//:libpq",
     ],
 )

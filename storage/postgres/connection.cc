@@ -10,6 +10,7 @@
 
 #include "absl/strings/ascii.h"
 #include "base/lock_wait.h"
+#include "storage/postgres/conninfo.h"
 #include "storage/postgres/remedies.h"
 
 namespace leafkeep::sql {
@@ -70,11 +71,15 @@ absl::StatusOr<std::unique_ptr<Connection>> Connection::Open(const Server& serve
   // What `dbname` expands to overrides the settings before it.
   const std::string seconds =
       absl::StrCat(std::max<int64_t>(2, absl::ToInt64Seconds(server.stall_timeout)));
-  const std::array<const char*, 5> names = {"connect_timeout", "target_session_attrs",
-                                            "fallback_application_name", "dbname", nullptr};
-  const std::array<const char*, 5> values = {UnlessSet("PGCONNECT_TIMEOUT", seconds.c_str()),
+  const std::array<const char*, 6> names = {"connect_timeout", "target_session_attrs",
+                                            "sslmode",         "fallback_application_name",
+                                            "dbname",          nullptr};
+  const std::array<const char*, 6> values = {UnlessSet("PGCONNECT_TIMEOUT", seconds.c_str()),
                                              UnlessSet("PGTARGETSESSIONATTRS", "read-write"),
-                                             "leafkeepd", server.conninfo.c_str(), nullptr};
+                                             DefaultSslMode(server.conninfo),
+                                             "leafkeepd",
+                                             server.conninfo.c_str(),
+                                             nullptr};
   PGconn* raw = PQconnectdbParams(names.data(), values.data(), /*expand_dbname=*/1);
   std::unique_ptr<Connection> connection(new Connection(server, raw));
   if (PQstatus(raw) != CONNECTION_OK || PQsetnonblocking(raw, 1) != 0 ||

@@ -14,21 +14,20 @@ constexpr std::string_view kWitnessScripts[] = {
 #include "storage/schema/witness.inc"
 };
 
-absl::Status CheckKnown(std::string_view role, uint64_t applied, size_t known) {
+absl::Status CheckKnown(Reason reason, std::string_view role, uint64_t applied, size_t known) {
   if (applied <= known) return absl::OkStatus();
-  return absl::FailedPreconditionError(absl::StrCat("the ", role, " has schema version ", applied,
-                                                    ", which is newer than this leafkeepd's ",
-                                                    known, ". Run a newer release."));
+  return Error(reason, "the ", role, " has schema version ", applied,
+               ", which is newer than this leafkeepd's ", known, ". Run a newer release.");
 }
 
 absl::StatusOr<uint64_t> DatabaseSchema(sql::Pool& pool) {
-  ASSIGN_OR_RETURN(const sql::Result newest,
-                   pool.Run({"SELECT max(version) FROM database_migration"}));
+  ASSIGN_OR_RETURN(const sql::Result newest, pool.Run(SelectSchemaNumber()));
   return newest[0].Next();
 }
 
 absl::Status Migrate(sql::Pool& pool, std::string_view role,
-                     std::span<const std::string_view> scripts) {
+                     std::span<const std::string_view> scripts,
+                     absl::Status (*check_known)(uint64_t)) {
   const std::string table = absl::StrCat(role, "_migration");
   sql::Transaction transaction(pool, sql::Length::kLong);
   ASSIGN_OR_RETURN(const auto found,
@@ -45,7 +44,7 @@ absl::Status Migrate(sql::Pool& pool, std::string_view role,
   ASSIGN_OR_RETURN(const sql::Result newest,
                    transaction.Run({absl::StrCat("SELECT max(version) FROM ", table)}));
   const uint64_t applied = newest[0].Next();
-  RETURN_IF_ERROR(CheckKnown(role, applied, scripts.size()));
+  RETURN_IF_ERROR(check_known(applied));
 
   std::vector<sql::Statement> pending;
   for (uint64_t version = applied + 1; version <= scripts.size(); ++version) {
@@ -59,16 +58,30 @@ absl::Status Migrate(sql::Pool& pool, std::string_view role,
 }  // namespace
 
 absl::Status MigrateDatabase(sql::Pool& pool) {
-  return Migrate(pool, "database", kDatabaseScripts);
+  return Migrate(pool, "database", kDatabaseScripts, CheckKnownDatabaseSchema);
 }
 
-absl::Status MigrateWitness(sql::Pool& pool) { return Migrate(pool, "witness", kWitnessScripts); }
+absl::Status MigrateWitness(sql::Pool& pool) {
+  return Migrate(pool, "witness", kWitnessScripts, CheckKnownWitnessSchema);
+}
+
+absl::Status CheckKnownDatabaseSchema(uint64_t applied) {
+  return CheckKnown(Reason::kDatabaseUnavailable, "database", applied, std::size(kDatabaseScripts));
+}
+
+absl::Status CheckKnownWitnessSchema(uint64_t applied) {
+  return CheckKnown(Reason::kWitnessUnavailable, "witness", applied, WitnessSchema());
+}
+
+sql::Statement SelectSchemaNumber() { return {"SELECT max(version) FROM database_migration"}; }
+
+uint64_t WitnessSchema() { return std::size(kWitnessScripts); }
 
 absl::Status CheckDatabaseSchema(sql::Pool& pool) {
   ASSIGN_OR_RETURN(const bool exists, pool.HasTable("database_migration"));
   if (!exists) return absl::OkStatus();
   ASSIGN_OR_RETURN(const uint64_t applied, DatabaseSchema(pool));
-  return CheckKnown("database", applied, std::size(kDatabaseScripts));
+  return CheckKnownDatabaseSchema(applied);
 }
 
 absl::StatusOr<bool> IsDatabaseCurrent(sql::Pool& pool) {

@@ -11,6 +11,13 @@ namespace leafkeep {
 absl::Status MigrateDatabase(sql::Pool& pool);
 absl::Status MigrateWitness(sql::Pool& pool);
 
+// These refuse a newer schema, given its number. A later release may migrate the stores at any
+// time, so whatever changes them reads that number too.
+absl::Status CheckKnownDatabaseSchema(uint64_t applied);
+absl::Status CheckKnownWitnessSchema(uint64_t applied);
+sql::Statement SelectSchemaNumber();  // The database's.
+uint64_t WitnessSchema();             // This release's.
+
 // Only refuses a newer schema, whose tables this release must not try to read.
 absl::Status CheckDatabaseSchema(sql::Pool& pool);
 

@@ -33,6 +33,12 @@ std::string_view RemedyForRefusal(std::string_view message) {
     return "Let this role connect from this machine, in the server's pg_hba.conf.";
   }
   if (says("password")) return "Check the role's name, and its password in PGPASSFILE.";
+  if (says("certificate") || says("does not support SSL")) {
+    return "Unless you set sslmode, a server on the network must show a certificate for its host "
+           "name. Name its CA with sslrootcert=FILE in the connection string or with "
+           "PGSSLROOTCERT; "
+           "sslrootcert=system trusts the public CAs.";
+  }
   if (says("too many") || says("connection slots")) {
     return "Raise the server's max_connections, or the role's limit.";
   }

@@ -38,6 +38,13 @@ sql::Statement SelectLastEventOf(std::string_view method) {
           {method}};
 }
 
+sql::Statement SelectLastActOn(const VersionRef& ref) {
+  return {"SELECT " + kColumns +
+              " FROM event WHERE name = $1 AND version IN (0, $2)"
+              " AND (approval_id = 0 OR approvers <> '') ORDER BY number DESC LIMIT 1",
+          {ref.key, ref.version}};
+}
+
 std::vector<AuditEvent> ParseEvents(const Tagger& tagger, const sql::Result& selected) {
   std::vector<AuditEvent> events(selected.size());
   for (int i = 0; i < selected.size(); ++i) {

@@ -21,6 +21,8 @@ sql::Statement SelectLastEventNumber();
 // Up to `count` events in order, from the first whose number is above `after`.
 sql::Statement SelectEvents(uint64_t after, size_t count);
 sql::Statement SelectLastEventOf(std::string_view method);
+// On the version or its whole key. Asking for approval and giving it do not count.
+sql::Statement SelectLastActOn(const VersionRef& ref);
 
 // Sets each event's `tag_valid`.
 std::vector<AuditEvent> ParseEvents(const Tagger& tagger, const sql::Result& selected);

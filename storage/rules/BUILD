@@ -58,6 +58,7 @@ exports_files(
         "mark_moves.cc",
         "pairing.cc",
         "range_moves.cc",
+        "shadow_moves.cc",
     ],
     visibility = ["//tests/model:__pkg__"],
 )
@@ -85,6 +86,13 @@ cc_library(
 cc_library(
     name = "anchor_moves",
     hdrs = ["anchor_moves.h"],
+    deps = [":mark_moves"],
+)
+
+cc_library(
+    name = "shadow_moves",
+    srcs = ["shadow_moves.cc"],
+    hdrs = ["shadow_moves.h"],
     deps = [":mark_moves"],
 )
 

@@ -2,6 +2,7 @@
 //
 // Each leaf of an anchored version that has been released is below its ceiling. So a mark that went
 // back with its disk is brought forward again, and its row then follows as after any restore.
+// That is why an anchored version needs no confirming.
 
 #ifndef LEAFKEEP_STORAGE_RULES_ANCHOR_MOVES_H_
 #define LEAFKEEP_STORAGE_RULES_ANCHOR_MOVES_H_

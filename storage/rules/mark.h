@@ -38,6 +38,10 @@ struct Mark {
   bool anchored = false;
   // The row of `attempt` has had a tag from the start, so one without has been edited.
   bool attempt_tagged = false;
+  // Where the latest further range begins, or 0.
+  uint64_t range_first = 0;
+  // Its stamp is valid: the witness has stayed up since this mark last held the true next leaf.
+  bool current = false;
 
   // Never stored. It is anchored, and this daemon has no TPM that knows it.
   bool adrift = false;

@@ -7,10 +7,25 @@ namespace {
 
 using enum KeyState;
 
+constexpr std::string_view kRunbook = "follow \"Unconfirmed keys\" in the runbook.";
+
 absl::Status Behind(const Standing& row, std::string_view finding) {
   return Error(Reason::kWitnessBehind, "the witness's mark for ", Describe(row.ref), " ", finding,
-               ", so it will not sign. Check --witness, then follow \"Lost witness\" in the "
-               "runbook before you run `leafkeepd reseed`.");
+               ", so it will not sign. Check --witness, then ", kRunbook);
+}
+
+std::string ConfirmCommand(const Standing& row) {
+  return absl::StrCat("`leafkeep key confirm ", row.ref.key, "`");
+}
+
+absl::Status Unconfirmed(const VersionState& version) {
+  const Mark& mark = version.mark;
+  return Error(
+      Reason::kKeyUnconfirmed, Describe(version.row.ref),
+      " may have signed more than its stores know: both were restarted, restored, copied, "
+      "reseeded or upgraded.",
+      mark.floor > mark.next_leaf ? absl::StrCat(" It had reached leaf ", mark.floor, ".") : "",
+      " It signs again once an administrator has run ", ConfirmCommand(version.row), ".");
 }
 
 absl::Status AlreadyHeld(std::string_view how) {
@@ -31,24 +46,40 @@ bool WasFinished(const VersionState& version) {
   return IsAttemptOf(version.mark, version.row) && version.mark.finished;
 }
 
-// All of CheckMark but the floor.
-absl::Status CheckCounter(const VersionState& version) {
+// Whether the mark is this version's at all. Only a reseed makes one that is.
+absl::Status CheckBelongs(const VersionState& version) {
   const Standing& row = version.row;
   const Mark& mark = version.mark;
   if (mark.condition == Mark::kMissing) return Behind(row, "is missing");
   if (mark.condition == Mark::kDamaged) return Behind(row, "is damaged");
   if (!mark.generated()) return Behind(row, "is from before the key was generated");
   if (HasAnotherKey(version)) return Behind(row, "belongs to another public key");
-  if (mark.adrift) {
-    return Error(
-        Reason::kWitnessBehind, Describe(row.ref),
-        " is anchored in a TPM, and there is no --anchor, or one that does not know it. So "
-        "it will not sign. Check --anchor, then follow \"Lost anchor\" in the runbook.");
-  }
+  if (!mark.adrift) return absl::OkStatus();
+  return Error(Reason::kWitnessBehind, Describe(row.ref),
+               " is anchored in a TPM, and there is no --anchor, or one that does not know it. So "
+               "it will not sign. Check --anchor, then ",
+               kRunbook);
+}
+
+absl::Status CheckCounter(const VersionState& version) {
+  RETURN_IF_ERROR(CheckBelongs(version));
+  const Standing& row = version.row;
+  const Mark& mark = version.mark;
   if (mark.range_end < row.range_end) return Behind(row, "is from before its latest range");
   if (mark.next_leaf >= row.next_leaf) return absl::OkStatus();
   return Behind(
       row, absl::StrCat("is at leaf ", mark.next_leaf, ", behind the database's ", row.next_leaf));
+}
+
+void SetCurrent(VersionState& version, bool current) {
+  version.mark.current = current;
+  version.row.stamped_beside = current ? version.witness : 0;
+}
+
+// Whatever its stamp says, a store that is below the floor does not hold the true next leaf.
+void DropRefutedStamps(VersionState& version) {
+  if (version.mark.next_leaf < version.mark.floor) version.mark.current = false;
+  if (version.row.next_leaf < version.mark.floor) version.row.stamped_beside = 0;
 }
 
 absl::Status CheckInUse(const Standing& row) {
@@ -82,11 +113,47 @@ void ReconcilePending(VersionState& version) {
     return;
   }
   if (WasFinished(version)) mark.leaf_limit = std::min(mark.leaf_limit, row.leaf_limit);
-  if (!mark.generated()) return;
-  // The secret has been a key, in a database that is gone.
-  row.leaf_limit = std::min(row.leaf_limit, mark.leaf_limit);
+  if (mark.generated()) {  // The secret has been a key, in a database that is gone.
+    row.leaf_limit = std::min(row.leaf_limit, mark.leaf_limit);
+    row.range_end = std::max(row.range_end, mark.range_end);
+    SkipTo(version, mark.next_leaf, Gap::kLost);
+  }
+  // A mark that is behind would go on to vouch for an older copy of this row.
+  const bool row_vouches = version.row_current() && mark.next_leaf >= row.next_leaf;
+  if (mark.current || row_vouches) SetCurrent(version, true);
+  // A pending row has no state in which to keep a disabling.
+  if (mark.state > kEnabled) row.stamped_beside = 0;
+  DropRefutedStamps(version);
+}
+
+// Takes the row up to its mark, and says of the leaves in between how they were spent.
+void CatchUp(VersionState& version) {
+  Standing& row = version.row;
+  const Mark& mark = version.mark;
+  const bool one_move =
+      row.next_leaf + mark.last_grant >= mark.next_leaf && row.next_leaf >= version.remembered;
+  if (one_move && mark.range_end > row.range_end && mark.next_leaf == mark.range_first) {
+    SkipTo(version, std::min(mark.range_first, row.range_end), Gap::kGivenUp);
+    SkipTo(version, mark.range_first, Gap::kElsewhere);
+  }
+  SkipTo(version, mark.next_leaf, one_move ? Gap::kWasted : Gap::kLost);
   row.range_end = std::max(row.range_end, mark.range_end);
-  SkipTo(version, mark.next_leaf, Gap::kLost);
+}
+
+// Raises both stores to a leaf that a person has vouched for.
+absl::Status GoOnAt(VersionState& version, uint64_t next_leaf, uint64_t step) {
+  const Standing& row = version.row;
+  const uint64_t known = std::max(row.next_leaf, version.mark.floor);
+  const uint64_t most = std::max(row.leaf_limit, known);
+  if (next_leaf < known || next_leaf > most) {
+    return Error(Reason::kBadRequest, Describe(row.ref), " is known to have reached leaf ", known,
+                 ", with any ranges that it handed over. Give --next-leaf from ", known, " to ",
+                 most, ".");
+  }
+  SkipTo(version, std::min(RoundUp(next_leaf, step), most), Gap::kLost);
+  RaiseMark(version);
+  SetCurrent(version, true);
+  return absl::OkStatus();
 }
 
 // Fails the row unless generation may go on.
@@ -111,6 +178,7 @@ absl::Status ReseedPending(VersionState& version) {
   if (version.mark.intact() && version.mark.next_leaf < version.row.next_leaf) {
     Fail(version, "the witness was reseeded before it was ready. Make or import it again.");
   }
+  SetCurrent(version, false);
   return absl::OkStatus();
 }
 
@@ -123,13 +191,36 @@ void SkipTo(VersionState& version, uint64_t next_leaf, Gap::Cause cause) {
   row.next_leaf = next_leaf;
 }
 
-absl::Status CheckMark(const VersionState& version) {
+void FollowRow(VersionState& version) {
+  const Standing& row = version.row;
+  if (row.next_leaf <= version.mark.next_leaf) return;
+  version.mark.next_leaf = row.next_leaf;
+  version.mark.last_grant = 0;
+  for (const Gap& gap : version.gaps) {
+    version.mark.last_grant = gap.cause == Gap::kLost ? 0 : version.mark.last_grant + gap.count;
+  }
+}
+
+bool IsConfirmed(const VersionState& version) {
+  const Mark& mark = version.mark;
+  return version.row_current() || mark.current || (mark.anchored && !mark.adrift) ||
+         version.stateless;
+}
+
+absl::Status CheckAgreement(const VersionState& version) {
   RETURN_IF_ERROR(CheckCounter(version));
   const Mark& mark = version.mark;
   if (mark.next_leaf >= mark.floor) return absl::OkStatus();
   return Error(Reason::kWitnessBehind, Describe(version.row.ref), " had reached leaf ", mark.floor,
                ", but the database and the witness have both gone back, to leaf ", mark.next_leaf,
-               ", so it will not sign. Follow \"Both stores went back\" in the runbook.");
+               ", so it will not sign. To bring it back with ", ConfirmCommand(version.row), ", ",
+               kRunbook);
+}
+
+absl::Status CheckMark(const VersionState& version) {
+  RETURN_IF_ERROR(CheckBelongs(version));
+  if (version.row.state != kDestroyed && !IsConfirmed(version)) return Unconfirmed(version);
+  return CheckAgreement(version);
 }
 
 bool InStep(const VersionState& version) {
@@ -142,8 +233,9 @@ bool RestsOnCounter(const Standing& row, const Mark& mark) {
   return !row.generated() || !mark.generated() || row.next_leaf > mark.next_leaf;
 }
 
-bool MayAskForGrant(const Standing& row, uint64_t remembered) {
-  return row.state == kEnabled && row.next_leaf >= remembered;
+bool MayAskForGrant(const Standing& row, uint64_t witness, uint64_t remembered) {
+  // A grant would be safe without a current row, but the witness could then not restart.
+  return row.state == kEnabled && row.stamped_beside == witness && row.next_leaf >= remembered;
 }
 
 bool MayTakeOver(const VersionState& version, uint64_t reserve_start) {
@@ -156,13 +248,14 @@ bool Grant(Mark& mark, const Digest& binding, uint64_t first, uint64_t count) {
       mark.next_leaf != first || mark.floor > first || first + count > mark.leaf_limit) {
     return false;
   }
+  if (!mark.current) return false;
   if (mark.range_end != 0 && first + count > mark.range_end) return false;
   mark.next_leaf = first + count;
   mark.last_grant = count;
   return true;
 }
 
-void Confirm(Mark& mark, uint64_t next_leaf) {
+void NoteCommitted(Mark& mark, uint64_t next_leaf) {
   if (mark.next_leaf == next_leaf) mark.last_grant = 0;
 }
 
@@ -181,14 +274,19 @@ void Reconcile(VersionState& version) {
   if (row.state != kEnabled) mark.state = std::max(mark.state, row.state);
   row.state = std::max(row.state, mark.state);
   row.leaf_limit = mark.leaf_limit = std::min(mark.leaf_limit, row.leaf_limit);
-  row.range_end = std::max(row.range_end, mark.range_end);
   // Others may have got further still, so this stops the key and does not repair it.
   const uint64_t reached = std::max(row.next_leaf, version.remembered);
   if (reached > mark.next_leaf) mark.floor = std::max(mark.floor, reached);
+  if (version.stateless && mark.generated() && mark.floor > mark.next_leaf) {
+    mark.next_leaf = mark.floor;  // A serial number that is given twice does no harm.
+    mark.last_grant = 0;
+  }
+  CatchUp(version);
 
-  const bool one_batch =
-      row.next_leaf + mark.last_grant >= mark.next_leaf && row.next_leaf >= version.remembered;
-  SkipTo(version, mark.next_leaf, one_batch ? Gap::kWasted : Gap::kLost);
+  DropRefutedStamps(version);
+  if (row.state != kDestroyed && IsConfirmed(version) && CheckAgreement(version).ok()) {
+    SetCurrent(version, true);
+  }
 }
 
 absl::Status Admit(VersionState& version, uint64_t first_leaf) {
@@ -198,7 +296,7 @@ absl::Status Admit(VersionState& version, uint64_t first_leaf) {
                  "the witness has a damaged mark for this secret, so nothing tells which leaves "
                  "are spent. Make a new key instead.");
   }
-  if (!mark.intact()) mark = {.condition = Mark::kIntact};
+  if (!mark.intact()) mark = {.condition = Mark::kIntact, .current = true};
   if (mark.state == kDestroyed) return AlreadyHeld("belongs to a destroyed key");
   if (version.binding != Digest{} && HasAnotherKey(version)) {
     return AlreadyHeld("was held under another algorithm or public key");
@@ -243,7 +341,7 @@ absl::Status Disable(VersionState& version) {
 absl::Status Enable(VersionState& version) {
   Reconcile(version);
   RETURN_IF_ERROR(CheckInUse(version.row));
-  RETURN_IF_ERROR(CheckMark(version));
+  RETURN_IF_ERROR(CheckAgreement(version));
   version.row.state = version.mark.state = kEnabled;
   return absl::OkStatus();
 }
@@ -272,7 +370,7 @@ absl::Status Destroy(VersionState& version) {
 absl::Status Advance(VersionState& version, uint64_t next_leaf) {
   Reconcile(version);
   const Standing& row = version.row;
-  Mark& mark = version.mark;
+  const Mark& mark = version.mark;
   RETURN_IF_ERROR(CheckInUse(row));
   RETURN_IF_ERROR(CheckCounter(version));  // Not the floor: an advance is the way past that.
   if (next_leaf == row.next_leaf) return absl::OkStatus();
@@ -284,10 +382,9 @@ absl::Status Advance(VersionState& version, uint64_t next_leaf) {
     return Error(Reason::kBadRequest, Describe(row.ref), " is at leaf ", row.next_leaf,
                  " and can only move forward, as far as ", row.end(), ".");
   }
-  if (target > mark.next_leaf) mark.last_grant = target - mark.next_leaf;
-  mark.next_leaf = target;
   SkipTo(version, std::min(target, mark.floor), Gap::kLost);
   SkipTo(version, target, Gap::kGivenUp);
+  FollowRow(version);
   return absl::OkStatus();
 }
 
@@ -300,40 +397,57 @@ absl::Status Anchor(VersionState& version) {
   Reconcile(version);
   if (version.row.erased()) return absl::OkStatus();
   if (version.row.generated()) RETURN_IF_ERROR(CheckMark(version));
+  if (!IsConfirmed(version)) {
+    return Error(Reason::kKeyUnconfirmed, Describe(version.row.ref),
+                 " may have signed more than its stores know, so it cannot be anchored yet. Let it "
+                 "be generated without --anchored, run ",
+                 ConfirmCommand(version.row), ", and anchor it then.");
+  }
   version.mark.anchored = true;
   return absl::OkStatus();
 }
 
-absl::Status Reseed(VersionState& version, uint64_t witnessed) {
+absl::Status Confirm(VersionState& version, std::optional<uint64_t> next_leaf) {
+  Reconcile(version);
+  const Standing& row = version.row;
+  RETURN_IF_ERROR(CheckInUse(row));
+  RETURN_IF_ERROR(CheckBelongs(version));
+  const uint64_t leaf = next_leaf.value_or(std::max(row.next_leaf, version.mark.floor));
+  return GoOnAt(version, leaf, leaf > row.next_leaf ? row.advance_step : 1);
+}
+
+absl::Status Reseed(VersionState& version) {
   Reconcile(version);
   if (!version.row.generated()) return ReseedPending(version);
   if (HasAnotherKey(version)) {
     return Error(Reason::kStateCorrupt, "the witness holds the secret of ",
                  Describe(version.row.ref), " under another public key. Retire this key.");
   }
-  SkipTo(version, std::min(witnessed, version.row.leaf_limit), Gap::kLost);
   RaiseMark(version);
   Reconcile(version);
+  SetCurrent(version, false);  // One sweep beside the real witness makes even a copy current.
   return absl::OkStatus();
 }
 
-absl::Status Vouch(VersionState& version, uint64_t witnessed, uint64_t next_leaf, uint64_t step,
-                   bool anchored) {
-  RETURN_IF_ERROR(Reseed(version, witnessed));
-  const Standing& row = version.row;
-  RETURN_IF_ERROR(CheckInUse(row));
-  const uint64_t known = std::max(row.next_leaf, version.mark.floor);
-  const uint64_t most = std::max(row.leaf_limit, known);
-  if (next_leaf < known || next_leaf > most) {
-    return Error(Reason::kBadRequest, Describe(row.ref), " is known to have reached leaf ", known,
-                 ", with any ranges that it handed over. Give --next-leaf from ", known, " to ",
-                 most, ".");
-  }
-  SkipTo(version, std::min(RoundUp(next_leaf, step), most), Gap::kLost);
-  RaiseMark(version);
+absl::Status Vouch(VersionState& version, uint64_t next_leaf, uint64_t step, bool anchored) {
+  RETURN_IF_ERROR(Reseed(version));
+  RETURN_IF_ERROR(CheckInUse(version.row));
+  RETURN_IF_ERROR(GoOnAt(version, next_leaf, step));
   version.mark.anchored = anchored;
   version.mark.adrift = false;
   return absl::OkStatus();
+}
+
+void Recall(Mark& mark, const Mark& noted) {
+  if (mark.condition == Mark::kDamaged || (mark.generated() && mark.current)) return;
+  if (!mark.intact()) mark = {.condition = Mark::kIntact};
+  if (!mark.bound()) mark.binding = noted.binding;
+  if (noted.next_leaf > mark.next_leaf) mark.last_grant = 0;
+  mark.next_leaf = std::max(mark.next_leaf, noted.next_leaf);
+  mark.leaf_limit = std::min(mark.leaf_limit, noted.leaf_limit);
+  mark.range_end = std::max(mark.range_end, noted.range_end);
+  mark.state = std::max(mark.state, noted.state);
+  mark.current = false;
 }
 
 void WriteOff(Mark& mark) {

@@ -22,9 +22,10 @@ namespace {
 
 absl::Status CheckNotReplaced(const Pairing& database, const WitnessIdentity& witness) {
   if (!witness.retired && !database.replaced.contains(witness.id)) return absl::OkStatus();
-  return Error(Reason::kWitnessBehind,
-               "`leafkeepd reseed` has replaced this witness, so nothing signs with it. Give "
-               "--witness the new one. If there is none, follow \"Lost witness\" in the runbook.");
+  return Error(
+      Reason::kWitnessBehind,
+      "`leafkeepd reseed` has replaced this witness, so nothing signs with it. Give "
+      "--witness the new one. If there is none, follow \"Unconfirmed keys\" in the runbook.");
 }
 
 void Name(Pairing& database, const WitnessIdentity& witness) {
@@ -44,7 +45,7 @@ absl::Status CheckPairing(const Pairing& database, const WitnessIdentity& witnes
   }
   return Error(Reason::kWitnessBehind,
                "this is not the witness that the database was last used with, so nothing signs. "
-               "Check --witness and --database, then follow \"Lost witness\" in the runbook.");
+               "Check --witness and --database, then follow \"Unconfirmed keys\" in the runbook.");
 }
 
 void RetireIfReplaced(const Pairing& database, WitnessIdentity& witness) {

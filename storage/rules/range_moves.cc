@@ -32,10 +32,9 @@ absl::Status HandOver(VersionState& version, const Layout& layout, uint64_t coun
   }
 
   const uint64_t end = first + RoundUp(count, step);
-  version.mark.last_grant = end - row.next_leaf;
-  version.mark.next_leaf = end;
   SkipTo(version, first, Gap::kGivenUp);
   SkipTo(version, end, Gap::kHanded);
+  FollowRow(version);
   return absl::OkStatus();
 }
 
@@ -67,8 +66,8 @@ absl::Status Receive(VersionState& version, uint64_t first, uint64_t end) {
 
   SkipTo(version, std::min(first, row.range_end), Gap::kGivenUp);
   SkipTo(version, first, Gap::kElsewhere);
-  mark.next_leaf = row.next_leaf;
-  mark.last_grant = 0;
+  FollowRow(version);
+  mark.range_first = first;
   row.range_end = mark.range_end = end;
   return absl::OkStatus();
 }

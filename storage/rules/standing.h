@@ -1,4 +1,5 @@
-// The part of a version's row that decides whether it signs, and with which leaf. It carries a tag.
+// The part of a version's row that decides whether it signs, and with which leaf. All of it but
+// the stamp carries a tag.
 
 #ifndef LEAFKEEP_STORAGE_RULES_STANDING_H_
 #define LEAFKEEP_STORAGE_RULES_STANDING_H_
@@ -25,6 +26,9 @@ struct Standing {
   double progress = 0;
   // If the key came from another site: where the latest range that it has received ends. Else 0.
   uint64_t range_end = 0;
+  // If the database has stayed up since this row last held the true next leaf: the id of the
+  // witness beside which it did. Else 0.
+  uint64_t stamped_beside = 0;
 
   // The first leaf that is not to sign here.
   uint64_t end() const { return range_end == 0 ? leaf_limit : std::min(leaf_limit, range_end); }

@@ -43,7 +43,6 @@ std::vector<LostVersion> FindLost(const std::set<Digest>& held, const MarkTable&
       lost.push_back({fingerprint, {}, mark});
     }
   }
-  std::erase_if(lost, [](const LostVersion& one) { return one.mark.written_off; });
   return lost;
 }
 

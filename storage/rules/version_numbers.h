@@ -36,8 +36,8 @@ namespace moves {
 uint32_t NumberFor(const VersionNumbers& numbers, const std::string& key, const Digest& fingerprint,
                    uint32_t highest_row);
 
-// `held` has the fingerprint of each row whose generation has not failed. Leaves out what was
-// written off.
+// `held` has the fingerprint of each row whose generation has not failed. Those that were written
+// off are among them.
 std::vector<LostVersion> FindLost(const std::set<Digest>& held, const MarkTable& marks,
                                   const VersionNumbers& numbers);
 

@@ -5,6 +5,7 @@
 #include "absl/time/clock.h"
 #include "storage/acts/act.h"
 #include "storage/custody/installation.h"
+#include "storage/custody/other_databases.h"
 #include "storage/records/range_rows.h"
 #include "storage/rules/range_moves.h"
 #include "storage/sites/sealing.h"
@@ -20,7 +21,7 @@ constexpr uint64_t kStatelessShare = uint64_t{1} << 48;
 class Giver {
  public:
   static absl::StatusOr<Giver> For(Custody& custody, const VersionRef& ref, const Site& to) {
-    RETURN_IF_ERROR(KeepPaired(custody.database, *custody.witness));
+    RETURN_IF_ERROR(KeepPaired(custody.database, *custody.witness).status());
     ASSIGN_OR_RETURN(const WitnessIdentity own, custody.witness->Identity());
     if (to.witness == own.id || own.replaces.contains(to.witness)) {
       return Error(
@@ -37,6 +38,9 @@ class Giver {
                    "with --exportable is.");
     }
     Giver giver(custody, to, std::move(secrets));
+    giver.lineage_.primary = row.primary();
+    ASSIGN_OR_RETURN(const std::vector<VersionRow> rows, ReadVersionsOf(custody.database, ref.key));
+    for (const VersionRow& one : rows) giver.lineage_.versions.insert(one.fingerprint);
     RETURN_IF_ERROR(Seal({}, to, Bytes(1)).status());  // A key that is no key must cost no leaf.
     return giver;
   }
@@ -106,7 +110,8 @@ class Giver {
             secrets_.public_key,
             secrets_.derivation,
             first,
-            first + count};
+            first + count,
+            lineage_};
   }
 
   absl::StatusOr<Package> PackageFor(const LeafRange& range) const {
@@ -128,15 +133,24 @@ class Giver {
     return Error(Reason::kKeyNotReady, "the database was just restored. Run this again.");
   }
 
-  static absl::Status Move(const LockedVersion& locked, std::optional<uint64_t> leaves,
-                           VersionState& version) {
+  absl::Status Move(const LockedVersion& locked, std::optional<uint64_t> leaves,
+                    VersionState& version) const {
     const OpenVersion& key = locked.key();
     if (!leaves.has_value() && VersionInfo::IsBounded(key.algorithm, version.row.end())) {
       return Error(Reason::kBadRequest,
                    "say with --leaves how many signatures the other site may make.");
     }
-    return moves::HandOver(version, LayoutOf(*key.signer), leaves.value_or(kStatelessShare),
-                           *locked.row().settings.reserve);
+    RETURN_IF_ERROR(moves::HandOver(version, LayoutOf(*key.signer),
+                                    leaves.value_or(kStatelessShare),
+                                    *locked.row().settings.reserve));
+    const auto held = to_.closed_below.find(key.fingerprint);
+    if (held == to_.closed_below.end() || held->second <= version.gaps.back().first) {
+      return absl::OkStatus();
+    }
+    return Error(
+        Reason::kBadRequest, "that site made ", Describe(key.ref),
+        ", has destroyed it, or holds a later range of it, so it could not use these leaves. "
+        "Nothing was given up. Sign with them here, or hand them to another site.");
   }
 
   static std::string DetailOf(const LeafRange& range) {
@@ -147,6 +161,7 @@ class Giver {
   Custody& custody_;
   const Site& to_;
   VersionSecrets secrets_;
+  Lineage lineage_;
 };
 
 }  // namespace
@@ -157,6 +172,7 @@ absl::StatusOr<Package> HandOver(const StoreOptions& options, Observer& observer
   ASSIGN_OR_RETURN(const auto custody, Custody::Open(options, observer));
   ASSIGN_OR_RETURN(Giver giver, Giver::For(*custody, ref, to));
   RETURN_IF_ERROR(giver.Propose(leaves, confirm));
+  RETURN_IF_ERROR(CheckNoOtherDatabase(*custody));
   ASSIGN_OR_RETURN(const LeafRange range, giver.GiveUp(leaves));
   return giver.PackageFor(range);
 }

@@ -15,6 +15,7 @@ struct Kind {
   std::string_view what;
 };
 constexpr uint64_t kMostVersion = 1'000'000;  // It leaves room for later ones.
+constexpr size_t kHoldingSize = sizeof(Digest) + 8;
 constexpr Kind kSite = {"LEAFKEEP SITE", "leafkeep site 1", "a site's file, from `leafkeepd site`"};
 constexpr Kind kPackage = {"LEAFKEEP HAND-OVER", "leafkeep hand-over 1",
                            "a package, from `leafkeepd hand-over`"};
@@ -61,6 +62,13 @@ class FieldReader {
     sound_ &= number <= most;
     return number;
   }
+  // A field of records of one size.
+  Reader Records(size_t size) {
+    const View field = Take();
+    sound_ &= field.size() % size == 0;
+    return Reader(sound_ ? field : View());
+  }
+  bool has_more() const { return !reader_.rest().empty(); }
   bool done() const { return sound_ && reader_.done(); }
 
  private:
@@ -75,27 +83,58 @@ Fields FieldsOf(const Site& site) {
   return Fields(kSite.label).Add(site.witness).Add(site.public_key);
 }
 
+Fields RangeFieldsOf(const PackageHeader& header) {
+  Fields fields(kPackage.label);
+  fields.Add(header.site).Add(header.witness).Add(header.ref.key).Add(header.ref.version);
+  fields.Add(header.algorithm).Add(header.public_key).Add(static_cast<uint64_t>(header.derivation));
+  fields.Add(header.first).Add(header.end);
+  return fields;
+}
+
+Fields WithLineage(Fields fields, const std::optional<Lineage>& lineage) {
+  if (!lineage.has_value()) return fields;
+  Bytes versions;
+  for (const Digest& one : lineage->versions)
+    versions.insert(versions.end(), one.begin(), one.end());
+  fields.Add(lineage->primary ? 1 : 0).Add(versions);
+  return fields;
+}
+
+Digest TakeDigest(Reader& reader) {
+  Digest digest;
+  Copy(reader.Take(digest.size()), digest);
+  return digest;
+}
+
 }  // namespace
 
 absl::StatusOr<Site> Site::Decode(View file, std::string_view name) {
   ASSIGN_OR_RETURN(FieldReader fields, FieldReader::Open(kSite, file, name));
   Site site{fields.Number(), ToBytes(fields.Exactly(kSitePublicKeySize))};
+  Reader held = fields.has_more() ? fields.Records(kHoldingSize) : Reader({});
+  while (!held.done()) {
+    uint64_t& leaf = site.closed_below[TakeDigest(held)];
+    leaf = held.TakeBe(8);
+  }
   if (!fields.done()) return Damaged(name);
   return site;
 }
 
-Bytes Site::Encode() const { return ToFile(kSite, FieldsOf(*this)); }
+Bytes Site::Encode() const {
+  Bytes held(closed_below.size() * kHoldingSize);
+  Writer writer(held);
+  for (const auto& [fingerprint, leaf] : closed_below) {
+    writer.Put(fingerprint);
+    writer.PutBe(leaf, 8);
+  }
+  return ToFile(kSite, held.empty() ? FieldsOf(*this) : FieldsOf(*this).Add(held));
+}
 
 Digest Site::Fingerprint() const { return Sha256Of({FieldsOf(*this).bytes()}); }
 
-Fields PackageHeader::AsFields() const {
-  Fields fields(kPackage.label);
-  fields.Add(site).Add(witness).Add(ref.key).Add(ref.version).Add(algorithm).Add(public_key);
-  fields.Add(static_cast<uint64_t>(derivation)).Add(first).Add(end);
-  return fields;
-}
+Fields PackageHeader::AsFields() const { return WithLineage(RangeFieldsOf(*this), lineage); }
 
-Digest PackageHeader::Fingerprint() const { return Sha256Of({AsFields().bytes()}); }
+Digest PackageHeader::Fingerprint() const { return Sha256Of({RangeFieldsOf(*this).bytes()}); }
 
 absl::StatusOr<Package> Package::Decode(View file, std::string_view name) {
   ASSIGN_OR_RETURN(FieldReader fields, FieldReader::Open(kPackage, file, name));
@@ -112,6 +151,12 @@ absl::StatusOr<Package> Package::Decode(View file, std::string_view name) {
   header.end = fields.Number(kMaxCapacity);
   package.encapsulation = ToBytes(fields.Take());
   package.sealed_secret = ToBytes(fields.Take());
+  if (fields.has_more()) {
+    header.lineage = {.primary = fields.Number(1) == 1};
+    for (Reader versions = fields.Records(sizeof(Digest)); !versions.done();) {
+      header.lineage->versions.insert(TakeDigest(versions));
+    }
+  }
   if (!fields.done() || !CheckKeyName(header.ref.key).ok() || header.ref.version == 0 ||
       header.first >= header.end) {
     return Damaged(name);
@@ -120,7 +165,8 @@ absl::StatusOr<Package> Package::Decode(View file, std::string_view name) {
 }
 
 Bytes Package::Encode() const {
-  return ToFile(kPackage, header.AsFields().Add(encapsulation).Add(sealed_secret));
+  return ToFile(kPackage, WithLineage(RangeFieldsOf(header).Add(encapsulation).Add(sealed_secret),
+                                      header.lineage));
 }
 
 }  // namespace leafkeep

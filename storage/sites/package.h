@@ -4,6 +4,9 @@
 #define LEAFKEEP_STORAGE_SITES_PACKAGE_H_
 
 #include <cstdint>
+#include <map>
+#include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 
@@ -23,11 +26,22 @@ struct Site {
 
   uint64_t witness = 0;
   Bytes public_key;
+  // For each exportable secret that it held when the file was written, by fingerprint: the leaf
+  // below which it can take no range. This is advice to a giver, and no part of the fingerprint.
+  std::map<Digest, uint64_t> closed_below;
+};
+
+// How a version stands in its key, at the site that gives it.
+struct Lineage {
+  bool primary = false;
+  std::set<Digest> versions;  // The fingerprints of the key's secrets.
 };
 
 // What a package is for. The sealing of its secret binds all of it.
 struct PackageHeader {
+  // Without the lineage, which may differ when the package is written again.
   Digest Fingerprint() const;
+  // What the sealing binds.
   Fields AsFields() const;
 
   Digest site{};
@@ -38,6 +52,7 @@ struct PackageHeader {
   Derivation derivation = Derivation::kCurrent;
   uint64_t first = 0;
   uint64_t end = 0;
+  std::optional<Lineage> lineage;  // Not in a package of format 1.
 };
 
 struct Package {

@@ -3,7 +3,9 @@
 #include "absl/time/clock.h"
 #include "storage/acts/act.h"
 #include "storage/custody/installation.h"
+#include "storage/custody/other_databases.h"
 #include "storage/keys/generator.h"
+#include "storage/keys/key_manager.h"
 #include "storage/keys/new_version.h"
 #include "storage/records/own_key_rows.h"
 #include "storage/records/range_rows.h"
@@ -31,7 +33,7 @@ struct OwnSite {
 };
 
 absl::StatusOr<OwnSite> ReadOwnSite(Custody& custody) {
-  RETURN_IF_ERROR(KeepPaired(custody.database, *custody.witness));
+  RETURN_IF_ERROR(KeepPaired(custody.database, *custody.witness).status());
   ASSIGN_OR_RETURN(const WitnessIdentity witness, custody.witness->Identity());
   ASSIGN_OR_RETURN(const sql::Result found, custody.database.Run(kSiteKey.Select()));
   if (found.empty()) return OwnSite{{witness.id}};
@@ -93,7 +95,8 @@ class Receiver {
   absl::StatusOr<Receipt> TakeFirst(Act& act, bool commit) {
     ASSIGN_OR_RETURN(const KeySettings settings, SettingsOfKey(act.transaction()));
     if (!commit)
-      return Receipt{{name_}, &algorithm_, /*is_new=*/true, 0, header_.first, header_.end};
+      return Receipt{{name_},       &algorithm_, /*is_new=*/true,  0,
+                     header_.first, header_.end, /*is_first=*/true};
     RETURN_IF_ERROR(act.transaction().Run(SaveSettings(name_, settings)).status());
     ASSIGN_OR_RETURN(LockedVersion added, AddVersion(custody_, act, name_, algorithm_, settings,
                                                      {.secret = Secret(secret_.view()),
@@ -105,16 +108,29 @@ class Receiver {
     return Receipt{added.row().ref, &algorithm_, /*is_new=*/true};
   }
 
-  // A version joins a key that is here only if that came from another site too.
+  // Whether a key that is here came from the same key as this package. One of format 1 does not
+  // say, so the operator must, by naming the key.
+  bool IsSameKey(std::span<const VersionRow> rows) const {
+    return rows.front().algorithm == algorithm_.info().name &&
+           std::ranges::any_of(rows, [&](const VersionRow& row) {
+             return row.range_end != 0 && (header_.lineage.has_value()
+                                               ? header_.lineage->versions.contains(row.fingerprint)
+                                               : !how_.key.empty());
+           });
+  }
+
   absl::StatusOr<KeySettings> SettingsOfKey(sql::Transaction& transaction) const {
     const absl::StatusOr<std::vector<VersionRow>> rows = LockKey(transaction, name_);
     if (!absl::IsNotFound(rows.status())) RETURN_IF_ERROR(rows.status());
     KeySettings settings;
     if (rows.ok()) {
-      if (rows->front().algorithm != algorithm_.info().name ||
-          std::ranges::none_of(*rows, &VersionRow::range_end)) {
+      if (!IsSameKey(*rows)) {
         return Error(Reason::kKeyExists, "this site has another key called ", name_,
-                     ". Give this one a name with --key.");
+                     ". Give this one a name with --key. Nothing was received.",
+                     header_.lineage.has_value()
+                         ? ""
+                         : " The package is from an older release, and does not say which key it "
+                           "belongs to. If it is a version of that one, give its name with --key.");
       }
       settings = rows->front().settings;
     }
@@ -140,14 +156,14 @@ class Receiver {
                    Describe(key.ref), ", which has another name, algorithm or public key.");
     }
     const auto move = [&](VersionState& version) {
-      RETURN_IF_ERROR(moves::Receive(version, header_.first, header_.end));
-      return how_.anchored ? moves::Anchor(version) : absl::OkStatus();
+      return moves::Receive(version, header_.first, header_.end);
     };
     RETURN_IF_ERROR(locked.Reconcile());
     const Standing before = locked.row().standing();
     VersionState trial = locked.state();
     RETURN_IF_ERROR(move(trial));
     const bool is_new = trial.row.range_end != before.range_end;
+    if (!is_new) RETURN_IF_ERROR(CheckIsRepeat(act.transaction(), locked));
     const uint64_t left = before.end() - std::min(before.next_leaf, before.end());
     if (commit) {
       RETURN_IF_ERROR(act.Begin());
@@ -156,6 +172,25 @@ class Receiver {
     }
     return Receipt{key.ref,           &algorithm_,         is_new,
                    is_new ? left : 0, trial.row.next_leaf, trial.row.end()};
+  }
+
+  // A package that adds no leaf is harmless only if it was received before. Otherwise its leaves
+  // are lost, and someone must be told.
+  absl::Status CheckIsRepeat(sql::Transaction& transaction, const LockedVersion& locked) const {
+    ASSIGN_OR_RETURN(const sql::Result selected,
+                     transaction.Run(SelectRanges({&locked.key().id, 1})));
+    // The record of the latest range may have gone with a crash or a restore.
+    bool repeat = header_.end == locked.row().range_end;
+    for (const LeafRange& range : ParseRanges(locked.key(), selected)) {
+      if (range.received && range.package == header_.Fingerprint()) return absl::OkStatus();
+      repeat &= range.end() != header_.end || (!range.received && range.first > header_.first);
+    }
+    if (repeat) return absl::OkStatus();
+    return Error(Reason::kBadRequest, Describe(locked.row().ref),
+                 " holds a range here that goes on to leaf ", locked.row().range_end - 1,
+                 ", and cannot go back to ", DescribeLeaves(header_.first, header_.end),
+                 ". Nothing was received, and no site can use them now. Receive packages in order, "
+                 "and give a giver a new file from `leafkeepd site`, so that it can tell.");
   }
 
   // A package that comes after a later one gave this site nothing, so is not among its ranges.
@@ -197,10 +232,16 @@ absl::StatusOr<VersionRow> AwaitKey(Custody& custody, int64_t id) {
 
 absl::StatusOr<Site> DescribeSite(const StoreOptions& options, Observer& observer) {
   ASSIGN_OR_RETURN(const auto custody, Custody::Open(options, observer));
-  RETURN_IF_ERROR(KeepPaired(custody->database, *custody->witness));
+  RETURN_IF_ERROR(KeepPaired(custody->database, *custody->witness).status());
   RETURN_IF_ERROR(MakeSiteKey(*custody));
-  ASSIGN_OR_RETURN(const OwnSite own, ReadOwnSite(*custody));
-  return own.site;
+  ASSIGN_OR_RETURN(OwnSite own, ReadOwnSite(*custody));
+  ASSIGN_OR_RETURN(const std::vector<VersionRow> rows, ReadEveryVersion(custody->database));
+  for (const VersionRow& row : rows) {
+    if (!*row.settings.exportable || row.failed()) continue;
+    own.site.closed_below[row.fingerprint] =
+        row.range_end == 0 || row.erased() ? kMaxCapacity : row.range_end;
+  }
+  return std::move(own.site);
 }
 
 absl::StatusOr<Receipt> Receive(const StoreOptions& options, Observer& observer,
@@ -215,11 +256,18 @@ absl::StatusOr<Receipt> Receive(const StoreOptions& options, Observer& observer,
   Receiver receiver(*custody, package.header, *algorithm, std::move(secret), how);
   ASSIGN_OR_RETURN(const Receipt proposed, receiver.Take(/*commit=*/false));
   RETURN_IF_ERROR(how.confirm(proposed));
+  RETURN_IF_ERROR(CheckNoOtherDatabase(*custody));
+  if (how.anchored) {  // The versions that are here first. A new one then follows the setting.
+    const absl::Status anchored =
+        KeyManager(*custody).Update(proposed.ref.key, {.anchored = true}, "").status();
+    if (!absl::IsNotFound(anchored)) RETURN_IF_ERROR(anchored);
+  }
   ASSIGN_OR_RETURN(Receipt receipt, receiver.Take(/*commit=*/true));
   ASSIGN_OR_RETURN(const VersionRow row, AwaitKey(*custody, receiver.id()));
   receipt.ref = row.ref;
   receipt.next_leaf = row.next_leaf;
   receipt.end = row.end();
+  receipt.primary_version = row.primary_version;
   return receipt;
 }
 

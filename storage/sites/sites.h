@@ -40,11 +40,13 @@ struct Receipt {
   uint64_t given_up = 0;  // What is left of the range before.
   uint64_t next_leaf = 0;
   uint64_t end = 0;
+  bool is_first = false;         // Whether the database has no version with this secret yet.
+  uint32_t primary_version = 0;  // Here, once it is received.
 };
 
 struct Reception {
-  std::string key;  // The name here. Empty: as at the other site.
-  bool anchored = false;
+  std::string key;        // The name here. Empty: as at the other site.
+  bool anchored = false;  // Then every version of the key is.
   absl::FunctionRef<absl::Status(const Receipt&)> confirm;
 };
 

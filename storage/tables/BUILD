@@ -10,6 +10,7 @@ cc_library(
     srcs = ["generation_rows.cc"],
     hdrs = ["generation_rows.h"],
     deps = [
+        ":stamp",
         ":version_row",
         "//storage/postgres:pool",
         "//storage/postgres:sql",
@@ -22,6 +23,7 @@ cc_library(
     srcs = ["installation_row.cc"],
     hdrs = ["installation_row.h"],
     deps = [
+        "//storage/postgres:migrations",
         "//storage/postgres:sql",
         "//storage/rules:pairing",
         "@deps//:absl",
@@ -119,6 +121,7 @@ cc_library(
     srcs = ["wrapped_secrets.cc"],
     hdrs = ["wrapped_secrets.h"],
     deps = [
+        ":stamp",
         "//base:crypto",
         "//core:algorithm",
         "//storage/kek:kek_ring",
@@ -150,4 +153,9 @@ cc_test(
         ":version_row",
         "@deps//:gtest_main",
     ],
+)
+
+cc_library(
+    name = "stamp",
+    hdrs = ["stamp.h"],
 )

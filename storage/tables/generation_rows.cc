@@ -1,5 +1,7 @@
 #include "storage/tables/generation_rows.h"
 
+#include "storage/tables/stamp.h"
+
 namespace leafkeep {
 namespace {
 
@@ -39,20 +41,20 @@ absl::StatusOr<std::vector<PendingKind>> ReadWaitingKinds(sql::Pool& pool,
 
 sql::Statement LeaseOldest(const PendingKind& kind, std::span<const int64_t> ours,
                            absl::Duration lease) {
-  return {"UPDATE key_version SET leased_until = now() + $1 WHERE id = (SELECT id" + kWaiting +
+  return {UpdateVersionSet() + "leased_until = now() + $1 WHERE id = (SELECT id" + kWaiting +
               " AND algorithm = $3 AND " + kIsSuccessor +
               " = $4 ORDER BY created LIMIT 1 FOR NO KEY UPDATE SKIP LOCKED) RETURNING id",
           {lease, sql::Param::Array(ours), kind.algorithm, kind.successor}};
 }
 
 sql::Statement RenewGenerationLease(int64_t id, double progress, absl::Duration lease) {
-  return {"UPDATE key_version SET progress = $2, leased_until = now() + $3 WHERE id = $1 AND " +
+  return {UpdateVersionSet() + "progress = $2, leased_until = now() + $3 WHERE id = $1 AND " +
               kStillPending,
           {id, progress, lease}};
 }
 
 sql::Statement EndGenerationLease(int64_t id) {
-  return {"UPDATE key_version SET leased_until = '-infinity' WHERE id = $1", {id}};
+  return {UpdateVersionSet() + "leased_until = '-infinity' WHERE id = $1", {id}};
 }
 
 sql::Statement DeleteFailedVersions(const std::string& name, View fingerprint) {

@@ -1,10 +1,13 @@
 #include "storage/tables/installation_row.h"
 
+#include "storage/postgres/migrations.h"
+
 namespace leafkeep {
 namespace {
 
 const std::string kSelect =
-    "SELECT witness_id, replaced_witnesses, set_aside_witnesses FROM installation";
+    "SELECT (SELECT max(version) FROM database_migration), witness_id, replaced_witnesses,"
+    " witnesses_set_aside FROM installation";
 
 }  // namespace
 
@@ -19,6 +22,7 @@ absl::StatusOr<Pairing> ParsePairing(const absl::StatusOr<sql::Result>& selected
   RETURN_IF_ERROR(selected.status());
   if (selected->empty()) return NotInitialised();
   sql::Row row = (*selected)[0];
+  RETURN_IF_ERROR(CheckKnownDatabaseSchema(row.Next()));
   return Pairing{row.Next(), UnpackIds(row.NextBytes()), UnpackIds(row.NextBytes())};
 }
 
@@ -26,7 +30,7 @@ sql::Statement LockPairing() { return {kSelect + " FOR UPDATE"}; }
 
 sql::Statement UpdatePairing(const Pairing& pairing) {
   return {
-      "UPDATE installation SET witness_id = $1, replaced_witnesses = $2, set_aside_witnesses = $3",
+      "UPDATE installation SET witness_id = $1, replaced_witnesses = $2, witnesses_set_aside = $3",
       {pairing.witness, PackIds(pairing.replaced), PackIds(pairing.set_aside)}};
 }
 
@@ -34,10 +38,6 @@ sql::Statement SelectInstalled() { return {"SELECT FROM installation"}; }
 
 sql::Statement InsertInstallation(View kek_id) {
   return {"INSERT INTO installation (kek_id) VALUES ($1) ON CONFLICT DO NOTHING", {kek_id}};
-}
-
-sql::Statement SelectKeksInUse() {
-  return {"SELECT kek_id FROM installation UNION SELECT kek_id FROM key_version"};
 }
 
 sql::Statement LockInstallationKek() { return {"SELECT kek_id FROM installation FOR UPDATE"}; }
@@ -52,14 +52,6 @@ sql::Statement TouchInstallation() {
       " WHERE (SELECT true FROM installation FOR NO KEY UPDATE SKIP LOCKED)"};
 }
 
-sql::Statement SelectSweepTimes() { return {"SELECT now(), (SELECT swept_at FROM installation)"}; }
-
-sql::Statement UpdateSweepTime(absl::Time began, std::optional<absl::Time> previous) {
-  return {
-      "UPDATE installation SET swept_at = $1 WHERE swept_at IS NOT DISTINCT FROM $2"
-      " AND (SELECT set_config('synchronous_commit', 'off', true) = 'off' FROM installation"
-      "  FOR NO KEY UPDATE SKIP LOCKED)",
-      {began, previous}};
-}
+sql::Statement SelectIncarnation() { return {"SELECT stamp_of('0')"}; }
 
 }  // namespace leafkeep

@@ -3,9 +3,6 @@
 #ifndef LEAFKEEP_STORAGE_TABLES_INSTALLATION_ROW_H_
 #define LEAFKEEP_STORAGE_TABLES_INSTALLATION_ROW_H_
 
-#include <optional>
-
-#include "absl/time/time.h"
 #include "storage/postgres/sql.h"
 #include "storage/rules/pairing.h"
 
@@ -19,15 +16,13 @@ absl::Status NotInitialised();
 // pairing first, and then waits for each lock.
 sql::Statement SelectPairing();
 sql::Statement LockPairing();
+// It also refuses a database that a later release has migrated.
 absl::StatusOr<Pairing> ParsePairing(const absl::StatusOr<sql::Result>& selected);
 sql::Statement UpdatePairing(const Pairing& pairing);
 
 // Gives a row if `init` has run.
 sql::Statement SelectInstalled();
 sql::Statement InsertInstallation(View kek_id);
-
-// The id of each KEK that this row or a version names.
-sql::Statement SelectKeksInUse();
 
 // Locks the row, and gives its KEK's id.
 sql::Statement LockInstallationKek();
@@ -36,12 +31,8 @@ sql::Statement UpdateInstallationKek(View kek_id);
 // Writes the row as it is, unless it is locked.
 sql::Statement TouchInstallation();
 
-// One row: the database's time, and when the last whole sweep began.
-sql::Statement SelectSweepTimes();
-
-// Does nothing if the database has changed since `previous` was read. Losing this write does no
-// harm, so it waits for neither a lock nor a disk.
-sql::Statement UpdateSweepTime(absl::Time began, std::optional<absl::Time> previous);
+// Gives bytes that name this database for as long as its server stays up, and no copy of it.
+sql::Statement SelectIncarnation();
 
 }  // namespace leafkeep
 

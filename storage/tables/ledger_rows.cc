@@ -108,6 +108,16 @@ sql::Statement SelectLostEntries(const OpenVersion& key) {
   return {Select("key = $1 AND kind = $2"), {key.id, EntryKind::kLost}};
 }
 
+// The kinds are spelt out, to match the index ledger_unrecorded.
+sql::Statement SelectUnrecorded(const OpenVersion& key, size_t count) {
+  return {Select("key = $1 AND kind IN (3, 4) ORDER BY leaf LIMIT $2"), {key.id, count}};
+}
+
+sql::Statement SelectLastSigned(const OpenVersion& key) {
+  return {Select("key = $1 AND kind = $2 ORDER BY leaf DESC LIMIT 1"),
+          {key.id, EntryKind::kSigned}};
+}
+
 // This form leaves the planner nothing but one probe of the retry index for each key. With "= ANY"
 // it scans a ledger of some thousand rows whole. Without "+ 0", statistics from before a key's
 // first signatures can lead it to the primary key, and through all of that key's rows.

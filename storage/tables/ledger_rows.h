@@ -34,6 +34,9 @@ sql::Statement InsertNotes(const OpenVersion& key, std::span<const LedgerEntry> 
 // Up to `count` entries in order, from the one that starts at `from` or later.
 sql::Statement SelectEntries(const OpenVersion& key, uint64_t from, size_t count);
 sql::Statement SelectLostEntries(const OpenVersion& key);
+// Up to `count` of those that stand for leaves which may have signed: the lost and the pruned.
+sql::Statement SelectUnrecorded(const OpenVersion& key, size_t count);
+sql::Statement SelectLastSigned(const OpenVersion& key);
 
 sql::Statement SelectEntriesByRetryKey(const OpenVersion& key, std::span<const View> retry_keys);
 

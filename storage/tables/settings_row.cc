@@ -23,8 +23,9 @@ absl::StatusOr<KeySettings> ChangeSettings(const KeySettings& current, const Key
                  "whether a key is exportable is fixed when it is made. Make a new key.");
   }
   if (current.anchored == true && settings.anchored == false) {
-    return Error(Reason::kBadRequest,
-                 "a key stays anchored. To leave a TPM, follow \"Lost anchor\" in the runbook.");
+    return Error(
+        Reason::kBadRequest,
+        "a key stays anchored. To leave a TPM, follow \"Unconfirmed keys\" in the runbook.");
   }
   if (*settings.reserve >= capacity) {
     return Error(Reason::kBadRequest, "a reserve of ", *settings.reserve, " would leave none of ",

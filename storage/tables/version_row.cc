@@ -48,17 +48,18 @@ absl::Status Corrupt(const Standing& row, std::string_view what) {
 }
 
 // `tail` follows the FROM clause, in which `v` is the version and `k` its key. The schema's
-// function lock_for_batch has the same columns.
+// function begin_batch has the same columns.
 sql::Statement SelectVersions(std::string_view tail, std::vector<sql::Param> params = {}) {
-  return {absl::StrCat("SELECT v.id, v.name, v.version, v.fingerprint, v.algorithm, v.state,"
-                       " v.next_leaf, v.leaf_limit, v.advance_step, v.state_tag, v.skipped,"
-                       " v.created, v.progress, v.generation_failure, v.wrapped_secret <> '',"
-                       " v.leased_until > now(),"
-                       " v.in_step_at, v.witnessed_leaf, k.primary_version, k.max_signatures,"
-                       " k.reserve, k.successor_at, k.auto_promote, v.exportable, k.anchored, "
-                       "v.range_end, v.elsewhere"
-                       " FROM key_version v JOIN signing_key k USING (name) ",
-                       tail),
+  return {absl::StrCat(
+              "SELECT v.id, v.name, v.version, v.fingerprint, v.algorithm, v.state,"
+              " v.next_leaf, v.leaf_limit, v.advance_step, v.state_tag, v.skipped,"
+              " v.created, v.progress, v.generation_failure, v.wrapped_secret <> '',"
+              " v.leased_until > now(),"
+              " stamp_of(v.xmin), v.stamp, v.stamped_beside, k.primary_version, k.max_signatures,"
+              " k.reserve, k.successor_at, k.auto_promote, v.exportable, k.anchored, "
+              "v.range_end, v.elsewhere"
+              " FROM key_version v JOIN signing_key k USING (name) ",
+              tail),
           std::move(params)};
 }
 
@@ -103,10 +104,11 @@ absl::Status CheckCounterTag(const OpenVersion& key, const VersionRow& row, cons
 sql::Statement UpdateStanding(const OpenVersion& key, const VersionRow& row) {
   return {
       "UPDATE key_version SET state = $2, next_leaf = $3, leaf_limit = $4, advance_step = $5,"
-      " generation_failure = $6, state_tag = $7, skipped = $8, range_end = $9, elsewhere = $10 "
-      "WHERE id = $1",
+      " generation_failure = $6, state_tag = $7, skipped = $8, range_end = $9, elsewhere = $10,"
+      " stamp = CASE WHEN $11 <> 0 THEN stamp_of(pg_current_xact_id()::xid) END,"
+      " stamped_beside = $11 WHERE id = $1",
       {row.id, row.state, row.next_leaf, row.leaf_limit, row.advance_step, row.failure,
-       StateTag(key, row), row.skipped, row.range_end, row.elsewhere}};
+       StateTag(key, row), row.skipped, row.range_end, row.elsewhere, row.stamped_beside}};
 }
 
 sql::Statement LockVersion(int64_t id) {
@@ -133,8 +135,10 @@ VersionRow NextVersion(sql::Row& row) {
   version.failure = row.NextText();
   version.has_secret = row.Next<bool>();
   version.leased = row.Next<bool>();
-  version.in_step_at = row.NextOptionalTime();
-  version.witnessed_leaf = row.Next();
+  version.writing = ToBytes(row.NextBytes());
+  const bool stamp_valid = Equal(row.NextBytes(), version.writing);
+  const uint64_t stamped_beside = row.Next();
+  version.stamped_beside = stamp_valid ? stamped_beside : 0;
   version.primary_version = row.Next<uint32_t>();
   version.settings = {row.NextOptional(), row.Next(),       row.Next<uint32_t>(),
                       row.Next<bool>(),   row.Next<bool>(), row.Next<bool>()};
@@ -183,16 +187,6 @@ absl::StatusOr<std::vector<VersionRow>> LockKey(sql::Transaction& transaction,
   ASSIGN_OR_RETURN(const auto results,
                    transaction.RunAll({LockSettings(name), SelectVersionsOf(name)}));
   return SomeVersions(results[1], name);
-}
-
-sql::Statement UpdateInStep(int64_t id, std::optional<absl::Time> in_step_at, uint64_t witnessed) {
-  // The caller may have read its time before a restore, so the database's own bounds it.
-  return {
-      "UPDATE key_version SET witnessed_leaf = $3, in_step_at ="
-      " CASE WHEN $2::timestamptz IS NOT NULL THEN"
-      "  least($2, coalesce(in_step_at, (SELECT swept_at FROM installation), 'epoch')) END"
-      " WHERE id = $1",
-      {id, in_step_at, witnessed}};
 }
 
 sql::Statement SelectHolderOf(const Digest& fingerprint) {

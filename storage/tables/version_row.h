@@ -24,10 +24,8 @@ struct VersionRow : Standing {
   absl::Time created;
   bool has_secret;
   bool leased;  // Whether some replica is generating it.
-  // While sweeps cannot bring it in step with its mark: when it last was, or else 1970, and the
-  // highest leaf that they have seen in the mark.
-  std::optional<absl::Time> in_step_at;
-  uint64_t witnessed_leaf;
+  // Names the write that left the row as it is. No restart, restore or copy keeps that name.
+  Bytes writing;
 
   uint32_t primary_version;
   KeySettings settings;
@@ -48,7 +46,7 @@ absl::Status CheckStateTag(const OpenVersion& key, const VersionRow& row);
 absl::Status CheckCounterTag(const OpenVersion& key, const VersionRow& row, const Mark& mark);
 // Both tags, one after the other.
 Bytes StateTag(const OpenVersion& key, const Standing& row);
-// Writes the Standing with its tag, and the counts of skipped leaves.
+// Writes the Standing with its tag and stamp, and the counts of skipped leaves.
 sql::Statement UpdateStanding(const OpenVersion& key, const VersionRow& row);
 
 // For ParseVersion. A page has every version of up to `count` keys whose names follow `after`.
@@ -69,8 +67,6 @@ absl::StatusOr<std::vector<VersionRow>> ReadVersionsOf(sql::Pool& pool, const st
 // Locks the key's own row, and not its versions'. The oldest version comes first.
 absl::StatusOr<std::vector<VersionRow>> LockKey(sql::Transaction& transaction,
                                                 const std::string& name);
-
-sql::Statement UpdateInStep(int64_t id, std::optional<absl::Time> in_step_at, uint64_t witnessed);
 
 // Each of these two gives a row if the secret is held, or the name is taken. The first has the id.
 sql::Statement SelectHolderOf(const Digest& fingerprint);

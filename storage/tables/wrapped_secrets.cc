@@ -1,5 +1,6 @@
 #include "storage/tables/wrapped_secrets.h"
 
+#include "storage/tables/stamp.h"
 #include "storage/types/key_info.h"
 
 namespace leafkeep {
@@ -82,14 +83,15 @@ absl::StatusOr<sql::Statement> UpdateSecrets(const KekRing& keks, const VersionS
     ASSIGN_OR_RETURN(wrapped_secret, keks.Wrap(AadOf(kSecretLabel, key).bytes(), plaintext.view()));
   }
   return sql::Statement{
-      "UPDATE key_version SET public_key = $2, last_signature = $3, kek_id = $4,"
-      " wrapped_tag_key = $5, wrapped_secret = $6, version = $7, exportable = $8 WHERE id = $1",
+      UpdateVersionSet() +
+          "public_key = $2, last_signature = $3, kek_id = $4,"
+          " wrapped_tag_key = $5, wrapped_secret = $6, version = $7, exportable = $8 WHERE id = $1",
       {key.id, key.public_key, key.last_signature, keks.wrapping_id(), wrapped_tag_key,
        wrapped_secret, key.version, key.exportable}};
 }
 
 sql::Statement EraseSecret(int64_t id) {
-  return {"UPDATE key_version SET wrapped_secret = '' WHERE id = $1", {id}};
+  return {UpdateVersionSet() + "wrapped_secret = '' WHERE id = $1", {id}};
 }
 
 sql::Statement SelectWrappedByOthers(View kek_id) {

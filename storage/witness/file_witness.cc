@@ -1,17 +1,19 @@
 #include <fcntl.h>
 #include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
-#include <array>
 #include <filesystem>
 
+#include "absl/strings/numbers.h"
 #include "absl/strings/strip.h"
-#include "absl/time/clock.h"
 #include "base/file.h"
 #include "base/instant.h"
 #include "base/lock_wait.h"
 #include "storage/rules/mark_moves.h"
 #include "storage/types/approval.h"
-#include "storage/witness/mark_file.h"
+#include "storage/witness/mark_pair.h"
+#include "storage/witness/shadows.h"
 #include "storage/witness/witness.h"
 #include "storage/witness/witness_files.h"
 
@@ -20,10 +22,11 @@ namespace {
 
 // Its presence tells a witness from a volume that was not mounted.
 constexpr std::string_view kLabelName = "leafkeep-witness";
-constexpr std::string_view kMarkSuffix = ".mark";
 constexpr std::string_view kLastEventName = "last-event";
 // A folder of its own, since it grows for ever and each sweep lists the other.
 constexpr std::string_view kClosedFolder = "closed-approvals";
+// Among the shadows, so a copy of the folder counts as the same witness.
+constexpr std::string_view kBeatPrefix = "database-";
 
 absl::Status Explain(const absl::Status& status) {
   if (status.ok()) return status;
@@ -54,14 +57,17 @@ class FileWitness final : public Witness {
       std::filesystem::permissions(folder_, std::filesystem::perms::owner_all, error);
       RETURN_IF_ERROR(Explain(SyncParent(PathOf("../."))));
     }
-    const WitnessIdentity fresh{.id = static_cast<WitnessId>(RandomId())};
-    RETURN_IF_ERROR(Explain(CreateFileOnce(PathOf(kLabelName), EncodeLabel(fresh))));
-    ASSIGN_OR_RETURN(const WitnessIdentity found, ReadLabel());
-    if (found.id != 0) return absl::OkStatus();
-    return UpdateIdentity([&](WitnessIdentity& identity) {
-             if (identity.id == 0) identity = fresh;
-           })
-        .status();
+    ASSIGN_OR_RETURN(const File lock, LockFolder());
+    std::optional<Label> found;
+    if (std::filesystem::exists(PathOf(kLabelName), error) || error) {
+      ASSIGN_OR_RETURN(found, ReadLabel());
+    }
+    Label label = found.value_or(Label());
+    if (label.identity.id == 0) label.identity.id = RandomId();
+    label.shadows = ChooseShadows(label.shadows, label.identity.id, folder_);
+    ASSIGN_OR_RETURN(claim_, Explain(ClaimForShadows(label.shadows, folder_)));
+    if (label == found) return absl::OkStatus();
+    return Explain(ReplaceFile(PathOf(kLabelName), EncodeLabel(label)));
   }
 
   absl::StatusOr<std::optional<uint64_t>> ClusterId() override { return std::nullopt; }
@@ -72,35 +78,46 @@ class FileWitness final : public Witness {
   }
 
   absl::StatusOr<WitnessIdentity> Identity() override {
-    ASSIGN_OR_RETURN(WitnessIdentity identity, ReadLabel());
-    if (identity.id != 0) return identity;
-    return Error(Reason::kWitnessUnavailable, "the witness in ", folder_,
-                 " was replaced by one of an older format. Restart the daemon.");
+    ASSIGN_OR_RETURN(Label label, ReadPreparedLabel());
+    return std::move(label.identity);
   }
 
-  // The label is replaced and not rewritten, so the lock is on the folder.
   absl::StatusOr<WitnessIdentity> UpdateIdentity(
       absl::FunctionRef<void(WitnessIdentity&)> change) override {
-    ASSIGN_OR_RETURN(const File lock, Explain(Open(folder_, O_RDONLY | O_DIRECTORY, LOCK_EX)));
-    ASSIGN_OR_RETURN(WitnessIdentity identity, ReadLabel());
-    change(identity);
-    RETURN_IF_ERROR(Explain(ReplaceFile(PathOf(kLabelName), EncodeLabel(identity))));
-    return identity;
+    ASSIGN_OR_RETURN(const File lock, LockFolder());
+    ASSIGN_OR_RETURN(Label label, ReadPreparedLabel());
+    const WitnessId before = label.identity.id;
+    change(label.identity);
+    RETURN_IF_ERROR(Explain(ReplaceFile(PathOf(kLabelName), EncodeLabel(label))));
+    if (label.identity.id != before) {
+      RETURN_IF_ERROR(
+          Explain(UnstampShadowsOf(label.identity.replaces, label.shadows.path, patience_)));
+    }
+    return std::move(label.identity);
   }
 
   absl::StatusOr<std::vector<Mark>> ReadAll(std::span<const Digest> fingerprints) override {
-    RETURN_IF_ERROR(ReadLabel().status());
+    ASSIGN_OR_RETURN(const Label label, ReadLabel());
     std::vector<Mark> marks;
     for (const Digest& fingerprint : fingerprints) {
-      // Without the lock, which a paused daemon may hold. Only a read that met a write needs it.
-      absl::StatusOr<Record> record = Load(fingerprint, O_RDONLY, kNoLock);
-      if (record.ok() && !record->mark.intact()) {
-        ASSIGN_OR_RETURN(marks.emplace_back(), MarkOf(Load(fingerprint, O_RDONLY, LOCK_SH)));
-      } else {
-        ASSIGN_OR_RETURN(marks.emplace_back(), MarkOf(record));
-      }
+      ASSIGN_OR_RETURN(const MarkPair pair, Open(label, fingerprint, MarkPair::Access::kRead));
+      marks.push_back(pair.mark());
+      // Before a reboot clears the shadow. Without Prepare, as in a check, nothing is written.
+      if (!pair.went_back() || !claim_.has_value()) continue;
+      const absl::Status stored = Update(fingerprint, [](Mark&) { return absl::OkStatus(); });
+      if (!IsHeld(stored)) RETURN_IF_ERROR(stored);
     }
     return marks;
+  }
+
+  // Whatever puts a file back gives it another inode, or another time of change.
+  absl::StatusOr<Bytes> WritingOf(const Digest& fingerprint) override {
+    struct stat info{};
+    if (stat(PathOf(MarkPair::NameOf(fingerprint)).c_str(), &info) != 0) {
+      return Bytes();
+    }
+    return ToBytes(
+        Fields("").Add(info.st_ino).Add(info.st_ctim.tv_sec).Add(info.st_ctim.tv_nsec).bytes());
   }
 
   absl::StatusOr<MarkTable> EveryMark() override {
@@ -112,26 +129,25 @@ class FileWitness final : public Witness {
   }
 
   absl::StatusOr<bool> Grant(const GrantRequest& request) override {
-    ASSIGN_OR_RETURN(const WitnessIdentity identity, Identity());
-    if (identity.id != request.witness || identity.retired) return false;
-    absl::StatusOr<Record> record = Load(request.fingerprint, O_RDWR, LOCK_EX);
-    ASSIGN_OR_RETURN(Mark mark, MarkOf(record));
+    ASSIGN_OR_RETURN(const Label label, ReadPreparedLabel());
+    if (label.identity.id != request.witness || label.identity.retired) return false;
+    ASSIGN_OR_RETURN(MarkPair pair, Open(label, request.fingerprint, MarkPair::Access::kChange));
+    Mark mark = pair.mark();
     if (Instant::Now() > request.deadline || mark.anchored != request.anchored ||
         !moves::Grant(mark, request.binding, request.first, request.count)) {
       return false;
     }
-    RETURN_IF_ERROR(Store(*record, request.fingerprint, mark));
+    RETURN_IF_ERROR(Explain(pair.Store(mark)));
     return true;
   }
 
   absl::Status Update(const Digest& fingerprint, Change change) override {
-    RETURN_IF_ERROR(ReadLabel().status());
-    // An empty file, which this may leave behind, is a missing mark.
-    ASSIGN_OR_RETURN(Record record, Explain(Load(fingerprint, O_RDWR | O_CREAT, LOCK_EX)));
-    Mark mark = record.mark;
+    ASSIGN_OR_RETURN(const Label label, ReadPreparedLabel());
+    ASSIGN_OR_RETURN(MarkPair pair, Open(label, fingerprint, MarkPair::Access::kCreate));
+    Mark mark = pair.mark();
     RETURN_IF_ERROR(change(mark));
     if (!mark.intact()) return absl::OkStatus();
-    RETURN_IF_ERROR(Store(record, fingerprint, mark));
+    RETURN_IF_ERROR(Explain(pair.Store(mark)));
     return Explain(SyncParent(PathOf(kLabelName)));
   }
 
@@ -189,36 +205,67 @@ class FileWitness final : public Witness {
   }
 
   absl::Status RaiseLastEvent(uint64_t number) override {
-    ASSIGN_OR_RETURN(const File lock, Explain(Open(folder_, O_RDONLY | O_DIRECTORY, LOCK_EX)));
+    ASSIGN_OR_RETURN(const File lock, LockFolder());
     ASSIGN_OR_RETURN(const uint64_t last, LastEvent());
     return Explain(ReplaceFile(PathOf(kLastEventName), EncodeLastEvent(std::max(last, number))));
   }
 
+  absl::StatusOr<Beats> ReadBeats() override {
+    ASSIGN_OR_RETURN(const Label label, ReadPreparedLabel());
+    const absl::Status place = CheckShadows(label.shadows);
+    if (absl::IsNotFound(place)) return Beats();
+    RETURN_IF_ERROR(Explain(place));
+    ASSIGN_OR_RETURN(const auto names, Explain(ListFolder(label.shadows.path)));
+    Beats beats;
+    for (const std::string& name : names) {
+      std::string_view digits = name;
+      uint64_t database = 0;
+      if (!absl::ConsumePrefix(&digits, kBeatPrefix) || !absl::SimpleAtoi(digits, &database))
+        continue;
+      const absl::StatusOr<Bytes> beat = ReadWholeFile(absl::StrCat(label.shadows.path, "/", name));
+      if (beat.ok()) beats[database] = Reader(*beat).TakeBe(8);
+    }
+    return beats;
+  }
+
+  absl::Status Beat(uint64_t database) override {
+    ASSIGN_OR_RETURN(const Label label, ReadPreparedLabel());
+    ASSIGN_OR_RETURN(File file,
+                     Explain(OpenShadow(label.shadows, absl::StrCat(kBeatPrefix, database),
+                                        O_WRONLY | O_CREAT)));
+    return Explain(file.Overwrite(PackIds({static_cast<uint64_t>(RandomId())}), 0));
+  }
+
+  absl::Status ForgetBeat(uint64_t database) override {
+    ASSIGN_OR_RETURN(const Label label, ReadPreparedLabel());
+    unlink(absl::StrCat(label.shadows.path, "/", kBeatPrefix, database).c_str());
+    return absl::OkStatus();
+  }
+
  private:
-  static constexpr int kNoLock = 0;
-
-  struct Record {
-    File file;  // Holds the lock.
-    size_t size;
-    Mark mark;
-  };
-
   std::string PathOf(std::string_view name) const { return absl::StrCat(folder_, "/", name); }
   std::string ClosedPath(int64_t id) const {
     return absl::StrCat(PathOf(kClosedFolder), "/", ApprovalIdText(id));
   }
 
-  absl::StatusOr<WitnessIdentity> ReadLabel() const {
+  absl::StatusOr<Label> ReadLabel() const {
     const absl::StatusOr<Bytes> contents = ReadWholeFile(PathOf(kLabelName));
     if (absl::IsNotFound(contents.status())) {
       return Error(Reason::kWitnessUnavailable, "there is no witness in ", folder_,
                    ". Check --witness and its volume. For a new database, run `leafkeepd init`.");
     }
     RETURN_IF_ERROR(Explain(contents.status()));
-    if (std::optional<WitnessIdentity> identity = DecodeLabel(*contents)) return *identity;
+    if (std::optional<Label> label = DecodeLabel(*contents)) return *std::move(label);
     return Error(Reason::kWitnessUnavailable, PathOf(kLabelName),
                  " is damaged, or from a newer release. Run that release, or delete this one file "
                  "and run `leafkeepd init`.");
+  }
+
+  absl::StatusOr<Label> ReadPreparedLabel() const {
+    ASSIGN_OR_RETURN(Label label, ReadLabel());
+    if (!label.shadows.path.empty()) return label;
+    return Error(Reason::kWitnessUnavailable, "the witness in ", folder_,
+                 " has an older format. Start the daemon again, which migrates it.");
   }
 
   absl::StatusOr<Digest> ReadNumber(const VersionRef& ref) const {
@@ -233,55 +280,24 @@ class FileWitness final : public Witness {
 
   absl::StatusOr<std::vector<Digest>> ListMarks() const {
     ASSIGN_OR_RETURN(const std::vector<std::string> names, List());
-    std::vector<Digest> fingerprints;
-    for (std::string_view name : names) {
-      if (!absl::ConsumeSuffix(&name, kMarkSuffix)) continue;
-      const Bytes fingerprint = FromHex(name).value_or(Bytes());
-      if (fingerprint.size() == sizeof(Digest)) Copy(fingerprint, fingerprints.emplace_back());
-    }
-    return fingerprints;
+    return MarkPair::FingerprintsAmong(names);
   }
 
-  absl::StatusOr<File> Open(const std::string& path, int flags, int lock) const {
-    ASSIGN_OR_RETURN(File file, File::Open(path, flags));
-    const Instant deadline = Instant::Now() + LockWait::AtMost(patience_);
-    while (lock != kNoLock) {
-      ASSIGN_OR_RETURN(const bool locked, file.TryLock(lock));
-      if (locked) break;
-      if (Instant::Now() > deadline)
-        return Held(absl::UnavailableError("a stalled daemon holds a lock"));
-      absl::SleepFor(absl::Milliseconds(1));
-    }
-    return file;
+  // The label is replaced and not rewritten, so its lock is on the folder.
+  absl::StatusOr<File> LockFolder() const {
+    ASSIGN_OR_RETURN(File folder, Explain(File::Open(folder_, O_RDONLY | O_DIRECTORY)));
+    RETURN_IF_ERROR(Explain(WaitForLock(folder, LOCK_EX, patience_)));
+    return folder;
   }
 
-  absl::StatusOr<Record> Load(const Digest& fingerprint, int flags, int lock) const {
-    ASSIGN_OR_RETURN(File file,
-                     Open(PathOf(absl::StrCat(ToHex(fingerprint), kMarkSuffix)), flags, lock));
-    std::array<uint8_t, kMarkFileSize + 1> buffer;
-    ASSIGN_OR_RETURN(const View contents, file.Read(buffer));
-    return Record{std::move(file), contents.size(), DecodeMarkFile(fingerprint, contents)};
-  }
-
-  static absl::StatusOr<Mark> MarkOf(const absl::StatusOr<Record>& record) {
-    if (absl::IsNotFound(record.status())) return Mark{.condition = Mark::kMissing};
-    RETURN_IF_ERROR(Explain(record.status()));
-    return record->mark;
-  }
-
-  static absl::Status Store(Record& record, const Digest& fingerprint, const Mark& mark) {
-    // A power cut could keep the new bytes and lose the new size, so the file grows first.
-    if (record.mark.intact() && record.size < kMarkFileSize) {
-      RETURN_IF_ERROR(Explain(record.file.Resize(kMarkFileSize)));
-      record.file.Sync();
-    }
-    RETURN_IF_ERROR(Explain(record.file.Overwrite(EncodeMarkFile(fingerprint, mark), record.size)));
-    record.file.Sync();
-    return absl::OkStatus();
+  absl::StatusOr<MarkPair> Open(const Label& label, const Digest& fingerprint,
+                                MarkPair::Access access) const {
+    return Explain(MarkPair::Open(folder_, label.shadows, fingerprint, access, patience_));
   }
 
   const std::string folder_;
   const absl::Duration patience_;
+  std::optional<File> claim_;  // From Prepare on.
 };
 
 }  // namespace

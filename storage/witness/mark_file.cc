@@ -10,12 +10,13 @@ struct Format {
   std::string_view magic;
   size_t size;
 };
-constexpr std::array<Format, 3> kFormats = {
-    {{"LKMARK01", 121}, {"LKMARK02", 147}, {"LKMARK03", kMarkFileSize}}};
+constexpr std::array<Format, 4> kFormats = {
+    {{"LKMARK01", 121}, {"LKMARK02", 147}, {"LKMARK03", 157}, {"LKMARK04", kMarkFileSize}}};
 
 // Each format is the start of the next, so an older one is cut short. It comes out followed by
 // zeros.
-Bytes Encode(const Digest& fingerprint, const Mark& mark, const Format& format) {
+Bytes Encode(const Digest& fingerprint, const StampedMark& stored, const Format& format) {
+  const Mark& mark = stored.mark;
   Bytes contents(kMarkFileSize);
   Writer writer(contents);
   writer.Put(AsView(format.magic));
@@ -32,6 +33,8 @@ Bytes Encode(const Digest& fingerprint, const Mark& mark, const Format& format) 
   writer.PutBe(mark.range_end, 8);
   writer.PutBe(mark.anchored ? 1 : 0, 1);
   writer.PutBe(mark.attempt_tagged ? 1 : 0, 1);
+  writer.PutBe(mark.range_first, 8);
+  writer.PutBe(stored.stamp, 8);
   const View fields = View(contents).first(format.size - sizeof(Digest));
   Bytes file = Concat({fields, Sha256Of({fields})});
   file.resize(kMarkFileSize);
@@ -52,15 +55,15 @@ Mark FromFormat1(Mark mark) {
 
 }  // namespace
 
-Bytes EncodeMarkFile(const Digest& fingerprint, const Mark& mark) {
-  return Encode(fingerprint, mark, kFormats.back());
+Bytes EncodeMarkFile(const Digest& fingerprint, const StampedMark& file) {
+  return Encode(fingerprint, file, kFormats.back());
 }
 
-Mark DecodeMarkFile(const Digest& fingerprint, View contents) {
-  if (contents.empty()) return {.condition = Mark::kMissing};
+StampedMark DecodeMarkFile(const Digest& fingerprint, View contents) {
+  if (contents.empty()) return {{.condition = Mark::kMissing}};
   const auto* format = std::ranges::find(kFormats, AsText(contents).substr(0, 8), &Format::magic);
   if (std::ranges::count(format, kFormats.end(), contents.size(), &Format::size) == 0) {
-    return {.condition = Mark::kDamaged};
+    return {{.condition = Mark::kDamaged}};
   }
 
   // What an older format lacks reads as zero.
@@ -79,14 +82,16 @@ Mark DecodeMarkFile(const Digest& fingerprint, View contents) {
   mark.range_end = reader.TakeBe(8);
   mark.anchored = reader.TakeBe(1) != 0;
   mark.attempt_tagged = reader.TakeBe(1) != 0;
+  mark.range_first = reader.TakeBe(8);
+  const StampedMark file{mark, reader.TakeBe(8)};
 
   // Writing it again checks the fingerprint and the checksum.
   const bool sound = std::max({mark.next_leaf, mark.leaf_limit, mark.last_grant, mark.floor,
-                               mark.range_end}) <= kMaxCapacity &&
+                               mark.range_end, mark.range_first}) <= kMaxCapacity &&
                      mark.state <= KeyState::kDestroyed &&
-                     AsText(Encode(fingerprint, mark, *format)).starts_with(AsText(contents));
-  if (!sound) return {.condition = Mark::kDamaged};
-  return format == kFormats.begin() ? FromFormat1(mark) : mark;
+                     AsText(Encode(fingerprint, file, *format)).starts_with(AsText(contents));
+  if (!sound) return {{.condition = Mark::kDamaged}};
+  return format == kFormats.begin() ? StampedMark{FromFormat1(mark)} : file;
 }
 
 }  // namespace leafkeep

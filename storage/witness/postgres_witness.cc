@@ -1,6 +1,7 @@
 #include "absl/time/clock.h"
 #include "storage/postgres/migrations.h"
 #include "storage/postgres/pool.h"
+#include "storage/witness/mark_pair.h"
 #include "storage/witness/number_rows.h"
 #include "storage/witness/witness.h"
 
@@ -8,9 +9,11 @@ namespace leafkeep {
 namespace {
 
 const std::string kMarkColumns =
-    "key_binding, next_leaf, leaf_limit, state, last_grant, floor, attempt, finished, written_off,"
-    " range_end, anchored, attempt_tagged";
-const std::string kSelectIdentity = "SELECT id, replaces, retired FROM identity";
+    "public_binding, next_leaf, leaf_limit, state, last_grant, floor, attempt, finished,"
+    " written_off, range_end, anchored, attempt_tagged, range_first";
+const std::string kMarkFields = kMarkColumns + ", stamp = stamp_of(mark.xmin)";
+const std::string kSelectIdentity =
+    "SELECT (SELECT max(version) FROM witness_migration), id, replaces, retired FROM identity";
 
 Mark ParseMark(sql::Row row) {
   const View binding = row.NextBytes();
@@ -29,6 +32,8 @@ Mark ParseMark(sql::Row row) {
   mark.range_end = row.Next();
   mark.anchored = row.Next<bool>();
   mark.attempt_tagged = row.Next<bool>();
+  mark.range_first = row.Next();
+  mark.current = row.Next<bool>();
   return mark;
 }
 
@@ -42,13 +47,15 @@ absl::StatusOr<WitnessIdentity> ParseIdentity(const absl::StatusOr<sql::Result>&
   RETURN_IF_ERROR(selected.status());
   if (selected->empty()) return NoWitness();
   sql::Row row = (*selected)[0];
+  RETURN_IF_ERROR(CheckKnownWitnessSchema(row.Next()));
   return WitnessIdentity{row.Next(), UnpackIds(row.NextBytes()), row.Next<bool>()};
 }
 
 class PostgresWitness final : public Witness {
  public:
   PostgresWitness(std::string uri, absl::Duration stall_timeout)
-      : pool_({std::move(uri), "witness", Reason::kWitnessUnavailable, stall_timeout}) {}
+      : pool_({std::move(uri), "witness", Reason::kWitnessUnavailable, stall_timeout}),
+        patience_(2 * stall_timeout) {}
 
   absl::StatusOr<bool> InUse() override {
     ASSIGN_OR_RETURN(const bool exists, pool_.HasTable("mark"));
@@ -82,18 +89,20 @@ class PostgresWitness final : public Witness {
     sql::Transaction transaction(pool_);
     ASSIGN_OR_RETURN(WitnessIdentity identity,
                      ParseIdentity(transaction.Run({kSelectIdentity + " FOR UPDATE"})));
+    const WitnessId before = identity.id;
     change(identity);
     RETURN_IF_ERROR(transaction
                         .Commit({{"UPDATE identity SET id = $1, replaces = $2, retired = $3",
                                   {identity.id, PackIds(identity.replaces), identity.retired}}})
                         .status());
+    if (identity.id != before) RETURN_IF_ERROR(UnstampShadowsOf(identity.replaces, "", patience_));
     return identity;
   }
 
   absl::StatusOr<std::vector<Mark>> ReadAll(std::span<const Digest> fingerprints) override {
     ASSIGN_OR_RETURN(
         const sql::Result rows,
-        pool_.Run({"SELECT " + kMarkColumns +
+        pool_.Run({"SELECT " + kMarkFields +
                        " FROM unnest($1) WITH ORDINALITY AS wanted (fingerprint, place)"
                        " LEFT JOIN mark USING (fingerprint) ORDER BY place",
                    {sql::Param::Array(fingerprints)}}));
@@ -106,7 +115,7 @@ class PostgresWitness final : public Witness {
 
   absl::StatusOr<MarkTable> EveryMark() override {
     ASSIGN_OR_RETURN(const sql::Result rows,
-                     pool_.Run({"SELECT fingerprint, " + kMarkColumns + " FROM mark"}));
+                     pool_.Run({"SELECT fingerprint, " + kMarkFields + " FROM mark"}));
     MarkTable table;
     for (int i = 0; i < rows.size(); ++i) {
       sql::Row row = rows[i];
@@ -116,21 +125,24 @@ class PostgresWitness final : public Witness {
     return table;
   }
 
+  absl::StatusOr<Bytes> WritingOf(const Digest& fingerprint) override {
+    ASSIGN_OR_RETURN(
+        const sql::Result found,
+        pool_.Run({"SELECT stamp_of(xmin) FROM mark WHERE fingerprint = $1", {fingerprint}}));
+    return found.empty() ? Bytes() : ToBytes(found[0].NextBytes());
+  }
+
   absl::StatusOr<bool> Grant(const GrantRequest& request) override {
     sql::Transaction transaction(pool_);
     RETURN_IF_ERROR(transaction.Connect());
     if (Instant::Now() > request.deadline) return false;
     ASSIGN_OR_RETURN(
         const auto results,
-        transaction.Commit(
-            {{"UPDATE mark SET next_leaf = $3 + $4, last_grant = $4"
-              " WHERE fingerprint = $1 AND key_binding = $2 AND state = $5 AND next_leaf = $3"
-              " AND floor <= $3 AND $3 + $4 <= leaf_limit"
-              " AND (range_end = 0 OR $3 + $4 <= range_end) AND anchored = $7"
-              " AND (SELECT id = $6 AND NOT retired FROM identity)",
-              {request.fingerprint, request.binding, request.first, request.count,
-               KeyState::kEnabled, request.witness, request.anchored}}}));
-    return results[0].affected() == 1;
+        transaction.Commit({{"SELECT grant_leaves($1, $2, $3, $4, $5, $6, $7)",
+                             {request.fingerprint, request.binding, request.first, request.count,
+                              request.anchored, request.witness, WitnessSchema()},
+                             "grant_leaves"}}));
+    return results[0][0].Next<bool>();
   }
 
   absl::Status Update(const Digest& fingerprint, Change change) override {
@@ -140,19 +152,23 @@ class PostgresWitness final : public Witness {
         const auto found,
         transaction.RunAll(
             {{"SELECT pg_advisory_xact_lock($1)", {LoadBe(View(fingerprint).first(8))}},
-             {"SELECT " + kMarkColumns + " FROM mark WHERE fingerprint = $1 FOR UPDATE",
+             {"SELECT " + kMarkFields + " FROM mark WHERE fingerprint = $1 FOR UPDATE",
               {fingerprint}}}));
     Mark mark = found[1].empty() ? Mark() : ParseMark(found[1][0]);
     RETURN_IF_ERROR(change(mark));
     if (!mark.intact()) return absl::OkStatus();
-    const std::string values = "$2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13";
+    const std::string values =
+        "$2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14,"
+        " CASE WHEN $15 THEN stamp_of(pg_current_xact_id()::xid) END";
     return transaction
-        .Commit({{absl::StrCat("INSERT INTO mark (fingerprint, ", kMarkColumns, ") VALUES ($1, ",
-                               values, ") ON CONFLICT (fingerprint) DO UPDATE SET (", kMarkColumns,
-                               ") = (", values, ")"),
-                  {fingerprint, mark.binding, mark.next_leaf, mark.leaf_limit, mark.state,
-                   mark.last_grant, mark.floor, mark.attempt, mark.finished, mark.written_off,
-                   mark.range_end, mark.anchored, mark.attempt_tagged}}})
+        .Commit(
+            {{absl::StrCat("INSERT INTO mark (fingerprint, ", kMarkColumns, ", stamp) VALUES ($1, ",
+                           values, ") ON CONFLICT (fingerprint) DO UPDATE SET (", kMarkColumns,
+                           ", stamp) = (", values, ")"),
+              {fingerprint, mark.binding, mark.next_leaf, mark.leaf_limit, mark.state,
+               mark.last_grant, mark.floor, mark.attempt, mark.finished, mark.written_off,
+               mark.range_end, mark.anchored, mark.attempt_tagged, mark.range_first,
+               mark.current}}})
         .status();
   }
 
@@ -201,8 +217,32 @@ class PostgresWitness final : public Witness {
         .status();
   }
 
+  absl::StatusOr<Beats> ReadBeats() override {
+    ASSIGN_OR_RETURN(const sql::Result rows, pool_.Run({"SELECT id, beat FROM database_in_use"}));
+    Beats beats;
+    for (int i = 0; i < rows.size(); ++i) {
+      sql::Row row = rows[i];
+      const uint64_t database = row.Next();
+      beats[database] = row.Next();
+    }
+    return beats;
+  }
+
+  absl::Status Beat(uint64_t database) override {
+    return pool_
+        .RunLightly({"INSERT INTO database_in_use VALUES ($1, $2)"
+                     " ON CONFLICT (id) DO UPDATE SET beat = $2",
+                     {database, RandomId()}})
+        .status();
+  }
+
+  absl::Status ForgetBeat(uint64_t database) override {
+    return pool_.RunLightly({"DELETE FROM database_in_use WHERE id = $1", {database}}).status();
+  }
+
  private:
   sql::Pool pool_;
+  const absl::Duration patience_;
 };
 
 }  // namespace

@@ -3,6 +3,7 @@
 #ifndef LEAFKEEP_STORAGE_WITNESS_WITNESS_H_
 #define LEAFKEEP_STORAGE_WITNESS_WITNESS_H_
 
+#include <map>
 #include <memory>
 #include <optional>
 #include <set>
@@ -38,7 +39,8 @@ class Witness {
 
   // Whether it has any mark. Refuses a witness that was never created, and changes nothing.
   virtual absl::StatusOr<bool> InUse() = 0;
-  // Makes an empty witness if there is none, and migrates one that is older.
+  // Makes an empty witness if there is none, and migrates one that is older. Call it once, before
+  // any write.
   virtual absl::Status Prepare() = 0;
   // As sql::Pool::ClusterId, if the witness is a PostgreSQL server.
   virtual absl::StatusOr<std::optional<uint64_t>> ClusterId() = 0;
@@ -58,6 +60,8 @@ class Witness {
     return marks.front();
   }
   virtual absl::StatusOr<MarkTable> EveryMark() = 0;
+  // Names the write that left the mark as it is. No restore or copy of the witness keeps that name.
+  virtual absl::StatusOr<Bytes> WritingOf(const Digest& fingerprint) = 0;
 
   // Makes moves::Grant, if this is the witness that the request names and it has not retired. Only
   // `true` grants those leaves: a later read cannot tell who moved the mark.
@@ -80,6 +84,13 @@ class Witness {
   // The highest number of a committed event that it was told of, or 0.
   virtual absl::StatusOr<uint64_t> LastEvent() = 0;
   virtual absl::Status RaiseLastEvent(uint64_t number) = 0;
+
+  // The databases whose daemons have used this witness, each with a number that every Beat changes.
+  // None of this is durable.
+  using Beats = std::map<uint64_t, uint64_t>;
+  virtual absl::StatusOr<Beats> ReadBeats() = 0;
+  virtual absl::Status Beat(uint64_t database) = 0;
+  virtual absl::Status ForgetBeat(uint64_t database) = 0;
 };
 
 // One checksummed file for each mark, for the daemons of one machine.

@@ -1,5 +1,7 @@
 #include "storage/witness/witness_files.h"
 
+#include <array>
+
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
@@ -7,7 +9,9 @@
 namespace leafkeep {
 namespace {
 
-constexpr std::string_view kLabel = "Leafkeep witness, format 2. Never restore this folder.\n";
+constexpr std::string_view kLabel = "Leafkeep witness, format 3. Never restore this folder.\n";
+constexpr std::string_view kFormat2Label =
+    "Leafkeep witness, format 2. Never restore this folder.\n";
 constexpr std::string_view kFormat1Label =
     "Leafkeep witness, format 1. Never restore this folder.\n";
 constexpr std::string_view kNumberMagic = "LKNUMB01";
@@ -18,23 +22,37 @@ Bytes WithChecksum(std::initializer_list<View> parts) {
   return Concat({Concat(parts), Sha256Of(parts)});
 }
 
-}  // namespace
-
-Bytes EncodeLabel(const WitnessIdentity& identity) {
+Bytes Encode(View head, const WitnessIdentity& identity) {
   const uint8_t retired = identity.retired ? 1 : 0;
   return WithChecksum(
-      {AsView(kLabel), PackIds({identity.id}), View(&retired, 1), PackIds(identity.replaces)});
+      {head, PackIds({identity.id}), View(&retired, 1), PackIds(identity.replaces)});
+}
+
+}  // namespace
+
+Bytes EncodeLabel(const Label& label) {
+  std::array<uint8_t, 4> owner{};
+  StoreBe(label.shadows.owner, owner);
+  return Encode(Concat({AsView(kLabel), AsView(label.shadows.path), AsView("\n"), owner}),
+                label.identity);
 }
 
 // Here and below, writing it again checks all that was not parsed.
-std::optional<WitnessIdentity> DecodeLabel(View contents) {
-  if (AsText(contents).starts_with(kFormat1Label)) return WitnessIdentity();
+std::optional<Label> DecodeLabel(View contents) {
+  if (AsText(contents).starts_with(kFormat1Label)) return Label();
+  const bool older = AsText(contents).starts_with(kFormat2Label);
   Reader reader(contents);
   reader.Take(kLabel.size());
-  WitnessIdentity identity{.id = reader.TakeBe(8), .retired = reader.TakeBe(1) != 0};
-  identity.replaces = UnpackIds(reader.Take(reader.rest().size() - sizeof(Digest)));
-  if (!Equal(EncodeLabel(identity), contents)) return std::nullopt;
-  return identity;
+  Label label;
+  if (!older) {
+    label.shadows.path = AsText(reader.Take(AsText(reader.rest()).find('\n')));
+    reader.Take(1);
+    label.shadows.owner = reader.TakeBe(4);
+  }
+  label.identity = {.id = reader.TakeBe(8), .retired = reader.TakeBe(1) != 0};
+  label.identity.replaces = UnpackIds(reader.Take(reader.rest().size() - sizeof(Digest)));
+  const Bytes again = older ? Encode(AsView(kFormat2Label), label.identity) : EncodeLabel(label);
+  return Equal(again, contents) ? std::optional(label) : std::nullopt;
 }
 
 std::string NumberFileName(const VersionRef& ref) {

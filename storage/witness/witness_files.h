@@ -1,6 +1,7 @@
 // The contents of a file witness's other kinds of file. Each ends in the SHA-256 of the rest.
 //
-//   leafkeep-witness    a line of text | id (8) | retired (1) | the ids that it replaces (8 each)
+//   leafkeep-witness    a line of text | a line with the path of the shadows | their owner (4) |
+//                       id (8) | retired (1) | the ids that it replaces (8 each)
 //   NAME@VERSION.number "LKNUMB01" | fingerprint (32) | the file's name
 //   last-event          "LKEVNT01" | number (8)
 
@@ -17,9 +18,24 @@
 
 namespace leafkeep {
 
-Bytes EncodeLabel(const WitnessIdentity& identity);
-// Nothing if it is damaged. A label of format 1 has the id 0.
-std::optional<WitnessIdentity> DecodeLabel(View contents);
+// A folder on a tmpfs, and the user who owns it.
+struct ShadowPlace {
+  std::string path;
+  uint32_t owner = 0;
+
+  bool operator==(const ShadowPlace&) const = default;
+};
+
+struct Label {
+  WitnessIdentity identity;
+  ShadowPlace shadows;
+
+  bool operator==(const Label&) const = default;
+};
+
+Bytes EncodeLabel(const Label& label);
+// Nothing if it is damaged. A label of format 2 names no shadows, and one of format 1 has no id.
+std::optional<Label> DecodeLabel(View contents);
 
 std::string NumberFileName(const VersionRef& ref);
 // Nothing if it is the name of another kind of file.

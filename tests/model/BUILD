@@ -19,6 +19,7 @@ cc_library(
         "main.cc",
         "runner.cc",
         "runner.h",
+        "situation.h",
         "steps.cc",
         "steps.h",
     ],
@@ -40,6 +41,7 @@ cc_library(
         "//storage/rules:import_range",
         "//storage/rules:mark_moves",
         "//storage/rules:pairing",
+        "//storage/rules:shadow_moves",
         "//storage/rules:version_numbers",
         "@deps//:absl",
     ],
@@ -130,6 +132,13 @@ WITHOUT = {
         "mark_moves",
         ["s/step = row.advance_step/step = 1/"],
     ),
+    "anchoring_check": (
+        "mark_moves",
+        [
+            "s/if (version.row.generated()) RETURN_IF_ERROR(CheckMark(version));//",
+            "s/if (!IsConfirmed(version)) {/if (version.stateless) {/",
+        ],
+    ),
     "approver_rights": (
         "approval_moves",
         ["s/ && it.quorum.may_approve(approver)//"],
@@ -137,6 +146,14 @@ WITHOUT = {
     "closing": (
         "approval_moves",
         ["/if (request.closed)/d"],
+    ),
+    "existing_mark": (
+        "mark_moves",
+        ["s/mark.attempt_tagged = true;/& mark.current = true;/"],
+    ),
+    "hand_over_check": (
+        "range_moves",
+        ["0,/CheckMark(version)/s//CheckAgreement(version)/"],
     ),
     "leaves_between_ranges": (
         "range_moves",
@@ -153,6 +170,21 @@ WITHOUT = {
             "/SkipTo(version, mark.next_leaf, Gap::kLost)/d",
         ],
     ),
+    "pending_stamps": (
+        "mark_moves",
+        ["s/version.row_current() && mark.next_leaf >= row.next_leaf/version.row_current()/"],
+    ),
+    "recall": (
+        "mark_moves",
+        ["s/if (mark.condition == Mark::kDamaged || (mark.generated() && mark.current))/if (noted.intact())/"],
+    ),
+    "reseed_stamps": (
+        "mark_moves",
+        [
+            "s/return version.row_current() || mark.current/return version.row.stamped_beside != 0 || mark.current/",
+            "/One sweep beside the real witness/d",
+        ],
+    ),
     "retirement": (
         "pairing",
         ["s/witness.retired |= /witness.retired \\&= /"],
@@ -160,6 +192,14 @@ WITHOUT = {
     "whole_top_leaves": (
         "range_moves",
         ["s/if (!layout.layered) return next_leaf/if (layout.per_top_leaf > 0) return next_leaf/"],
+    ),
+    "shadow": (
+        "shadow_moves",
+        ["/mark.next_leaf = shadow.next_leaf/d"],
+    ),
+    "stamps": (
+        "mark_moves",
+        ["s/return version.row_current() ||/return true || version.row_current() ||/"],
     ),
     "shard_rounding": (
         "import_range",
@@ -186,7 +226,7 @@ WITHOUT = {
                 "--expect=" + ("unapproved" if file == "approval_moves" else "reuse"),
             ],
             deps = [
-                ":pure_sites" if file == "range_moves" else ":pure_system",
+                ":pure_sites" if file == "range_moves" or rule == "anchoring_check" else ":pure_system",
                 "//storage/rules:" + file,
                 "@deps//:absl",
             ],

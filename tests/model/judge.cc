@@ -26,15 +26,22 @@ absl::Status CheckLeaves(KeyFacts& facts, const Signature& signature, int messag
 
 }  // namespace
 
-absl::Status Judge::SeeSignature(const std::string& key, const Signature& signature, int message) {
+absl::Status Judge::SeeLeaves(const Signature& signature, int message) {
   KeyFacts& facts = FactsOf(signature.public_key);
-  bool over_limit = false;
-  if (signature.leaf.has_value()) {
-    over_limit = !facts.messages.contains(*signature.leaf) && *signature.leaf >= facts.leaf_limit;
-    RETURN_IF_ERROR(CheckLeaves(facts, signature, message));
-  } else if (facts.few_time_messages.insert(message).second) {
-    over_limit = facts.few_time_messages.size() > std::min(facts.leaf_limit, kFewTimeLimit);
-  }
+  if (signature.leaf.has_value()) return CheckLeaves(facts, signature, message);
+  facts.few_time_messages.insert(message);
+  if (facts.few_time_messages.size() <= kFewTimeLimit) return absl::OkStatus();
+  return Wrong("reuse: a few-time key signed too often");
+}
+
+absl::Status Judge::SeeSignature(const std::string& key, const Signature& signature, int message) {
+  const KeyFacts& facts = FactsOf(signature.public_key);
+  const bool over_limit =
+      signature.leaf.has_value()
+          ? !facts.messages.contains(*signature.leaf) && *signature.leaf >= facts.leaf_limit
+          : !facts.few_time_messages.contains(message) &&
+                facts.few_time_messages.size() >= facts.leaf_limit;
+  RETURN_IF_ERROR(SeeLeaves(signature, message));
   if (over_limit) return Wrong("a key signed past its limit");
   if (facts.destroyed) return Wrong("a destroyed key signed");
   if (facts.disabled) return Wrong("a disabled key signed");
@@ -42,6 +49,7 @@ absl::Status Judge::SeeSignature(const std::string& key, const Signature& signat
 }
 
 absl::Status Judge::SeePublicKey(const VersionRef& ref, const std::string& public_key) {
+  if (!numbers_known_) return absl::OkStatus();
   if (numbers_.try_emplace(ref, public_key).first->second == public_key) return absl::OkStatus();
   return Wrong(Describe(ref), " has had two public keys");
 }

@@ -29,7 +29,7 @@ struct KeyFacts {
 
   // What gives it a reason not to sign.
   bool ever_disabled = false;
-  bool witnessed = true;       // Its mark has not been lost, or it has been reseeded since.
+  bool witnessed = true;       // One of its stores has stayed up, or it has been confirmed since.
   uint64_t may_have_used = 0;  // Leaves, by all that was asked of it.
   uint64_t least_limit = kMaxCapacity;
 
@@ -47,6 +47,8 @@ class Judge {
   std::map<std::string, KeyFacts>& keys() { return keys_; }
 
   absl::Status SeeSignature(const std::string& key, const Signature& signature, int message);
+  // For a copy that the operator's orders do not reach.
+  absl::Status SeeLeaves(const Signature& signature, int message);
   absl::Status SeePublicKey(const VersionRef& ref, const std::string& public_key);
   // A generated version, as a replica with sound stores shows it.
   absl::Status SeeVersion(const Version& version, const std::string& public_key);
@@ -62,8 +64,8 @@ class Judge {
   // The witness has gone back, so a restore may bring them back.
   void ForgetEndings();
 
-  // No store that is left knows them.
-  void ForgetNumbers() { numbers_.clear(); }
+  // From now on, no store need know them all.
+  void ForgetNumbers() { numbers_known_ = false; }
 
  private:
   struct RequestFacts {
@@ -75,6 +77,7 @@ class Judge {
   std::map<std::string, RequestFacts> requests_;
   std::map<std::string, KeyFacts> keys_;
   std::map<VersionRef, std::string> numbers_;
+  bool numbers_known_ = true;
 };
 
 template <typename... Pieces>

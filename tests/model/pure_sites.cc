@@ -35,7 +35,8 @@ struct Machine : Disk {
 
   absl::Status Make(Standing row, Move move, bool lose_commit = false) {
     RETURN_IF_ERROR(KeepPaired());
-    VersionState version{std::move(row), mark, kBinding};
+    VersionState version{
+        .row = std::move(row), .mark = mark, .binding = kBinding, .witness = witness.id};
     std::optional<AnchorEntry> entry = tpm;
     RETURN_IF_ERROR(moves::MoveAnchored(version.mark, entry, [&](Mark&) { return move(version); }));
     tpm = entry;
@@ -132,22 +133,30 @@ class PureSites final : public Sites {
     return machines_[site].Make(enabled ? moves::Enable : moves::Disable);
   }
 
+  absl::Status Confirm(int site, std::optional<uint64_t> next_leaf) override {
+    return machines_[site].Make(
+        [&](VersionState& version) { return moves::Confirm(version, next_leaf); });
+  }
+
   absl::Status Vouch(int site, uint64_t next_leaf) override {
     Machine& machine = machines_[site];
     if (!machine.database.row.has_value()) return Error(Reason::kKeyNotFound, "no");
     moves::RenewWitness(machine.database.pairing, machine.witness, ++ids_);
     return machine.Make([&](VersionState& version) {
-      return moves::Vouch(version, 0, next_leaf, layout_.per_top_leaf,
+      return moves::Vouch(version, next_leaf, layout_.per_top_leaf,
                           machine.database.anchored || version.mark.anchored);
     });
   }
 
   void BackUp(int site) override { machines_[site].backups.push_back(machines_[site]); }
   void RestoreDatabase(int site, int backup) override {
-    machines_[site].database = machines_[site].backups[backup].database;
+    Database& database = machines_[site].database = machines_[site].backups[backup].database;
+    if (database.row.has_value()) database.row->stamped_beside = 0;
   }
   void RestoreDisk(int site, int backup) override {
     static_cast<Disk&>(machines_[site]) = machines_[site].backups[backup];
+    machines_[site].mark.current = false;
+    RestoreDatabase(site, backup);
   }
   void Rebuild(int site, int backup) override {
     RestoreDatabase(site, backup);
@@ -173,7 +182,8 @@ class PureSites final : public Sites {
   static bool Grant(Machine& machine) {
     const std::optional<Standing>& row = machine.database.row;
     if (!row.has_value() || !row->CheckEnabled().ok() || row->next_leaf >= row->end() ||
-        machine.witness.retired || machine.witness.id != machine.database.pairing.witness) {
+        !moves::MayAskForGrant(*row, machine.witness.id, 0) || machine.witness.retired ||
+        machine.witness.id != machine.database.pairing.witness) {
       return false;
     }
     if (machine.tpm.has_value() ? !moves::AnchorAllows(machine.tpm, row->next_leaf)

@@ -5,6 +5,7 @@
 #include <array>
 #include <deque>
 #include <map>
+#include <memory>
 #include <set>
 
 #include "absl/functional/function_ref.h"
@@ -13,6 +14,7 @@
 #include "storage/rules/import_range.h"
 #include "storage/rules/mark_moves.h"
 #include "storage/rules/pairing.h"
+#include "storage/rules/shadow_moves.h"
 #include "storage/rules/version_numbers.h"
 #include "tests/model/system.h"
 
@@ -31,7 +33,6 @@ struct Row : Standing {
   int secret;
   Scheme scheme;
   int kek;
-  uint64_t witnessed_leaf = 0;
   std::map<int, uint64_t> leaves;  // By message.
 
   Digest fingerprint() const { return {1, static_cast<uint8_t>(secret)}; }
@@ -49,14 +50,38 @@ struct Database {
   std::map<std::string, Settings> keys;
   std::map<VersionRef, Row> rows;
   VersionNumbers lost_numbers;
+  MarkTable lost_marks;
   std::map<int64_t, ApprovalRequest> requests;
 };
 
+Database Restarted(Database database) {
+  for (auto& [ref, row] : database.rows) row.stamped_beside = 0;
+  return database;
+}
+
+using StampedMarks = std::map<Digest, StampedMark>;
+
+// Each kind has shadows, but only the copies of a folder share theirs. A server's stand for its
+// stamps, and go with each restart, restore or copy.
 struct Witness {
+  Mark Read(const Digest& fingerprint) {
+    const Mark mark = moves::WithShadow(marks[fingerprint], (*shadows)[fingerprint]);
+    if (mark.current && mark.next_leaf > marks[fingerprint].mark.next_leaf)
+      Write(fingerprint, mark);
+    return mark;
+  }
+  void Write(const Digest& fingerprint, const Mark& mark) {
+    static uint64_t stamps = 0;
+    if (!mark.intact()) return;
+    StampedMark& shadow = (*shadows)[fingerprint];
+    shadow = marks[fingerprint] = moves::ForBoth(mark, marks[fingerprint], shadow, ++stamps);
+  }
+
   WitnessIdentity identity;
-  MarkTable marks;
+  StampedMarks marks;
   VersionNumbers numbers;
   std::set<int64_t> closed;
+  std::shared_ptr<StampedMarks> shadows = std::make_shared<StampedMarks>();
 };
 
 struct Replica {
@@ -68,12 +93,6 @@ struct Replica {
 };
 
 using Move = absl::FunctionRef<absl::Status(VersionState&)>;
-
-template <void (*kMove)(VersionState&)>
-absl::Status Always(VersionState& version) {
-  kMove(version);
-  return absl::OkStatus();
-}
 
 absl::Status KeepPaired(Replica& replica) {
   moves::RetireIfReplaced(replica.database->pairing, replica.witness->identity);
@@ -89,8 +108,11 @@ absl::Status Unwrap(Replica& replica, const Row& row) {
 }
 
 VersionState StateOf(Replica& replica, const Row& row) {
-  return {row, replica.witness->marks[row.fingerprint()], row.binding(),
-          replica.remembered[row.fingerprint()]};
+  return {.row = row,
+          .mark = replica.witness->Read(row.fingerprint()),
+          .binding = row.binding(),
+          .remembered = replica.remembered[row.fingerprint()],
+          .witness = replica.witness->identity.id};
 }
 
 absl::Status Make(Replica& replica, Row& row, Move move) {
@@ -98,7 +120,19 @@ absl::Status Make(Replica& replica, Row& row, Move move) {
   RETURN_IF_ERROR(KeepPaired(replica));
   VersionState version = StateOf(replica, row);
   RETURN_IF_ERROR(move(version));
-  if (version.mark.intact()) replica.witness->marks[row.fingerprint()] = version.mark;
+  replica.witness->Write(row.fingerprint(), version.mark);
+  static_cast<Standing&>(row) = version.row;
+  return absl::OkStatus();
+}
+
+// As in the product, a mark that would stay as it is gets no write.
+absl::Status Reconcile(Replica& replica, Row& row) {
+  RETURN_IF_ERROR(Unwrap(replica, row));
+  RETURN_IF_ERROR(KeepPaired(replica));
+  VersionState version = StateOf(replica, row);
+  const Mark seen = version.mark;
+  moves::Reconcile(version);
+  if (version.mark != seen) replica.witness->Write(row.fingerprint(), version.mark);
   static_cast<Standing&>(row) = version.row;
   return absl::OkStatus();
 }
@@ -139,7 +173,9 @@ Subject SubjectOf(const Row& row, std::string method, uint64_t argument) {
 
 class PureSystem final : public System {
  public:
-  PureSystem() { LK_CHECK(moves::ChooseWitness(main_.pairing, witness().identity).ok()); }
+  explicit PureSystem(bool folder) : folder_(folder) {
+    LK_CHECK(moves::ChooseWitness(main_.pairing, witness().identity).ok());
+  }
 
   absl::Status Create(int replica, const std::string& key, Scheme scheme) override {
     return AddKey(replica, key, {++secrets_, scheme});
@@ -170,13 +206,15 @@ class PureSystem final : public System {
     return Add(replicas_[replica], database, key, {++secrets_, oldest.scheme});
   }
 
-  void Generate(int number) override {
+  bool Generate(int number) override {
     Replica& replica = replicas_[number];
+    if (!KeepPaired(replica).ok()) return false;
     std::vector<VersionRef> pending;
     for (const auto& [ref, row] : replica.database->rows) {
       if (!row.generated() && !row.failed()) pending.push_back(ref);
     }
     for (const VersionRef& ref : pending) GenerateOne(replica, replica.database->rows[ref]);
+    return true;
   }
 
   // Unlike the product, it wants approval even for a call that would change nothing.
@@ -191,13 +229,25 @@ class PureSystem final : public System {
     return Close(replica, used);
   }
 
+  absl::Status Confirm(const VersionRef& ref, std::optional<uint64_t> next_leaf) override {
+    Replica& replica = replicas_[0];
+    ASSIGN_OR_RETURN(Row* const row, Find(main_, ref));
+    const auto confirm = [&](VersionState& version) { return moves::Confirm(version, next_leaf); };
+    VersionState trial = StateOf(replica, *row);
+    RETURN_IF_ERROR(confirm(trial));
+    ASSIGN_OR_RETURN(const auto used,
+                     Pass(replica, SubjectOf(*row, "Confirm", trial.row.next_leaf)));
+    RETURN_IF_ERROR(Make(replica, *row, confirm));
+    return Close(replica, used);
+  }
+
   static absl::Status Perform(Replica& replica, Change change, const VersionRef& ref,
                               uint64_t amount) {
     ASSIGN_OR_RETURN(Row* const row, Find(*replica.database, ref));
     Settings& settings = replica.database->keys[ref.key];
     switch (change) {
       case Change::kPromote:
-        RETURN_IF_ERROR(Make(replica, *row, Always<moves::Reconcile>));
+        RETURN_IF_ERROR(Reconcile(replica, *row));
         RETURN_IF_ERROR(row->CheckEnabled());
         settings.primary = ref.version;
         return absl::OkStatus();
@@ -236,17 +286,18 @@ class PureSystem final : public System {
           fresh ? Pass(replica, SubjectOf(*row, "Sign", message))
                 : std::optional<ApprovalRequest>();
       RETURN_IF_ERROR(used.status());
-      if (fresh && moves::MayAskForGrant(*row, remembered) &&
+      Mark mark = replica.witness->Read(row->fingerprint());
+      if (fresh && moves::MayAskForGrant(*row, replica.database->pairing.witness, remembered) &&
           identity.id == replica.database->pairing.witness && !identity.retired &&
-          moves::Grant(replica.witness->marks[row->fingerprint()], row->binding(), row->next_leaf,
-                       1)) {
+          moves::Grant(mark, row->binding(), row->next_leaf, 1)) {
+        replica.witness->Write(row->fingerprint(), mark);
         RETURN_IF_ERROR(Close(replica, *used, lose_commit));
         row->leaves[message] = row->next_leaf;
         remembered = ++row->next_leaf;
         return SignatureOf(*row, message);
       }
       const Standing before = *row;
-      RETURN_IF_ERROR(Make(replica, *row, Always<moves::Reconcile>));
+      RETURN_IF_ERROR(Reconcile(replica, *row));
       if (before != *row) continue;
       RETURN_IF_ERROR(moves::CheckMark(StateOf(replica, *row)));
       if (row->leaves.contains(message)) return SignatureOf(*row, message);
@@ -289,13 +340,16 @@ class PureSystem final : public System {
     for (const Row* row : RowsOf(*replica.database, key)) {
       VersionState shown = StateOf(replica, *row);
       bool failure = row->failed();
+      bool unconfirmed = false;
       if (row->generated() && row->state != KeyState::kDestroyed) {
         if (paired) moves::Reconcile(shown);
-        failure = !paired || !moves::CheckMark(shown).ok();
+        const absl::Status checked = moves::CheckMark(shown);
+        failure = !paired || !checked.ok();
+        unconfirmed = paired && ReasonOf(checked) == Reason::kKeyUnconfirmed;
       }
       versions.push_back({row->ref.version, row->id, shown.row.state, failure,
                           row->ref.version == replica.database->keys[key].primary,
-                          shown.row.next_leaf, shown.row.leaf_limit});
+                          shown.row.next_leaf, shown.row.leaf_limit, unconfirmed});
     }
     return versions;
   }
@@ -306,25 +360,34 @@ class PureSystem final : public System {
   }
   std::string PublicKeyOfSecret(int secret) override { return absl::StrCat(secret); }
 
-  bool Sweep(int number) override {
+  bool Sweep(int number, bool /*expected*/) override {
     Replica& replica = replicas_[number];
     if (!KeepPaired(replica).ok()) return false;
+    Witness& witness = *replica.witness;
     bool counts = true;
-    VersionNumbers unheld = replica.witness->numbers;
+    VersionNumbers unheld = witness.numbers;
+    std::set<Digest> held;
     for (auto& [ref, row] : replica.database->rows) {
       if (row.generated()) unheld.erase(ref);
-      const bool lacks_number = row.generated() && !replica.witness->numbers.contains(ref);
-      Mark& mark = replica.witness->marks[row.fingerprint()];
+      if (row.generated()) held.insert(row.fingerprint());
+      const bool lacks_number = row.generated() && !witness.numbers.contains(ref);
       if ((lacks_number || !moves::InStep(StateOf(replica, row))) &&
-          !Make(replica, row, Always<moves::Reconcile>).ok()) {
-        row.witnessed_leaf = std::max(row.witnessed_leaf, mark.next_leaf);
+          !Reconcile(replica, row).ok()) {
         counts = false;
         continue;
       }
-      if (lacks_number) replica.witness->numbers[ref] = row.fingerprint();
-      moves::Confirm(mark, row.next_leaf);
+      if (lacks_number) witness.numbers[ref] = row.fingerprint();
+      VersionState seen = StateOf(replica, row);
+      if (seen.mark.last_grant == 0 || !moves::CheckMark(seen).ok()) continue;
+      moves::NoteCommitted(seen.mark, row.next_leaf);
+      witness.Write(row.fingerprint(), seen.mark);
     }
     replica.database->lost_numbers.merge(unheld);
+    for (const auto& [fingerprint, stored] : witness.marks) {
+      const Mark mark = witness.Read(fingerprint);
+      if (!mark.generated() || held.contains(fingerprint)) continue;
+      moves::Recall(replica.database->lost_marks[fingerprint], mark);
+    }
     return counts;
   }
 
@@ -350,36 +413,63 @@ class PureSystem final : public System {
   }
 
   void BackUp() override { backups_.emplace_back(main_, witness()); }
-  void Restore(int backup) override { main_ = backups_[backup].first; }
-  void Fork(int backup) override { Start(1, fork_ = backups_[backup].first, witness()); }
+  void Restore(int backup) override { main_ = Restarted(backups_[backup].first); }
+  void Fork(int backup) override { Start(1, fork_ = Restarted(backups_[backup].first), witness()); }
+  void Clone(int backup) override {
+    Start(1, fork_ = Restarted(backups_[backup].first), clone_ = CopyOfWitness(backup));
+  }
   void Rejoin() override { Start(1, main_, witness()); }
+  void Restart(Store store) override {
+    if (store == Store::kDatabase) main_ = Restarted(main_);
+    if (store == Store::kWitness) witness().shadows->clear();
+  }
 
   void LoseWitness(WitnessLoss how) override {
-    witness() = {how == WitnessLoss::kEmptied ? witness().identity : WitnessIdentity{++ids_}};
-    if (how == WitnessLoss::kEmptied) return;
+    const Witness lost = std::exchange(witness(), {{++ids_}});
+    if (how == WitnessLoss::kEmptied) {
+      witness().identity = lost.identity;
+      if (folder_) witness().shadows = lost.shadows;
+      return;
+    }
     LK_CHECK(moves::ChooseWitness(main_.pairing, witness().identity).ok());
   }
-  void RollBackWitness(int backup) override { witness() = backups_[backup].second; }
+  void RollBackWitness(int backup) override { witness() = CopyOfWitness(backup); }
 
   absl::Status Reseed(bool move) override {
+    if (move && folder_) {
+      for (auto& [fingerprint, shadow] : *witness().shadows) shadow.stamp = 0;
+    }
     if (move) witnesses_.push_back({{++ids_}});
     moves::RenewWitness(main_.pairing, witness().identity, ++ids_);
     Replica command{&main_, &witness()};
     RETURN_IF_ERROR(KeepPaired(command));
     witness().numbers.insert(main_.lost_numbers.begin(), main_.lost_numbers.end());
+    for (const auto& [fingerprint, noted] : main_.lost_marks) {
+      const auto holds = [&](const auto& entry) {
+        return entry.second.generated() && entry.second.fingerprint() == fingerprint;
+      };
+      if (std::ranges::any_of(main_.rows, holds)) continue;
+      Mark mark = witness().Read(fingerprint);
+      moves::Recall(mark, noted);
+      witness().Write(fingerprint, mark);
+    }
     for (auto& [ref, row] : main_.rows) {
-      const uint64_t witnessed = row.witnessed_leaf;
-      const auto reseed = [&](VersionState& version) { return moves::Reseed(version, witnessed); };
-      RETURN_IF_ERROR(Make(command, row, reseed));
+      RETURN_IF_ERROR(Make(command, row, moves::Reseed));
       if (row.generated()) witness().numbers.emplace(ref, row.fingerprint());
     }
-    for (int number = 0; number < 2; ++number) Sweep(number);  // Each sees the new id.
+    for (int number = 0; number < 2; ++number) Sweep(number, false);  // Each sees the new id.
     if (move) Start(0, main_, witness());
     return absl::OkStatus();
   }
 
  private:
   Witness& witness() { return witnesses_.back(); }
+
+  Witness CopyOfWitness(int backup) const {
+    Witness copy = backups_[backup].second;
+    if (!folder_) copy.shadows = std::make_shared<StampedMarks>();
+    return copy;
+  }
 
   ApprovalCase CaseOf(const Replica& replica, ApprovalRequest request) const {
     request.closed = replica.witness->closed.contains(request.id);
@@ -416,7 +506,7 @@ class PureSystem final : public System {
 
   void Start(int number, Database& database, Witness& with) {
     replicas_[number] = {&database, &with};
-    Sweep(number);
+    Sweep(number, false);
   }
 
   // `draft` becomes the database if all goes well.
@@ -446,6 +536,8 @@ class PureSystem final : public System {
             newest_kek_};
     row.ref = {key, ChooseNumber(replica, draft, key, row.fingerprint())};
     RETURN_IF_ERROR(Make(replica, row, [&](VersionState& version) {
+      const auto noted = draft.lost_marks.find(row.fingerprint());
+      if (noted != draft.lost_marks.end()) moves::Recall(version.mark, noted->second);
       return moves::Admit(version, range.first_leaf);
     }));
     if (settings.primary == 0) settings.primary = row.ref.version;
@@ -487,12 +579,14 @@ class PureSystem final : public System {
     return signature;
   }
 
+  const bool folder_;
   uint64_t ids_ = 1;
   int secrets_ = kOutsideSecrets;
   int newest_kek_ = 0;
   Quorum quorum_;
   Database main_;
   Database fork_;
+  Witness clone_;
   std::deque<Witness> witnesses_ = {{{ids_}}};
   std::array<Replica, 2> replicas_ = {{{&main_, &witness()}, {&main_, &witness()}}};
   std::vector<std::pair<Database, Witness>> backups_;
@@ -500,6 +594,8 @@ class PureSystem final : public System {
 
 }  // namespace
 
-std::unique_ptr<System> NewSystem(uint64_t /*variant*/) { return std::make_unique<PureSystem>(); }
+std::unique_ptr<System> NewSystem(uint64_t variant) {
+  return std::make_unique<PureSystem>(variant % 2 == 0);
+}
 
 }  // namespace leafkeep::model

@@ -106,6 +106,10 @@ class RealSites final : public Sites {
                    : at(site).client().DisableKeyVersion(key).status();
   }
 
+  absl::Status Confirm(int site, std::optional<uint64_t> next_leaf) override {
+    return at(site).client().Confirm("k", 0, next_leaf).status();
+  }
+
   absl::Status Vouch(int site, uint64_t next_leaf) override {
     return StatusOf(
         at(site).Run("reseed", {"--key=k", absl::StrCat("--next-leaf=", next_leaf), "--yes"}));

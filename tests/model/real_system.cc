@@ -111,7 +111,8 @@ class RealSystem final : public System {
     return client(replica).CreateKeyVersion(Proto("key: '", key, "'")).status();
   }
 
-  void Generate(int replica) override {
+  bool Generate(int replica) override {
+    if (!IsPaired(replica)) return false;
     auto& [uri, session, gates] = replicas_[replica]->database;
     gates->HoldGeneration(false);
     const bool done = harness::WaitUntil([&] {
@@ -121,6 +122,11 @@ class RealSystem final : public System {
     });
     if (!done) harness::Fail("generation does not end:\n" + replicas_[replica]->daemon.Log());
     gates->HoldGeneration(true);
+    return true;
+  }
+
+  absl::Status Confirm(const VersionRef& ref, std::optional<uint64_t> next_leaf) override {
+    return client(0).Confirm(ref.key, ref.version, next_leaf).status();
   }
 
   absl::Status Apply(int replica, Change change, const VersionRef& ref, uint64_t number) override {
@@ -197,7 +203,7 @@ class RealSystem final : public System {
       const auto& created = version.create_time();
       versions.push_back({version.version(), created.seconds() * 1'000'000'000 + created.nanos(),
                           StateOf(version.state()), !version.failure().empty(), version.primary(),
-                          version.next_leaf(), version.capacity()});
+                          version.next_leaf(), version.capacity(), version.unconfirmed()});
     }
     return versions;
   }
@@ -209,27 +215,20 @@ class RealSystem final : public System {
   }
   std::string PublicKeyOfSecret(int secret) override { return OldSignerOf(secret).public_key(); }
 
-  // An update of any key asks for a sweep. Once a second has ended, the first's outcome shows.
-  bool Sweep(int number) override {
-    Replica& replica = *replicas_[number];
-    const auto paired = [&] {
-      const v1::Key bell = Must(replica.client.UpdateKey(Proto("key: 'bell'"))).key();
-      return !absl::StrContains(bell.versions(0).failure(), "so nothing signs");
-    };
-    const absl::Time start = absl::Now();
+  // The first sweep to end may have begun before the last step, but not the second.
+  bool Sweep(int number, bool expected) override {
     for (int i = 0; i < 2; ++i) {
-      const std::string now = Must(replica.database.session.Run("SELECT now()"))[0][0];
-      const std::string later = "SELECT FROM installation WHERE swept_at > '" + now + "'";
-      const bool ended = harness::WaitUntil(
-          [&] { return !paired() || !Must(replica.database.session.Run(later)).empty(); });
-      if (!ended) harness::Fail("no sweep ends:\n" + replica.daemon.Log());
+      const absl::Time start = absl::Now();
+      const auto counted = [&] {
+        const absl::Duration waited = absl::Now() - start;
+        const auto age = replicas_[number]->daemon.Metric("leafkeep_last_sweep_age_seconds");
+        return absl::Seconds(age.value()) < waited;
+      };
+      if (!IsPaired(number)) return false;
+      if (!harness::WaitUntil(counted, expected ? harness::kPatience : absl::Seconds(2)))
+        return false;
     }
-    // The other replica may have been the one that ended them.
-    const auto counted = [&] {
-      const double age = replica.daemon.Metric("leafkeep_last_sweep_age_seconds").value();
-      return absl::Seconds(age) < absl::Now() - start;
-    };
-    return paired() && harness::WaitUntil(counted, absl::Seconds(2));
+    return true;
   }
 
   void Crash(int number) override {
@@ -266,6 +265,22 @@ class RealSystem final : public System {
     Start(1, fork, stores_.witness);
   }
 
+  void Clone(int backup) override {
+    Database& fork = forks_.emplace_back();
+    harness::Restore(fork.uri, backups_[backup].first);
+    fork.Attach();
+    const std::string witness = NewWitnessPlace();
+    PutWitness(backups_[backup].second, witness);
+    Start(1, fork, witness);
+  }
+
+  // The servers are shared, so a dump stands in for a restart. stamps_test restarts real ones.
+  void Restart(Store store) override {
+    if (store == Store::kWitness && file_witness_) return harness::ClearShadows(stores_.witness);
+    const std::string& uri = store == Store::kWitness ? stores_.witness : main_.uri;
+    harness::Restore(uri, harness::Dump(uri));
+  }
+
   void Rejoin() override { Start(1, main_, stores_.witness); }
 
   void LoseWitness(WitnessLoss how) override {
@@ -284,8 +299,7 @@ class RealSystem final : public System {
   }
 
   void RollBackWitness(int backup) override {
-    if (!file_witness_) return harness::Restore(stores_.witness, backups_[backup].second);
-    harness::CopyFolder(backups_[backup].second, stores_.witness);
+    PutWitness(backups_[backup].second, stores_.witness);
   }
 
   absl::Status Reseed(bool move) override {
@@ -297,6 +311,16 @@ class RealSystem final : public System {
 
  private:
   harness::Client& client(int replica) { return replicas_[replica]->client; }
+
+  // An update of any key also asks for a sweep.
+  bool IsPaired(int replica) {
+    const v1::Key bell = Must(client(replica).UpdateKey(Proto("key: 'bell'"))).key();
+    return !absl::StrContains(bell.versions(0).failure(), "so nothing signs");
+  }
+
+  void PutWitness(const std::string& backup, const std::string& place) const {
+    file_witness_ ? harness::CopyFolder(backup, place) : harness::Restore(place, backup);
+  }
 
   std::string NewWitnessPlace() {
     return file_witness_ ? folder_ / absl::StrCat("witness", ++witnesses_)

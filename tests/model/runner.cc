@@ -7,6 +7,7 @@
 #include "absl/strings/str_join.h"
 #include "proto/approval_id.h"
 #include "tests/model/judge.h"
+#include "tests/model/situation.h"
 
 namespace leafkeep::model {
 namespace {
@@ -21,28 +22,6 @@ uint64_t CapacityOf(Scheme scheme) {
 uint64_t UpToTopLeaf(uint64_t leaf) {
   return (leaf + kLeavesPerTopLeaf - 1) / kLeavesPerTopLeaf * kLeavesPerTopLeaf;
 }
-
-// What an operator would know of the state of things.
-struct Situation {
-  int backups = 0;
-  bool forked = false;
-  bool left_behind = false;  // Replica 1 has the address of a witness that was moved.
-  std::array<bool, 2> lacks_old_keks{};
-  bool ever_restored = false;
-  bool restored_since_rewrap = false;
-  // The database may have lost something that no sweep has brought back from the witness.
-  bool unswept = false;
-  bool witness_lost = false;    // And not yet reseeded.
-  bool witness_unseen = false;  // It went back, and no sweep has told it so.
-  int witness_losses = 0;
-
-  bool Opens(int replica) const { return !lacks_old_keks[replica] || !restored_since_rewrap; }
-  bool Sound(int replica) const {
-    return Opens(replica) && !witness_lost && !(replica == 1 && left_behind);
-  }
-  // The runbook's two conditions.
-  bool MayReseed() const { return !forked && !unswept; }
-};
 
 class Runner {
  public:
@@ -63,6 +42,8 @@ class Runner {
       if (step_.act == Act::kLoseCommit && step.amount % 2 == 0) step_.act = Act::kSign;
       repeated_message_ = refused.message;
     }
+    const bool signs = step_.act >= Act::kGenerate && step_.act <= Act::kLoseCommit;
+    if (step_.act == Act::kConfirm || (now_.Apart(replica()) && !signs)) step_.replica = 0;
     if (guard_.has_value()) used_before_ = system_.UsedRequests(replica());
     const absl::Status verdict = Dispatch();
     if (!taken_) return verdict;
@@ -78,6 +59,7 @@ class Runner {
     uint64_t capacity;
     bool expected = true;  // To be generated.
     bool abandoned = false;
+    bool witnessed = true;  // As in KeyFacts.
   };
 
   // A call that opened a request.
@@ -184,22 +166,32 @@ class Runner {
       case Act::kPrune:
         return system_.Prune();
       case Act::kRewrap:
-        if (now_.forked) return Skip();
+        if (now_.forked || now_.cloned) return Skip();
         now_.lacks_old_keks = {true, true};
         now_.restored_since_rewrap = false;
         return system_.Rewrap();
       case Act::kBackUp:
-        Tell("as ", now_.backups++);
+        Tell("as ", now_.backups.size());
+        now_.backups.push_back({now_.era, now_.witness_lost, now_.marked});
         system_.BackUp();
         return absl::OkStatus();
       case Act::kRestore:
       case Act::kFork:
         return Restore();
+      case Act::kRestoreBoth:
+        return RestoreBoth();
+      case Act::kClone:
+        return Clone();
       case Act::kRejoin:
-        if (!now_.forked && !now_.left_behind) return Skip();
-        system_.Rejoin();
-        now_.forked = now_.left_behind = now_.lacks_old_keks[1] = false;
+        if (!now_.forked && !now_.left_behind && !now_.cloned) return Skip();
+        Rejoin();
         return absl::OkStatus();
+      case Act::kRestartDatabase:
+        return Restart(Store::kDatabase);
+      case Act::kRestartWitness:
+        return Restart(Store::kWitness);
+      case Act::kConfirm:
+        return Confirm();
       case Act::kLoseWitness:
       case Act::kRollBackWitness:
         return LoseWitness();
@@ -259,19 +251,21 @@ class Runner {
   }
 
   // The operator tells the truth about the old signer. Of this installation's own signatures it
-  // tells only if the witness that knew them is gone.
+  // tells only if the witness that knew them is gone, and it then stops every other copy first.
   absl::Status ImportKey() {
     const int secret = step_.which % kOutsideSecrets;
     Import import{secret, SchemeOfSecret(secret)};
     const bool hss = import.scheme == Scheme::kHss;
     KeyFacts& facts = judge_.FactsOf(system_.PublicKeyOfSecret(secret));
-    const auto [losses, is_new] = losses_at_import_.try_emplace(secret, now_.witness_losses);
+    const bool is_new = imported_.insert(secret).second;
     if (is_new) {
       facts.used_elsewhere = step_.amount % 3 == 0 ? 0 : step_.amount % (hss ? 120 : 20);
       if (step_.amount % 2 == 1) facts.owned_until = facts.used_elsewhere + (hss ? 65 : 5);
       facts.foreign_trees = hss && secret != kSameTrees;
     }
-    const bool forgotten = losses->second != now_.witness_losses;
+    const bool forgotten =
+        !is_new && now_.era + witness_losses_ > 0 && !now_.marked.contains(secret);
+    if (forgotten) StopOtherCopies();
     import.next_leaf = std::max(facts.used_elsewhere, forgotten ? facts.SignedUpTo() : 0);
     if (facts.owned_until != kMaxCapacity) import.leaf_limit = facts.owned_until;
     import.with_last_signature = secret == kSameTrees && import.next_leaf > 0;
@@ -307,9 +301,9 @@ class Runner {
   }
 
   absl::Status Generate() {
-    const bool has_keks = now_.forked ? now_.Opens(replica()) : now_.Opens(0) && now_.Opens(1);
-    const bool unpaired = now_.witness_lost && (now_.unswept || rolled_back_);
-    if (!has_keks || unpaired || (replica() == 1 && now_.left_behind)) return Skip();
+    const bool has_keks =
+        now_.forked || now_.cloned ? now_.Opens(replica()) : now_.Opens(0) && now_.Opens(1);
+    if (!has_keks || (replica() == 1 && now_.left_behind)) return Skip();
     const auto waits = [&](const std::string& name) {
       return std::ranges::any_of(system_.Show(replica(), name), [](const Version& version) {
         return version.state == KeyState::kPending && !version.failure;
@@ -317,7 +311,8 @@ class Runner {
     };
     if (std::ranges::none_of(kKeys, waits)) return Skip();
     Tell("on replica ", replica());
-    system_.Generate(replica());
+    if (!system_.Generate(replica())) return Skip();
+    if (now_.Apart(replica())) return absl::OkStatus();
     for (const std::string& name : kKeys) {
       for (const Version& version : system_.Show(replica(), name)) {
         const Birth& birth = births_[version.row];
@@ -325,12 +320,14 @@ class Runner {
           if (birth.expected) return Wrong("a sound version was not generated");
           continue;
         }
+        if (birth.secret >= 0 && !version.failure) now_.marked.insert(birth.secret);
         if (birth.abandoned) return Wrong("a version that was destroyed while pending came back");
         ASSIGN_OR_RETURN(const std::string public_key,
                          system_.PublicKey(replica(), {name, version.number}));
         KeyFacts& facts = judge_.FactsOf(public_key);
         if (public_keys_.emplace(version.row, public_key).second) {
           facts.least_limit = std::min(facts.least_limit, birth.capacity);
+          facts.witnessed &= birth.witnessed;
         }
         RETURN_IF_ERROR(judge_.SeePublicKey({name, version.number}, public_key));
       }
@@ -358,6 +355,10 @@ class Runner {
         system_.Sign(replica(), {key(), version->primary ? 0 : version->number}, message,
                      step_.act == Act::kLoseCommit);
     const std::string call = absl::StrCat("sign ", key(), version->number, " ", message);
+    if (now_.Apart(replica())) {
+      return Succeeded(signature.status()) ? judge_.SeeLeaves(*signature, message)
+                                           : absl::OkStatus();
+    }
     if (!Succeeded(signature.status())) {
       if (ReasonOf(signature.status()) == Reason::kApprovalRequired) {
         return SeeCall(call, signature.status(), false, message);
@@ -369,6 +370,7 @@ class Runner {
                                        : !known.few_time_messages.contains(message);
     RETURN_IF_ERROR(SeeCall(call, absl::OkStatus(), fresh));
     ++tally_.signatures;
+    if (should_sign && one_store_faults_ > 0 && !confirmed_any_) ++tally_.unattended;
     if (signature->leaf.has_value()) Tell("with leaf ", *signature->leaf);
     return judge_.SeeSignature(key(), *signature, message);
   }
@@ -453,79 +455,212 @@ class Runner {
     return absl::OkStatus();
   }
 
+  // Each version in the main database.
+  std::vector<Version> Versions() {
+    std::vector<Version> versions;
+    for (const std::string& name : kKeys) {
+      std::ranges::copy(system_.Show(0, name), std::back_inserter(versions));
+    }
+    return versions;
+  }
+
   absl::Status Sweep() {
-    const bool counted = system_.Sweep(0);
+    const bool counted = system_.Sweep(0, now_.Sound(0));
     Tell(counted ? "that counts" : "that does not count");
     if (!counted) return now_.Sound(0) ? Wrong("a sweep of sound stores failed") : absl::OkStatus();
-    now_.witness_unseen = false;
-    if (now_.forked || now_.witness_lost) return absl::OkStatus();
-    for (const std::string& name : kKeys) {
-      for (const Version& version : system_.Show(0, name)) {
-        if (version.state != KeyState::kPending && version.failure) return absl::OkStatus();
-      }
-    }
-    now_.unswept = false;
+    if (now_.witness_lost) return absl::OkStatus();
+    const std::vector<Version> versions = Versions();
+    // Until it is generated, an import's mark is behind its row, and is not made current again.
+    if (std::ranges::count(versions, KeyState::kPending, &Version::state) == 0) now_.stale = {};
+    if (now_.forked || now_.cloned) return absl::OkStatus();
+    now_.outrun = false;
+    now_.unswept &= std::ranges::any_of(versions, [](const Version& version) {
+      return version.state != KeyState::kPending && version.failure;
+    });
     return absl::OkStatus();
   }
 
-  // It is safe unless the witness has gone back and does not know.
-  absl::Status Restore() {
-    if (now_.backups == 0 || now_.witness_unseen) return Skip();
-    const int backup = step_.which % now_.backups;
-    Tell("backup ", backup);
-    if (step_.act == Act::kFork) {
-      system_.Fork(backup);
-      now_.forked = true;
-      now_.left_behind = now_.lacks_old_keks[1] = false;
-    } else {
-      system_.Restore(backup);
-      now_.restored_since_rewrap = true;
-    }
-    now_.unswept = now_.ever_restored = true;
-    if (now_.witness_lost) judge_.ForgetNumbers();
-    return absl::OkStatus();
+  // Every key now has an excuse, until it is confirmed.
+  void NoteDoubt() {
+    for (auto& [public_key, facts] : judge_.keys()) facts.witnessed = false;
+    for (auto& [row, birth] : births_) birth.witnessed = false;
   }
 
   void NoteWitnessGone() {
-    ++now_.witness_losses;
-    for (auto& [public_key, facts] : judge_.keys()) facts.witnessed = false;
+    NoteDoubt();
     for (auto& [row, birth] : births_) birth.expected = false;
   }
 
+  // Neither store may know any more what the operator ordered, or which numbers were given out.
+  void BeginEra() {
+    ++now_.era;
+    NoteWitnessGone();
+    judge_.ForgetNumbers();
+    judge_.ForgetEndings();
+    for (auto& [row, birth] : births_) birth.abandoned = false;
+  }
+
+  // One store may lose its stamps at any time, as long as the other has them.
+  void NoteStampsLost(Store store) {
+    const auto other = store == Store::kDatabase ? Store::kWitness : Store::kDatabase;
+    if (now_.stale[static_cast<size_t>(other)]) NoteDoubt();
+    now_.stale[static_cast<size_t>(store)] = true;
+    ++one_store_faults_;
+  }
+
+  absl::Status Restart(Store store) {
+    // A folder's restart clears what it shares with its clone.
+    if (store == Store::kWitness && !now_.forked && now_.HasStaleCopyUp()) return Skip();
+    system_.Restart(store);
+    NoteStampsLost(store);
+    if (store == Store::kDatabase) return absl::OkStatus();
+
+    // Nothing vouches for the mark of a version whose row is gone.
+    now_.fork_stale = true;
+    std::set<int64_t> rows;
+    std::set<const KeyFacts*> held;
+    for (const Version& version : Versions()) {
+      rows.insert(version.row);
+      if (version.state != KeyState::kPending) held.insert(FactsOf(version));
+    }
+    for (auto& [public_key, facts] : judge_.keys()) facts.witnessed &= held.contains(&facts);
+    for (auto& [row, birth] : births_) birth.witnessed &= rows.contains(row);
+    return absl::OkStatus();
+  }
+
+  std::optional<int> ChooseBackup() {
+    if (now_.backups.empty()) return std::nullopt;
+    const int backup = static_cast<int>(step_.which % now_.backups.size());
+    Tell("backup ", backup);
+    return backup;
+  }
+
+  void Rejoin() {
+    system_.Rejoin();
+    now_.forked = now_.cloned = now_.left_behind = now_.lacks_old_keks[1] = false;
+  }
+
+  // What a person must have done to answer the second question of a confirmation.
+  void StopOtherCopies() {
+    if (!now_.forked && !now_.Apart(1)) return;
+    Tell("(with replica 1 brought back)");
+    Rejoin();
+    step_.replica = 0;
+  }
+
+  absl::Status Restore() {
+    const std::optional<int> backup = ChooseBackup();
+    if (!backup.has_value()) return Skip();
+    if (step_.act == Act::kFork) {
+      system_.Fork(*backup);
+      now_.forked = now_.outrun = true;
+      now_.fork_stale = now_.stale[static_cast<size_t>(Store::kWitness)];
+      now_.cloned = now_.left_behind = now_.lacks_old_keks[1] = false;
+    } else {
+      system_.Restore(*backup);
+      now_.restored_since_rewrap = true;
+      NoteStampsLost(Store::kDatabase);
+    }
+    now_.unswept = true;
+    if (now_.witness_lost || now_.backups[*backup].era != now_.era) {
+      now_.witness_lost = true;  // Or as good as: the backup may be ahead of it, or name another.
+      BeginEra();
+    }
+    return absl::OkStatus();
+  }
+
+  absl::Status RestoreBoth() {
+    const std::optional<int> backup = ChooseBackup();
+    if (!backup.has_value() || now_.forked || now_.cloned) return Skip();
+    system_.Restore(*backup);
+    system_.RollBackWitness(*backup);
+    now_.restored_since_rewrap = now_.unswept = true;
+    now_.outrun = false;
+    now_.stale = {true, true};
+    now_.witness_lost = now_.backups[*backup].witness_lost;
+    now_.marked = now_.backups[*backup].marked;
+    BeginEra();
+    return absl::OkStatus();
+  }
+
+  absl::Status Clone() {
+    const std::optional<int> backup = ChooseBackup();
+    if (!backup.has_value()) return Skip();
+    system_.Clone(*backup);
+    now_.cloned = now_.outrun = now_.unswept = true;
+    now_.forked = now_.left_behind = now_.lacks_old_keks[1] = false;
+    BeginEra();  // On one machine, the clone of a folder can disturb the original's stamps.
+    return absl::OkStatus();
+  }
+
   absl::Status LoseWitness() {
-    if (!now_.MayReseed()) return Skip();
     if (step_.act == Act::kLoseWitness) {
       system_.LoseWitness(static_cast<WitnessLoss>(step_.which % 2));
+      now_.marked.clear();
+      ++witness_losses_;
+      now_.Complete() ? NoteWitnessGone() : BeginEra();
+      judge_.ForgetEndings();
     } else {
-      // What only the witness knew, of versions that a restore took away, would go back with it.
-      if (now_.backups == 0 || now_.ever_restored) return Skip();
-      Tell("to backup ", step_.which % now_.backups);
-      system_.RollBackWitness(step_.which % now_.backups);
-      now_.witness_unseen = rolled_back_ = true;
-      for (auto& [row, birth] : births_) birth.abandoned = false;
+      const std::optional<int> backup = ChooseBackup();
+      if (!backup.has_value() || now_.HasStaleCopyUp()) return Skip();
+      system_.RollBackWitness(*backup);
+      now_.marked = now_.backups[*backup].marked;
+      BeginEra();
     }
     now_.witness_lost = true;
-    judge_.ForgetEndings();
-    NoteWitnessGone();
     return absl::OkStatus();
   }
 
   absl::Status Reseed() {
-    if (!now_.MayReseed()) return Skip();
     const bool move = step_.act == Act::kMoveWitness;
-    RETURN_IF_ERROR(system_.Reseed(move));
-    if (move) {
-      NoteWitnessGone();
+    const absl::Status reseeded = system_.Reseed(move);
+    if (!reseeded.ok() && !move && (now_.forked || now_.cloned)) return Skip();
+    RETURN_IF_ERROR(reseeded);
+    const bool complete = now_.Complete();
+    if (move && !now_.left_behind && !now_.cloned) {
       now_.left_behind = true;
-      now_.lacks_old_keks[0] = false;
+      now_.saw_move = complete && !now_.witness_lost && now_.era == 0;
     }
+    if (move) now_.lacks_old_keks[0] = false;
+    if (move && !complete) now_.marked.clear();
+    if (!complete) BeginEra();
+    move ? NoteWitnessGone() : NoteDoubt();
     for (auto& [row, birth] : births_) birth.expected &= birth.secret < 0;
-    now_.witness_lost = now_.witness_unseen = rolled_back_ = false;
-    for (const std::string& name : kKeys) {
-      for (const Version& version : system_.Show(0, name)) {
-        if (version.state != KeyState::kPending) FactsOf(version)->witnessed = true;
-      }
+    now_.witness_lost = now_.outrun = false;
+    now_.fork_stale = true;
+    return absl::OkStatus();
+  }
+
+  // The operator answers both questions truthfully, and gives no more leaves than it must.
+  absl::Status Confirm() {
+    if (std::ranges::none_of(Versions(), &Version::failure)) return Skip();
+    StopOtherCopies();
+    const std::optional<Version> version = Choose();
+    KeyFacts* facts = version.has_value() ? FactsOf(*version) : nullptr;
+    if (facts == nullptr || !version->failure || version->state == KeyState::kPending ||
+        facts->destroyed || version->leaf_limit > facts->leaf_limit) {
+      return absl::OkStatus();
     }
+    const VersionRef ref{key(), version->number};
+    if (facts->disabled && !Succeeded(system_.Apply(0, Change::kDisable, ref, 0))) {
+      return absl::OkStatus();
+    }
+    const uint64_t truth = std::max(
+        {facts->SignedUpTo(), facts->used_elsewhere, uint64_t{facts->few_time_messages.size()}});
+    if (truth > version->leaf_limit) return absl::OkStatus();
+    Tell("at leaf ", truth);
+    if (guard_.has_value()) used_before_ = system_.UsedRequests(0);
+    absl::Status confirmed = system_.Confirm(ref, truth);
+    // The stores know of more.
+    if (ReasonOf(confirmed) == Reason::kBadRequest) confirmed = system_.Confirm(ref, std::nullopt);
+    RETURN_IF_ERROR(SeeCall(absl::StrCat("confirm ", key(), version->number), confirmed, true));
+    if (!Succeeded(confirmed)) {
+      const bool must_work = version->unconfirmed && now_.Sound(0) && !guard_.has_value();
+      return must_work ? Wrong("an unconfirmed version could not be confirmed") : absl::OkStatus();
+    }
+    ++tally_.confirmed;
+    confirmed_any_ = facts->witnessed = true;
+    facts->may_have_used = std::max(facts->may_have_used, UpToTopLeaf(truth));
     return absl::OkStatus();
   }
 
@@ -534,11 +669,13 @@ class Runner {
   std::vector<std::string>* const story_;
   Judge judge_;
   Situation now_;
-  bool rolled_back_ = false;  // Since the last reseed.
+  int witness_losses_ = 0;
+  int one_store_faults_ = 0;
+  bool confirmed_any_ = false;
   int messages_ = 0;
   std::map<int64_t, Birth> births_;             // By row.
   std::map<int64_t, std::string> public_keys_;  // Likewise.
-  std::map<int, int> losses_at_import_;         // By secret, at its first import.
+  std::set<int> imported_;
   std::array<uint64_t, 2> lowest_limits_ = {kMaxCapacity, kMaxCapacity};
 
   Guard guard_;

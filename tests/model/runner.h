@@ -1,4 +1,5 @@
-// Takes the steps of a sequence on a system, as far as the runbook allows, under the judge's eye.
+// Takes the steps of a sequence on a system, with an operator who tells the truth, under the
+// judge's eye.
 
 #ifndef LEAFKEEP_TESTS_MODEL_RUNNER_H_
 #define LEAFKEEP_TESTS_MODEL_RUNNER_H_
@@ -14,8 +15,11 @@
 namespace leafkeep::model {
 
 struct Tally {
-  std::array<uint64_t, kActs> taken{};  // A step that the runbook forbids is left out.
+  std::array<uint64_t, kActs> taken{};  // Without those that were left out.
   uint64_t signatures = 0;
+  uint64_t confirmed = 0;
+  // Signatures that had to be made, with nobody asked, after one store was restarted or restored.
+  uint64_t unattended = 0;
   uint64_t approved = 0;  // Calls that had an effect by an approval.
 };
 

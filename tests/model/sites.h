@@ -30,11 +30,13 @@ class Sites {
   virtual absl::Status Receive(int site, int package, bool lose_commit) = 0;
   virtual absl::Status Anchor(int site) = 0;
   virtual absl::Status SetEnabled(int site, bool enabled) = 0;
+  virtual absl::Status Confirm(int site, std::optional<uint64_t> next_leaf) = 0;
   // `reseed --key`.
   virtual absl::Status Vouch(int site, uint64_t next_leaf) = 0;
 
   virtual void BackUp(int site) = 0;
   virtual void RestoreDatabase(int site, int backup) = 0;
+  // With a reboot.
   virtual void RestoreDisk(int site, int backup) = 0;
   // From that database, on a new machine with an empty witness and TPM.
   virtual void Rebuild(int site, int backup) = 0;

@@ -1,4 +1,4 @@
-// Takes seeded steps on sites that share a key, as far as the runbook allows, under one judge.
+// Takes seeded steps on sites that share a key, with operators who tell the truth, under one judge.
 // Options: --sequences=N, --length=N, and --expect=TEXT to pass only by finding such a failure.
 
 #include <algorithm>
@@ -22,13 +22,11 @@ using Tally = std::map<std::string, uint64_t>;  // Of the steps that worked.
 struct Notes {
   uint64_t reached = 0;  // Past every leaf that it has signed or handed over.
   int backups = 0;
-  int first_on_this_tpm = 0;  // Older images of the disk are of no use.
   bool anchored = false;
   bool disabled = false;
   bool sound = true;      // No fault has come, so it has no excuse.
   bool unmarked = false;  // Its witness has no mark, so only its database knows of a disabling.
   std::vector<bool> unmarked_in_backup;
-  bool needs_tpm = false;  // Its disk went back, and it has not signed since.
   uint64_t received_until = 0;
 };
 
@@ -45,7 +43,8 @@ class Story {
   absl::Status Step() {
     site_ = std::min(Below(5) / 2, 2);
     const int dice = Below(100);
-    if (dice < 30) return Sign(Below(8) == 0).status();
+    if (dice < 27) return Sign(Below(8) == 0).status();
+    if (dice < 32) return Confirm();
     if (dice < 45) return HandOver();
     if (dice < 63) return Receive();
     if (dice < 71) {
@@ -86,7 +85,6 @@ class Story {
     notes().sound &= !lose_commit;
     const absl::StatusOr<Signature> signature = sites_->Sign(site_, ++messages_, lose_commit);
     if (!Note("sign", signature.status(), lose_commit ? ", losing the commit" : "")) return false;
-    notes().needs_tpm = false;
     if (notes().disabled) return Wrong("a disabled key signed");
     if (public_key_.empty()) public_key_ = signature->public_key;
     if (signature->public_key != public_key_) return Wrong("the sites have different public keys");
@@ -132,18 +130,22 @@ class Story {
     const int package = std::max(Below(sent_.size()), Below(sent_.size()));
     const Sent& sent = sent_[package];
     if (Below(6) > 0) site_ = sent.to;
+    // What `receive` asks. A TPM that knows the key would answer it too.
+    if (notes().unmarked && !notes().anchored && sent.range.first < notes().reached) {
+      return absl::OkStatus();
+    }
     const bool lose_commit = Below(8) == 0;
     notes().sound &= !lose_commit;
-    const bool must_work = site_ == sent.to && site_ != 0 && notes().sound;
+    const bool is_new = sent.range.end > notes().received_until;
+    const bool must_work = site_ == sent.to && site_ != 0 && notes().sound && is_new;
     if (!Note("receive", sites_->Receive(site_, package, lose_commit), " ", sent.range.first,
               " to ", sent.range.end - 1)) {
       return must_work ? Wrong("a sound site refused its package") : absl::OkStatus();
     }
     if (site_ != sent.to) return Wrong("reuse: a site took another's package");
     notes().unmarked = false;
-    const bool is_new = sent.range.end > notes().received_until;
     notes().received_until = std::max(notes().received_until, sent.range.end);
-    if (!must_work || !is_new || notes().disabled) return absl::OkStatus();
+    if (!must_work || notes().disabled) return absl::OkStatus();
     ASSIGN_OR_RETURN(const bool signs, Sign(false));
     return signs ? absl::OkStatus() : Wrong("a new range does not sign");
   }
@@ -161,29 +163,37 @@ class Story {
   }
 
   void GoBack(bool disk) {
-    const int oldest = disk ? notes().first_on_this_tpm : 0;
-    if (disk && (!notes().anchored || oldest == notes().backups)) return;
-    const int backup = oldest + Below(notes().backups - oldest);
+    const int backup = Below(notes().backups);
     notes().sound = false;
-    notes().needs_tpm |= disk;
-    notes().disabled &= !notes().unmarked;
     if (disk) notes().unmarked = notes().unmarked_in_backup[backup];
+    notes().disabled &= !notes().unmarked;
     disk ? sites_->RestoreDisk(site_, backup) : sites_->RestoreDatabase(site_, backup);
     Note(disk ? "restore the disk" : "restore the database", absl::OkStatus(), " to ", backup);
   }
 
   // Nobody can tell which leaves a few-time key has used, so nobody vouches for one.
   void Lose(bool machine) {
-    if (!machine && notes().needs_tpm) return;  // The threat model's disk and TPM at once.
     machine ? sites_->Rebuild(site_, Below(notes().backups)) : sites_->ReplaceTpm(site_);
     Note(machine ? "rebuild" : "replace the TPM", absl::OkStatus());
-    notes().first_on_this_tpm = notes().backups;
     notes().anchored = notes().sound = false;
     notes().disabled &= !machine;
     notes().unmarked |= machine;
     if (scheme_ == Scheme::kFewTime || Below(4) == 0) return;
     const uint64_t leaf = notes().reached + Below(3);
+    if (notes().disabled && !Note("disable", sites_->SetEnabled(site_, false))) return;
     if (Note("vouch", sites_->Vouch(site_, leaf), " for ", leaf)) notes().unmarked = false;
+  }
+
+  absl::Status Confirm() {
+    if (scheme_ == Scheme::kFewTime || notes().sound) return absl::OkStatus();
+    if (notes().disabled && !Note("disable", sites_->SetEnabled(site_, false)))
+      return absl::OkStatus();
+    absl::Status confirmed = sites_->Confirm(site_, notes().reached);
+    // The stores know of more.
+    if (ReasonOf(confirmed) == Reason::kBadRequest)
+      confirmed = sites_->Confirm(site_, std::nullopt);
+    Note("confirm", confirmed, " at ", notes().reached);
+    return absl::OkStatus();
   }
 
   std::mt19937_64 random_;

@@ -43,6 +43,11 @@ constexpr auto kKinds = std::to_array<Kind>({
     {"roll back the witness", 2},
     {"reseed", 3},
     {"move the witness", 2},
+    {"restore both stores", 3},
+    {"clone both stores", 2},
+    {"restart the database", 3},
+    {"restart the witness", 3},
+    {"confirm", 6, true},
     {"change the policy", 3},
     {"approve", 10},
     {"deny", 2},
@@ -54,6 +59,7 @@ static_assert(kKinds.size() == kActs);
 std::optional<Act> Steer(int index, Act previous, int die) {
   if (index <= 2) return index == 1 ? Act::kGenerate : Act::kGuard;
   if (previous >= Act::kSign && previous <= Act::kLowerLimit && die < 3) return Act::kApprove;
+  if (previous == Act::kConfirm && die < 3) return Act::kApprove;
   if (previous == Act::kApprove && die < 3) return die == 0 ? Act::kBackUp : Act::kRepeat;
   if ((previous == Act::kBackUp || previous == Act::kRestore) && die < 2) return Act::kRepeat;
   return std::nullopt;
@@ -79,6 +85,10 @@ Steps DrawSteps(uint64_t seed, int count) {
   for (int i = 0; i < count; ++i) {
     Act act = i == 0 ? kFirst[below(4)] : deck[random() % deck.size()];
     if (i > 0 && steps.back().act < Act::kGenerate && below(2) == 0) act = Act::kGenerate;
+    if (i > 0 && steps.back().act >= Act::kReseed && steps.back().act <= Act::kRestoreBoth &&
+        below(3) == 0) {
+      act = Act::kConfirm;
+    }
     if (guarded && i > 0) act = Steer(i, steps.back().act, below(4)).value_or(act);
     steps.push_back({act, below(2), static_cast<uint8_t>(below(6) == 0), below(12), below(120)});
   }

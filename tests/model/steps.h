@@ -39,6 +39,11 @@ enum class Act : uint8_t {
   kRollBackWitness,
   kReseed,
   kMoveWitness,
+  kRestoreBoth,
+  kClone,
+  kRestartDatabase,
+  kRestartWitness,
+  kConfirm,
   kGuard,  // A sequence has all of the acts from here on, or none.
   kApprove,
   kDeny,

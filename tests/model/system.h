@@ -50,6 +50,7 @@ struct Version {
   bool primary;
   uint64_t next_leaf;
   uint64_t leaf_limit;
+  bool unconfirmed = false;
 };
 
 // As the signature's own bytes have it.
@@ -72,8 +73,10 @@ enum class WitnessLoss : uint8_t {
   kReplaced,  // By a new one from `leafkeepd init`.
 };
 
-// Replica 0 always uses the main database and the present witness. So does replica 1, until a fork
-// or a move of the witness. Nothing is generated until Generate is called.
+enum class Store : uint8_t { kDatabase, kWitness };
+
+// Replica 0 always uses the main database and the present witness. So does replica 1, until a fork,
+// a clone or a move of the witness. Nothing is generated until Generate is called.
 class System {
  public:
   virtual ~System() = default;
@@ -81,11 +84,13 @@ class System {
   virtual absl::Status Create(int replica, const std::string& key, Scheme scheme) = 0;
   virtual absl::Status ImportKey(int replica, const std::string& key, const Import& import) = 0;
   virtual absl::Status Rotate(int replica, const std::string& key) = 0;
-  // Returns once the replica's database has no pending version.
-  virtual void Generate(int replica) = 0;
+  // Returns once the replica's database has no pending version, or at once, with false, if the
+  // witness is not that database's.
+  virtual bool Generate(int replica) = 0;
   // `number` is the leaf of an advance, or the limit.
   virtual absl::Status Apply(int replica, Change change, const VersionRef& ref,
                              uint64_t number) = 0;
+  virtual absl::Status Confirm(const VersionRef& ref, std::optional<uint64_t> next_leaf) = 0;
   // The message is its own request id. With `lose_commit`, the batch fails after its grant.
   virtual absl::StatusOr<Signature> Sign(int replica, const VersionRef& ref, int message,
                                          bool lose_commit) = 0;
@@ -102,8 +107,8 @@ class System {
   virtual absl::StatusOr<std::string> PublicKey(int replica, const VersionRef& ref) = 0;
   virtual std::string PublicKeyOfSecret(int secret) = 0;
 
-  // Returns whether the sweep counted.
-  virtual bool Sweep(int replica) = 0;
+  // Returns whether the sweep counted. If it is `expected` to, that is worth a long wait.
+  virtual bool Sweep(int replica, bool expected) = 0;
   // Kills it, and starts it again with every KEK that there has been.
   virtual void Crash(int replica) = 0;
   virtual absl::Status Prune() = 0;
@@ -116,7 +121,11 @@ class System {
   // Replica 1 starts again, on a copy of a backup or else on the main database, with the present
   // witness and every KEK.
   virtual void Fork(int backup) = 0;
+  // The same, on a copy of both stores. Copies of a folder are on the same machine.
+  virtual void Clone(int backup) = 0;
   virtual void Rejoin() = 0;
+  // The store loses its stamps, and nothing else.
+  virtual void Restart(Store store) = 0;
 
   virtual void LoseWitness(WitnessLoss how) = 0;
   virtual void RollBackWitness(int backup) = 0;

@@ -78,6 +78,7 @@ void Site::RestoreDisk(const Image& image) {
   Stop();
   options_.postgres_witness ? Restore(stores.witness, image.witness)
                             : CopyFolder(image.witness, stores.witness);
+  if (!options_.postgres_witness) ClearShadows(stores.witness);
   RestoreDatabase(image);
 }
 
