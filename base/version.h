@@ -1,4 +1,4 @@
-// The release that both programs report.
+// The release that the programs, the plug-ins and the packages report.
 
 #ifndef LEAFKEEP_BASE_VERSION_H_
 #define LEAFKEEP_BASE_VERSION_H_

@@ -2,6 +2,7 @@ apiVersion: v2
 name: leafkeep
 description: A gRPC service that holds hash-based signing keys, and spends each leaf once
 type: application
-version: 0.1.0
-appVersion: 0.1.0
+# Helm needs both written out. tools/lint fails unless they are the one in base/version.h.
+version: 0.2.0
+appVersion: 0.2.0
 kubeVersion: ">=1.27.0-0"

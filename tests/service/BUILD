@@ -32,6 +32,7 @@ cc_test(
     ],
     deps = [
         ":fixture",
+        "//base:version",
         "//proto:errors",
         "//service/access:methods",
         "//tests/harness:authority",

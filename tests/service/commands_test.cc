@@ -6,6 +6,7 @@
 #include <filesystem>
 
 #include "absl/strings/match.h"
+#include "base/version.h"
 #include "tests/service/fixture.h"
 
 namespace leafkeep::harness {
@@ -21,7 +22,7 @@ testing::AssertionResult Refused(const Outcome& outcome, std::string_view reason
 }
 
 TEST(Commands, EachHasHelpWithExamples) {
-  EXPECT_EQ(MustRun({DaemonProgram(), "--version"}), "leafkeepd 0.1.0\n");
+  EXPECT_EQ(MustRun({DaemonProgram(), "--version"}), absl::StrCat("leafkeepd ", kVersion, "\n"));
   for (const std::string command : {"init", "serve", "reseed", "rewrap", "prune"}) {
     const std::string help = MustRun({DaemonProgram(), command, "--help"});
     EXPECT_TRUE(Contains(help, "Examples:\n  leafkeepd " + command));
