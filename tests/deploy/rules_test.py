@@ -266,7 +266,74 @@ class RulesTest(unittest.TestCase):
         self.key("reimported", step(10, 5, 3), state=step(8, 0, step(10, FAILED, 1)))
         self.expect_alerts(9)
         self.expect_alerts(13, LeavesFell="fell overtaken restarted")
-        self.expect_alerts(80)
+        self.expect_alerts(80, LeavesFell="fell restarted")
+        self.check()
+
+    def check_a_fall_after_an_outage(self, minutes: int, every: int) -> None:
+        back = HOUR + minutes
+        for name, used in {"fell": 3, "kept": 5, "rose": 6}.items():
+            self.key(name, step(HOUR, 5, step(back, None, used)))
+            self.key(f"{name}_moved", step(HOUR, 5, None))
+            self.key(f"{name}_moved", step(back, None, used), on=("new",))
+        self.expect_alerts(back - every)
+        self.expect_alerts(back, LeavesFell="fell fell_moved")
+        self.check(every)
+
+    def test_a_fall_alerts_after_an_outage_of_hours(self) -> None:
+        self.check_a_fall_after_an_outage(2 * HOUR, every=1)
+
+    def test_a_fall_alerts_after_an_outage_of_weeks(self) -> None:
+        self.check_a_fall_after_an_outage(20 * DAY, every=HOUR)
+
+    def test_a_fall_alerts_until_it_is_made_up_or_the_version_cannot_sign(self) -> None:
+        self.key("left", step(10, 5, 3))
+        self.key("advanced", step(10, 5, step(100, 3, 9)))
+        self.key("disabled", step(10, 5, 3), state=step(100, 1, DISABLED))
+        self.key("idle", step(10, 5, step(90, None, 3)), state=DISABLED)
+        self.expect_alerts(99, LeavesFell="left advanced disabled idle")
+        self.expect_alerts(101, LeavesFell="left advanced idle")
+        self.expect_alerts(170, LeavesFell="left")
+        self.check()
+
+    def test_a_stale_replica_does_not_hide_a_fall(self) -> None:
+        self.key("k", step(10, 5, None), on=("a",))
+        self.key("k", 5, on=("b",))
+        self.key("k", step(12, None, 3), on=("new",))
+        self.report("leafkeep_last_sweep_age_seconds", step(10, 2, 90), ("b",))
+        self.report("leafkeep_last_sweep_age_seconds", step(12, None, 2), ("new",))
+        self.expect_alerts(11)
+        self.expect_alerts(12, LeavesFell="k")
+        self.check()
+
+    def test_an_enabled_version_alerts_until_it_is_confirmed(self) -> None:
+        self.key("waiting", 5, unconfirmed=step(10, 0, step(20, 1, 0)))
+        self.key("fine", 5, unconfirmed=0)
+        self.key("disabled", 5, unconfirmed=1, state=DISABLED)
+        self.expect_alerts(10)
+        self.expect_alerts(11, KeyUnconfirmed="waiting")
+        self.expect_alerts(20)
+        self.check()
+
+    def test_a_stale_replica_neither_hides_nor_keeps_an_unconfirmed_version(self) -> None:
+        self.report("leafkeep_last_sweep_age_seconds", step(10, 2, 100), ("a",))
+        self.report("leafkeep_last_sweep_age_seconds", 90, ("b",))
+        for name, (live, stale) in {"confirmed": (0, 1), "waiting": (1, 0)}.items():
+            self.key(name, 5, on=("a",), unconfirmed=live)
+            self.key(name, 5, on=("b",), unconfirmed=stale)
+        self.expect_alerts(5, KeyUnconfirmed="waiting")
+        # With no recent sweep anywhere, any replica is believed.
+        self.expect_alerts(15, KeyUnconfirmed="confirmed waiting")
+        self.check()
+
+    def test_a_store_that_stays_out_of_date_alerts(self) -> None:
+        self.report("leafkeep_store_current", step(5, 1, step(8, 0, 1)), store="database")
+        self.report("leafkeep_store_current", 0, ("b",), store="database")
+        self.report("leafkeep_store_current", step(20, 1, step(40, 0, 1)), ("a",), store="witness")
+        self.report("leafkeep_store_current", 1, ("b",), store="witness")
+        self.report("leafkeep_last_sweep_age_seconds", 90, ("b",))
+        for minute in (7, 24, 40):
+            self.expect_alerts(minute)
+        self.expect_alerts(25, StoreNotCurrent="")
         self.check()
 
     def test_a_lost_version_alerts_until_it_is_written_off(self) -> None:
@@ -283,6 +350,18 @@ class RulesTest(unittest.TestCase):
         for minute in (69, 135, 215):
             self.expect_alerts(minute)
         for minute in (70, 125, 150, 205):
+            self.expect_alerts(minute, **dict.fromkeys(EVENTS.values(), ""))
+        self.check()
+
+    def test_events_alert_when_a_daemon_counts_them_as_it_returns_from_an_outage(self) -> None:
+        for counter in EVENTS:
+            name = f"leafkeep_{counter}_total"
+            self.report(name, step(70, 0, step(200, None, 1)), ("a",))
+            # An old count, which a gap in the scrapes does not make new.
+            self.report(name, step(70, 3, step(280, None, 3)), ("b",))
+        for minute in (199, 265, 285):
+            self.expect_alerts(minute)
+        for minute in (200, 255):
             self.expect_alerts(minute, **dict.fromkeys(EVENTS.values(), ""))
         self.check()
 
@@ -349,6 +428,13 @@ class RulesTest(unittest.TestCase):
         self.report("leafkeep_reload_failed", step(30, 0, 1), file="tls")
         self.expect_alerts(30)
         self.expect_alerts(50, Errors="", ReloadFailed="")
+        self.check()
+
+    def test_refusals_for_the_state_of_the_stores_are_the_services_own(self) -> None:
+        # Each is too rare to alert by itself.
+        for reason in ("KEY_UNCONFIRMED", "WITNESS_SHARED"):
+            self.report("leafkeep_refusals_total", lambda now: 4 * now, reason=reason)
+        self.expect_alerts(20, Errors="")
         self.check()
 
 

@@ -167,24 +167,77 @@ groups:
         labels: {severity: critical}
         annotations:
           summary: "Key {{ $labels.key }} v{{ $labels.version }} cannot sign: its mark in the witness is behind, missing or damaged."
-          runbook_url: docs/runbook.md#lost-witness
+          runbook_url: docs/runbook.md#unconfirmed-keys
 
-      # A restore of the database alone does not lower this gauge, since it follows the witness too.
-      # The second half sees a fall across a restart, and allows for a replica that lags by a sweep.
-      # The next attempt at a version whose generation failed may start lower.
+      # A replica that is cut off keeps its last figures. So the rules that use this one hear only the
+      # replicas that have just swept, or all if none has.
+      - record: leafkeep:replica_fresh
+        expr: leafkeep_last_sweep_age_seconds{job="leafkeep"} < 60
+
+      - record: leafkeep:version_unconfirmed
+        expr: |
+          max by (namespace, job, key, version, algorithm) (
+            leafkeep_key_unconfirmed{job="leafkeep"} * (leafkeep_key_state{job="leafkeep"} == bool 1)
+            and on (namespace, job, instance) leafkeep:replica_fresh{job="leafkeep"}
+          )
+          or max by (namespace, job, key, version, algorithm)
+            (leafkeep_key_unconfirmed{job="leafkeep"} * (leafkeep_key_state{job="leafkeep"} == bool 1))
+      - alert: LeafkeepKeyUnconfirmed
+        expr: leafkeep:version_unconfirmed{job="leafkeep"} == 1
+        for: 1m
+        labels: {severity: critical}
+        annotations:
+          summary: "Key {{ $labels.key }} v{{ $labels.version }} cannot sign until a person confirms its next leaf."
+          runbook_url: docs/runbook.md#unconfirmed-keys
+
+      - record: leafkeep:store_current
+        expr: |
+          min by (namespace, job, store) (
+            leafkeep_store_current{job="leafkeep"}
+            and on (namespace, job, instance) leafkeep:replica_fresh{job="leafkeep"}
+          )
+          or min by (namespace, job, store) (leafkeep_store_current{job="leafkeep"})
+      - alert: LeafkeepStoreNotCurrent
+        expr: leafkeep:store_current{job="leafkeep"} == 0
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: "The {{ $labels.store }} is not current for every key, so a restart of the other store would stop signing."
+          runbook_url: docs/runbook.md#unconfirmed-keys
+
+      # One series for each version, which outlasts its pods. A version counts once it is generated,
+      # because the next attempt at one that failed may start lower.
+      - record: leafkeep:leaves_used
+        expr: |
+          max by (namespace, job, key, version, algorithm) (
+            leafkeep_leaves_used{job="leafkeep"} and leafkeep_key_state{job="leafkeep"} > 0 < 4
+            and on (namespace, job, instance) leafkeep:replica_fresh{job="leafkeep"}
+          )
+          or max by (namespace, job, key, version, algorithm)
+            (leafkeep_leaves_used{job="leafkeep"} and leafkeep_key_state{job="leafkeep"} > 0 < 4)
+      # The window must span the outage before a restore. The offset allows for a replica that lags.
+      - record: leafkeep:leaves_fallen
+        expr: |
+          max_over_time(leafkeep:leaves_used{job="leafkeep"}[30d] offset 2m) - leafkeep:leaves_used{job="leafkeep"} > 0
+          or 0 * leafkeep:leaves_used{job="leafkeep"}
+
+      # A restore of the database alone does not lower the count, since it follows the witness too.
+      # The first half lasts while the version could sign those leaves again, and otherwise an hour.
+      # The second sees a fall that signing made up between two evaluations.
       - alert: LeafkeepLeavesFell
         expr: |
           (
+            max_over_time(leafkeep:leaves_fallen{job="leafkeep"}[1h]) > 0
+            unless (leafkeep:leaves_fallen{job="leafkeep"} offset 1h > 0
+              unless leafkeep:version_is_primary{job="leafkeep"})
+          ) or (
             max by (namespace, job, key, version, algorithm) (resets(leafkeep_leaves_used{job="leafkeep"}[1h])) > 0
-            or max by (namespace, job, key, version, algorithm) (leafkeep_leaves_used{job="leafkeep"})
-              < max by (namespace, job, key, version, algorithm)
-                (max_over_time(leafkeep_leaves_used{job="leafkeep"}[1h] offset 2m))
+            unless on (namespace, job, key, version) max_over_time(leafkeep_key_state{job="leafkeep"}[65m]) == 4
           )
-          unless on (namespace, job, key, version) max_over_time(leafkeep_key_state{job="leafkeep"}[65m]) == 4
         labels: {severity: critical}
         annotations:
-          summary: "Key {{ $labels.key }} shows fewer leaves used than before. Both stores may have gone back."
-          runbook_url: docs/runbook.md#both-stores-went-back
+          summary: "Key {{ $labels.key }} v{{ $labels.version }} shows fewer leaves used than before. Both stores may have gone back."
+          runbook_url: docs/runbook.md#unconfirmed-keys
       - alert: LeafkeepVersionLost
         expr: max by (namespace, job) (leafkeep_versions_lost{job="leafkeep"}) > 0
         for: 1m
@@ -195,14 +248,16 @@ groups:
 
   - name: leafkeep-daemons
     rules:
-      # A daemon may count one of these five events before its first scrape, which increase() never
-      # sees. So a new series that is above zero counts too.
+      # A daemon may count one of these five events before its first scrape, or during an outage,
+      # which increase() never sees. So any count above zero fires, unless it is the last one from
+      # before this hour.
       - alert: LeafkeepRollbackSeen
         expr: |
           count by (namespace, job) (
             increase(leafkeep_rollbacks_seen_total{job="leafkeep"}[1h]) > 0
             or max_over_time(leafkeep_rollbacks_seen_total{job="leafkeep"}[1h]) > 0
-              unless last_over_time(leafkeep_rollbacks_seen_total{job="leafkeep"}[1d] offset 1h)
+              unless max_over_time(leafkeep_rollbacks_seen_total{job="leafkeep"}[1h])
+                == last_over_time(leafkeep_rollbacks_seen_total{job="leafkeep"}[1d] offset 1h)
           )
         labels: {severity: critical}
         annotations:
@@ -213,7 +268,8 @@ groups:
           count by (namespace, job) (
             increase(leafkeep_leaves_wasted_total{job="leafkeep"}[1h]) > 0
             or max_over_time(leafkeep_leaves_wasted_total{job="leafkeep"}[1h]) > 0
-              unless last_over_time(leafkeep_leaves_wasted_total{job="leafkeep"}[1d] offset 1h)
+              unless max_over_time(leafkeep_leaves_wasted_total{job="leafkeep"}[1h])
+                == last_over_time(leafkeep_leaves_wasted_total{job="leafkeep"}[1d] offset 1h)
           )
         labels: {severity: warning}
         annotations:
@@ -223,7 +279,8 @@ groups:
         expr: |
           increase(leafkeep_self_check_failures_total{job="leafkeep"}[1h]) > 0
           or max_over_time(leafkeep_self_check_failures_total{job="leafkeep"}[1h]) > 0
-            unless last_over_time(leafkeep_self_check_failures_total{job="leafkeep"}[1d] offset 1h)
+            unless max_over_time(leafkeep_self_check_failures_total{job="leafkeep"}[1h])
+              == last_over_time(leafkeep_self_check_failures_total{job="leafkeep"}[1d] offset 1h)
         labels: {severity: critical}
         annotations:
           summary: "{{ $labels.instance }} made a faulty computation, and withheld the result."
@@ -233,7 +290,8 @@ groups:
           count by (namespace, job) (
             increase(leafkeep_state_corruptions_total{job="leafkeep"}[1h]) > 0
             or max_over_time(leafkeep_state_corruptions_total{job="leafkeep"}[1h]) > 0
-              unless last_over_time(leafkeep_state_corruptions_total{job="leafkeep"}[1d] offset 1h)
+              unless max_over_time(leafkeep_state_corruptions_total{job="leafkeep"}[1h])
+                == last_over_time(leafkeep_state_corruptions_total{job="leafkeep"}[1d] offset 1h)
           )
         labels: {severity: critical}
         annotations:
@@ -243,7 +301,8 @@ groups:
         expr: |
           increase(leafkeep_log_lines_dropped_total{job="leafkeep"}[1h]) > 0
           or max_over_time(leafkeep_log_lines_dropped_total{job="leafkeep"}[1h]) > 0
-            unless last_over_time(leafkeep_log_lines_dropped_total{job="leafkeep"}[1d] offset 1h)
+            unless max_over_time(leafkeep_log_lines_dropped_total{job="leafkeep"}[1h])
+              == last_over_time(leafkeep_log_lines_dropped_total{job="leafkeep"}[1d] offset 1h)
         labels: {severity: warning}
         annotations:
           summary: "{{ $labels.instance }} dropped log lines, because nothing read them."
@@ -297,7 +356,7 @@ groups:
       - record: leafkeep:failures:rate5m
         expr: |
           sum by (namespace, job) (rate(leafkeep_refusals_total{job="leafkeep",
-            reason=~".*_UNAVAILABLE|OVERLOADED|SELF_CHECK_FAILED|STATE_CORRUPT|WITNESS_BEHIND|WRONG_KEK"}[5m]))
+            reason=~".*_UNAVAILABLE|OVERLOADED|SELF_CHECK_FAILED|STATE_CORRUPT|WITNESS_BEHIND|WITNESS_SHARED|KEY_UNCONFIRMED|WRONG_KEK"}[5m]))
       - alert: LeafkeepErrors
         expr: |
           leafkeep:failures:rate5m{job="leafkeep"} / (
