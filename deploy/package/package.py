@@ -96,6 +96,7 @@ def write_deb(tree: Path, verifier: Path, version: str, work: Path, out: Path) -
     shutil.rmtree(root / "usr/share/leafkeep/systemd")
     copy_into(root / "etc/leafkeep", [SYSTEM / "leafkeepd.env"])
     copy_into(root / "lib/systemd/system", [SYSTEM / "leafkeepd.service"])
+    copy_into(root / "usr/lib/tmpfiles.d", [SYSTEM / "leafkeepd.conf"])
 
     copy_into(control, (SYSTEM / "debian").iterdir())
     kib = sum(path.lstat().st_size for path in root.rglob("*")) // 1024

@@ -38,6 +38,8 @@ export SOFTHSM2_CONF=$PWD/softhsm2.conf
 echo "directories.tokendir = /var/lib/leafkeep" >softhsm2.conf
 runuser -u leafkeep -- softhsm2-util --init-token --free --label=t --so-pin=officer --pin=right
 echo wrong >pin
+chgrp leafkeep pin
+chmod 640 pin
 cat >>leafkeepd.env <<END
 SOFTHSM2_CONF=$SOFTHSM2_CONF
 LEAFKEEP_KEK="pkcs11:token=t;object=k?module-path=/usr/lib/softhsm/libsofthsm2.so&pin-source=$PWD/pin"
@@ -205,6 +207,35 @@ class DebTest(unittest.TestCase):
         self.assertEqual(tries(), 1)
         system.exec("touch", "/etc/leafkeep/pin")
         self.systemd.wait_for("another try", lambda: tries() == 2)
+
+    def test_only_a_restart_of_both_stores_needs_a_person(self) -> None:
+        system = self.boot()
+        self.set_up_by_the_manual(system)
+        leafkeep = functools.partial(system.exec, "leafkeep", "--config=/etc/leafkeep/admin.env")
+        leafkeep("key", "create", "firmware", "--algorithm", TINY)
+
+        def restart_postgresql(meanwhile: str) -> None:
+            """The daemon is stopped, so no sweep comes in between."""
+            stop, start = "systemctl stop leafkeepd", "systemctl start leafkeepd"
+            restart = "systemctl restart postgresql@15-main"
+            system.exec("sh", "-ec", f"{stop}; {restart}; {meanwhile}; {start}")
+            self.systemd.wait_for("the daemon", lambda: get(READY))
+
+        restart_postgresql("true")
+        check_signing(self, leafkeep, "/tmp")
+        prune = ("leafkeepd", "prune", "--keep-days=1", "--yes")
+        settings = "--config=/etc/leafkeep/leafkeepd.env"
+        system.exec("runuser", "--user=leafkeep", "--", *prune, settings)
+
+        # As in a reboot.
+        restart_postgresql(
+            "rm -r /run/leafkeep; systemd-tmpfiles --create leafkeepd.conf\n"
+            "test $(stat --format=%U:%a /run/leafkeep) = leafkeep:700"
+        )
+        with self.assertRaisesRegex(CommandFailed, "KEY_UNCONFIRMED"):
+            check_signing(self, leafkeep, "/tmp")
+        leafkeep("key", "confirm", "--all", "--yes")
+        check_signing(self, leafkeep, "/tmp")
 
     def test_signs_under_systemd_and_keeps_its_state_through_upgrade_and_purge(self) -> None:
         system = self.boot()
