@@ -23,7 +23,8 @@ database:
   secretName: "" # Required. Holds a postgresql:// URI.
   uriKey: uri
   # A Secret with the server's CA in ca.crt. If set, the chart adds sslmode=verify-full to the URI,
-  # which must then have no "?" part of its own.
+  # which must then have no "?" part of its own. Without it the daemon still verifies the server,
+  # unless the URI has another sslmode.
   caSecretName: ""
 
 # Either a second PostgreSQL cluster, given like the database, or a volume for a single replica.
@@ -110,7 +111,7 @@ priorityClassName: ""
 podAnnotations: {}
 podLabels: {}
 extraEnv: []
-extraVolumes: []
+extraVolumes: [] # A Secret with a PIN needs `defaultMode: 0440`.
 extraVolumeMounts: []
 
 # Only for `helm template --is-upgrade`: the arguments of a Job to run by hand, such as [rewrap].

@@ -1,5 +1,6 @@
 """What the chart renders and refuses, with no cluster."""
 
+import json
 import re
 import textwrap
 import unittest
@@ -73,6 +74,21 @@ class ChartTest(unittest.TestCase):
                 self.assertRaisesRegex(CommandFailed, f"(?s)Error.*{advice}"),
             ):
                 render(f"--set={values}")
+
+    def test_no_job_confirms_a_key(self) -> None:
+        def job(*args: str) -> str:
+            return render("--is-upgrade", f"--set-json=maintenance={json.dumps(args)}")
+
+        self.assertIn("- reseed", job("reseed", "--yes"))
+        for leaf in (["--next-leaf=9"], ["--next-leaf", "9"]):
+            with self.assertRaisesRegex(CommandFailed, "must not hold --next-leaf"):
+                job("reseed", "--key=firmware", *leaf, "--yes")
+
+    def test_only_the_pods_group_may_read_the_kek(self) -> None:
+        for assigned in ("false", "true"):
+            rendered = render(f"--set=runAs.assignedByCluster={assigned}")
+            volumes = re.findall(r"- name: kek\n +secret: (.*)", rendered)
+            self.assertEqual(volumes, ['{secretName: "leafkeep-kek", defaultMode: 0440}'] * 2)
 
     def test_makes_no_secret_and_nothing_random(self) -> None:
         self.assertNotIn("kind: Secret", render())

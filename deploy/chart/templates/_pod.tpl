@@ -89,6 +89,7 @@ env:
 {{- end }}
 
 {{- define "leafkeep.storeVolumes" -}}
+{{- /* The daemon refuses a KEK or a PIN that every user may read, as the default mode allows. */ -}}
 - name: kek
   secret: {secretName: {{ quote .Values.kek.secretName }}, defaultMode: 0440}
 {{- range $name, $store := pick .Values "database" "witness" }}

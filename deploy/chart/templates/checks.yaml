@@ -30,7 +30,7 @@
   {{- fail "A file witness serves one replica. Set replicas to 1, or use witness.secretName." }}
 {{- end }}
 {{- if and (eq $v.witness.secretName $v.database.secretName) (eq $v.witness.uriKey $v.database.uriKey) }}
-  {{- fail "The witness must not be the database: one restore would take both back, and leaves would sign twice." }}
+  {{- fail "The witness must not be the database: each restart or restore would take both, and stop every stateful key." }}
 {{- end }}
 
 {{- $owned := "plaintext|dev|data-dir|database|witness|kek|listen|metrics-listen|http-listen|allow-tokens|config|tls-cert|tls-key|client-ca|policy|tree-cache-mib|drain-delay|drain-timeout" }}
@@ -47,6 +47,9 @@
 
 {{- if and $v.monitoring.serviceMonitor $v.networkPolicy.enabled (not $v.networkPolicy.scrapers) }}
   {{- fail "Set networkPolicy.scrapers to your Prometheus, or the network policy will hide the metrics from it." }}
+{{- end }}
+{{- if contains "--next-leaf" (join " " $v.maintenance) }}
+  {{- fail "maintenance must not hold --next-leaf: no value may vouch for a key, since a tool might apply it again. Run a plain reseed, and then `leafkeep key confirm NAME --next-leaf N`." }}
 {{- end }}
 {{- if and $v.maintenance .Release.IsInstall }}
   {{- fail "An install must not run maintenance. Render that Job with `helm template --is-upgrade`, as in docs/kubernetes.md." }}

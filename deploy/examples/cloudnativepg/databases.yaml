@@ -1,5 +1,9 @@
 # Two clusters of CloudNativePG 1.28 or later. For a cluster NAME, the operator makes the Secret
 # NAME-app, which holds the URI, and NAME-ca.
+#
+# Give the two different maintenance windows. After one has restarted or switched over, wait until
+# leafkeep_store_current is 1 for both before you touch the other, or keys will need confirming.
+# An upgrade of the operator restarts every cluster: see docs/kubernetes.md.
 apiVersion: postgresql.cnpg.io/v1
 kind: Cluster
 metadata:
