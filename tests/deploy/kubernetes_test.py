@@ -103,6 +103,7 @@ class KubernetesTest(unittest.TestCase):
 
         self.check_selectors()
         self.check_witness_outage(pods)
+        self.check_outage_of_both_stores(pods)
         self.check_policy_change(pods)
         self.check_maintenance()
         self.check_drain(pods[0])
@@ -137,6 +138,22 @@ class KubernetesTest(unittest.TestCase):
 
         self.site.witness.start()
         self.site.wait_for_rollout()
+        self.assertEqual(sign(self.release)["leaf"], before + 1)
+        self.assert_never_restarted(pods)
+
+    def check_outage_of_both_stores(self, pods: list[Json]) -> None:
+        before = sign(self.release)["leaf"]
+        stores = (self.site.database, self.site.witness)
+        for store in stores:
+            store.stop()
+        wait_for("both replicas to turn unready", lambda: not any(map(is_ready, self.site.pods())))
+        for store in stores:
+            store.start()
+        wait_for("both replicas to turn ready", lambda: all(map(is_ready, self.site.pods())))
+        self.site.wait_for_rollout()
+        with self.assertRaisesRegex(CommandFailed, "KEY_UNCONFIRMED"):
+            sign(self.release)
+        self.admin("key", "confirm", "--all", "--yes")
         self.assertEqual(sign(self.release)["leaf"], before + 1)
         self.assert_never_restarted(pods)
 
@@ -178,28 +195,29 @@ class KubernetesTest(unittest.TestCase):
         values = {"image": {"tag": "old"}, **policy_for("release")}
         self.site.install(values, LAST_RELEASE / "deploy/chart")
         old_pods = self.site.wait_for_rollout()
-        short_name = f"leafkeep.{self.namespace.name}.svc"  # The old certificate has no longer one.
-        admin = self.site.caller("admin", short_name)
-        admin("key", "create", "firmware", "--algorithm=LMS-SHA256_M32_H15_W2")
-        load = Load(self, self.site.caller("release", short_name))
+        self.admin("key", "create", "firmware", "--algorithm=LMS-SHA256_M32_H15_W2")
+        load = Load(self, self.release)
         load.wait_for_more()
+
+        def ready_new_pods() -> list[Json]:
+            pods = filter(is_ready, self.site.pods())
+            return [p for p in pods if p["spec"]["containers"][0]["image"] == f"{REPOSITORY}:new"]
 
         # The rollout is held after its first new pod, to see what the old ones do beside it.
         patch = ("patch", "deployment/leafkeep", "--patch")
         self.namespace.kubectl(*patch, '{"spec": {"minReadySeconds": 500}}')
-        self.site.upgrade({"image": {"tag": "new"}})
-
-        def ready_images() -> list[str]:
-            return [p["spec"]["containers"][0]["image"] for p in self.site.pods() if is_ready(p)]
-
-        wait_for("only the new pod to be ready", lambda: ready_images() == [f"{REPOSITORY}:new"])
-        for pod in old_pods:
-            with self.assertRaisesRegex(CommandFailed, "DATABASE_UNAVAILABLE"):
-                sign(self.site.caller("release", self.site.host_of(pod)))
-        self.namespace.kubectl(*patch, '{"spec": {"minReadySeconds": 0}}')
-        load.wait_for_more()
-        self.site.wait_for_rollout()
-        wait_for("the old pods to go", lambda: len(self.site.pods()) == 2)
+        with load.excused():
+            self.site.upgrade({"image": {"tag": "new"}})
+            (new,) = map(self.site.host_of, wait_for("a new pod", ready_new_pods))
+            with self.assertRaisesRegex(CommandFailed, "KEY_UNCONFIRMED"):
+                sign(self.site.caller("release", new))
+            self.site.caller("admin", new)("key", "confirm", "--all", "--yes")
+            for pod in old_pods:
+                with self.assertRaisesRegex(CommandFailed, "DATABASE_UNAVAILABLE"):
+                    sign(self.site.caller("release", self.site.host_of(pod)))
+            self.namespace.kubectl(*patch, '{"spec": {"minReadySeconds": 0}}')
+            self.site.wait_for_rollout()
+            wait_for("the old pods to go", lambda: len(self.site.pods()) == 2)
         load.wait_for_more()
         load.stop()
 
@@ -207,13 +225,10 @@ class KubernetesTest(unittest.TestCase):
         leaves = [int.from_bytes(file.read_bytes()[:4]) for file in load.folder.glob("*.sig")]
         self.assertEqual(sorted(leaves), list(range(BATCH * len(load.seconds))))
         ledger = new_folder() / "ledger"
-        admin("audit", "check")
-        admin("audit", "export", "-o", ledger)
-        admin("audit", "check", "--export", ledger, "--signatures", load.folder)
+        self.admin("audit", "check")
+        self.admin("audit", "export", "-o", ledger)
+        self.admin("audit", "check", "--export", ledger, "--signatures", load.folder)
         print(f"{len(leaves)} signed, slowest in {max(load.seconds):.1f} s", file=sys.stderr)
-
-        self.site.renew_certificate()
-        wait_for("the Service's full name in the certificate", lambda: sign(self.release))
 
     def test_a_service_account_signs_with_its_token(self) -> None:
         self.site.install({"replicas": 1, "daemon": {"drainDelaySeconds": 1}})
@@ -268,3 +283,14 @@ class KubernetesTest(unittest.TestCase):
         check_signing(self, self.release, new_folder())
         (mark,) = self.node.root.glob("srv/*/witness/*.mark")
         self.assertEqual((mark.stat().st_uid, mark.stat().st_gid), (1000680000, 4321))
+
+        self.assertIn(
+            "WITNESS_SHARED", self.site.shell(maintenance("prune", "--keep-days=1", "--yes"))
+        )
+        in_the_pod = documented("kubernetes.md", "Maintenance", block=1)
+        self.assertIn("Ledger entries pruned: 0", self.site.shell(in_the_pod))
+
+        # The next pod has an empty /dev/shm, and the database vouches for its witness.
+        self.namespace.kubectl("rollout", "restart", "deployment/leafkeep")
+        self.site.wait_for_rollout()
+        self.assertEqual(sign(self.release)["leaf"], 1)
