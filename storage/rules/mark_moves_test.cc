@@ -41,13 +41,17 @@ absl::Status Run(VersionState& version, uint64_t number) {
 void Grant(VersionState& version, uint64_t count) {
   moves::Grant(version.mark, version.binding, version.row.next_leaf, count);
 }
-void Confirm(VersionState& version) { moves::Confirm(version.mark, version.row.next_leaf); }
+void NoteCommitted(VersionState& version) {
+  moves::NoteCommitted(version.mark, version.row.next_leaf);
+}
 void WriteOff(VersionState& version) { moves::WriteOff(version.mark); }
 void Fail(VersionState& version) { moves::Fail(version, "why"); }
 
 const Move kMoves[] = {
     {"Grant", Run<Grant>},
-    {"Confirm", Run<Confirm>},
+    {"NoteCommitted", Run<NoteCommitted>},
+    {"Confirm", Run<moves::Confirm>},
+    {"Anchor", Run<moves::Anchor>},
     {"Reconcile", Run<moves::Reconcile>},
     {"Admit", Run<moves::Admit>},
     {"Bind", Run<moves::Bind>},
@@ -66,12 +70,13 @@ const Move kMoves[] = {
 // Small numbers, so that they often meet.
 VersionState AnyVersion(std::mt19937& random) {
   const auto below = [&](uint64_t bound) { return random() % bound; };
-  VersionState version{.binding = {1}, .remembered = below(2) * below(8)};
+  VersionState version{.binding = {1}, .remembered = below(2) * below(8), .witness = 1};
   version.row = {.id = 7,
                  .state = static_cast<KeyState>(below(4)),
                  .next_leaf = below(8),
                  .leaf_limit = below(10),
-                 .advance_step = 1 + below(2) * 3};
+                 .advance_step = 1 + below(2) * 3,
+                 .stamped_beside = below(3)};
   if (!version.row.generated() && below(4) == 0) version.row.failure = "earlier";
   if (below(6) == 0) {
     version.mark.condition = below(2) == 0 ? Mark::kMissing : Mark::kDamaged;
@@ -87,7 +92,8 @@ VersionState AnyVersion(std::mt19937& random) {
                   .last_grant = below(3),
                   .floor = below(2) * below(8),
                   .attempt = kAttempts[below(5)],
-                  .finished = below(2) == 0};
+                  .finished = below(2) == 0,
+                  .current = below(2) == 0};
   return version;
 }
 
@@ -135,12 +141,21 @@ TEST(Moves, AccountForEveryLeafThatTheRowPasses) {
   });
 }
 
-TEST(Moves, OtherThanReseedNeverMakeAnUnvouchedRowSign) {
+TEST(Moves, OtherThanAPersonsNeverMakeAnUnvouchedRowSign) {
   ForEachMove([](std::string_view move, const VersionState& before, const VersionState& after) {
     const bool was_behind = !before.mark.intact() || before.mark.next_leaf < before.row.next_leaf;
-    if (move == "Reseed" || !before.row.generated() || !was_behind) return;
+    if (move == "Confirm" || !before.row.generated() || !was_behind) return;
     Mark mark = after.mark;
     EXPECT_FALSE(moves::Grant(mark, after.binding, after.row.next_leaf, 1));
+  });
+}
+
+TEST(Moves, OtherThanAPersonsConfirmNothingThatWasNot) {
+  ForEachMove([](std::string_view move, const VersionState& before, const VersionState& after) {
+    const bool new_secret = move == "Admit" && !before.mark.intact();
+    if (move == "Reseed" || !(moves::IsConfirmed(before) || new_secret || move == "Confirm")) {
+      EXPECT_FALSE(moves::IsConfirmed(after));
+    }
   });
 }
 
@@ -174,7 +189,7 @@ TEST(Moves, AdoptARowAgainIfItsTagWasNotCommitted) {
 
 TEST(Moves, ReseedMakesNoMarkForAPendingRow) {
   VersionState version{.row = {.id = 7, .leaf_limit = 32}, .binding = {1}};
-  ASSERT_TRUE(moves::Reseed(version, 0).ok());
+  ASSERT_TRUE(moves::Reseed(version).ok());
   EXPECT_FALSE(version.mark.intact());
   moves::Finish(version);
   EXPECT_TRUE(version.row.failed());
@@ -183,7 +198,7 @@ TEST(Moves, ReseedMakesNoMarkForAPendingRow) {
 TEST(Moves, ReseedTellsAnOlderMarkThatItsGenerationWasAbandoned) {
   VersionState version{.row = {.id = 7, .failure = "abandoned"},
                        .mark = {.condition = Mark::kIntact, .attempt = 7}};
-  ASSERT_TRUE(moves::Reseed(version, 0).ok());
+  ASSERT_TRUE(moves::Reseed(version).ok());
   EXPECT_EQ(version.mark.attempt, Mark::kNoAttempt);
 }
 
@@ -193,7 +208,7 @@ TEST(Moves, ReseedLetsNoOlderCopyOfAPendingRowUseAMarkThatWentBack) {
                             .binding = {1}};
   VersionState caught_up = backup;
   caught_up.row.next_leaf = 5;
-  ASSERT_TRUE(moves::Reseed(caught_up, 0).ok());
+  ASSERT_TRUE(moves::Reseed(caught_up).ok());
   VersionState restored{backup.row, caught_up.mark, backup.binding};
   moves::Finish(restored);
   EXPECT_TRUE(restored.row.failed());

@@ -24,26 +24,38 @@ void ExpectEachFlipToBeSeen(const Bytes& contents, const auto& is_damaged) {
   }
 }
 
+const std::string kFormat3Hex = kFingerprintHex + kBindingHex +
+                                "0000000000000007"
+                                "0000000000000400"
+                                "02"
+                                "0000000000000003"
+                                "0000000000000009"
+                                "ffffffffffffffff"
+                                "0100"
+                                "0000000000000200"
+                                "0100";
+const Mark kFormat3Mark{Mark::kIntact, {0xbb}, 7,    1024, KeyState::kDisabled, 3, 9, -1, true,
+                        false,         512,    true, false};
+
 TEST(WitnessFiles, AMarkHasTheDocumentedBytes) {
-  const Mark mark{Mark::kIntact, {0xbb}, 7,    1024, KeyState::kDisabled, 3, 9, -1, true,
-                  false,         512,    true, false};
+  StampedMark stamped{kFormat3Mark, 0xabc};
+  stamped.mark.range_first = 256;
   const Bytes file =
-      Concat({AsView("LKMARK03"), Hex(kFingerprintHex + kBindingHex),
-              Hex("0000000000000007"
-                  "0000000000000400"
-                  "02"
-                  "0000000000000003"
-                  "0000000000000009"
-                  "ffffffffffffffff"
-                  "0100"
-                  "0000000000000200"
-                  "0100"),
-              Hex("1a4d580e946ac739875e511c1d5d9780b7c439df9db70f7e37beb1110b305cfc")});
-  EXPECT_EQ(EncodeMarkFile(kFingerprint, mark), file);
-  EXPECT_EQ(DecodeMarkFile(kFingerprint, file), mark);
+      Concat({AsView("LKMARK04"), Hex(kFormat3Hex + "0000000000000100" + "0000000000000abc"),
+              Hex("e6d07fc0e5770285b602be77fcdf3e71acbedabe5dbe5c384a1331177a1f41a2")});
+  EXPECT_EQ(EncodeMarkFile(kFingerprint, stamped), file);
+  EXPECT_EQ(DecodeMarkFile(kFingerprint, file), stamped);
   ExpectEachFlipToBeSeen(file, [](const Bytes& contents) {
-    return DecodeMarkFile(kFingerprint, contents).condition == Mark::kDamaged;
+    return DecodeMarkFile(kFingerprint, contents).mark.condition == Mark::kDamaged;
   });
+}
+
+TEST(WitnessFiles, AMarkOfFormatThreeOpensWithoutAStamp) {
+  Bytes file = Concat({AsView("LKMARK03"), Hex(kFormat3Hex),
+                       Hex("1a4d580e946ac739875e511c1d5d9780b7c439df9db70f7e37beb1110b305cfc")});
+  EXPECT_EQ(DecodeMarkFile(kFingerprint, file), StampedMark{kFormat3Mark});
+  file.resize(kMarkFileSize);
+  EXPECT_EQ(DecodeMarkFile(kFingerprint, file), StampedMark{kFormat3Mark});
 }
 
 TEST(WitnessFiles, AMarkOfFormatTwoOpens) {
@@ -52,9 +64,9 @@ TEST(WitnessFiles, AMarkOfFormatTwoOpens) {
                            "fffffffffff0100"),
                        Hex("c35d434c4e1411ec8c50dc95d17849fbfdb6a8d4ad33ba650be152a0abb90aa0")});
   const Mark mark{Mark::kIntact, {0xbb}, 7, 1024, KeyState::kDisabled, 3, 9, -1, true, false};
-  EXPECT_EQ(DecodeMarkFile(kFingerprint, file), mark);
+  EXPECT_EQ(DecodeMarkFile(kFingerprint, file).mark, mark);
   file.resize(kMarkFileSize);
-  EXPECT_EQ(DecodeMarkFile(kFingerprint, file), mark);
+  EXPECT_EQ(DecodeMarkFile(kFingerprint, file).mark, mark);
 }
 
 TEST(WitnessFiles, AMarkOfFormatOneOpensAlsoHalfwayThroughGrowing) {
@@ -65,14 +77,29 @@ TEST(WitnessFiles, AMarkOfFormatOneOpensAlsoHalfwayThroughGrowing) {
                        Hex("ee047c4c7f788171b226ab907dba0d29b29807e38ed15e7092eb7219abfb67e3")});
   const Mark mark{Mark::kIntact,     {0xbb}, 7, 1024, KeyState::kEnabled, 4, 0,
                   Mark::kAnyAttempt, true};
-  EXPECT_EQ(DecodeMarkFile(kFingerprint, file), mark);
+  EXPECT_EQ(DecodeMarkFile(kFingerprint, file).mark, mark);
   file.resize(kMarkFileSize);
-  EXPECT_EQ(DecodeMarkFile(kFingerprint, file), mark);
+  EXPECT_EQ(DecodeMarkFile(kFingerprint, file).mark, mark);
   file.back() = 1;
-  EXPECT_EQ(DecodeMarkFile(kFingerprint, file).condition, Mark::kDamaged);
+  EXPECT_EQ(DecodeMarkFile(kFingerprint, file).mark.condition, Mark::kDamaged);
 }
 
 TEST(WitnessFiles, TheLabelHasTheDocumentedBytes) {
+  const Label label{{5, {1, 2}, true}, {"/dev/shm/a", 1000}};
+  const Bytes file =
+      Concat({AsView("Leafkeep witness, format 3. Never restore this folder.\n/dev/shm/a\n"),
+              Hex("000003e8"
+                  "0000000000000005"
+                  "01"
+                  "0000000000000001"
+                  "0000000000000002"),
+              Hex("7aae02633ba3f1753598d83bda5d670312aa759f8ec08fc150bcf898bab75b7f")});
+  EXPECT_EQ(EncodeLabel(label), file);
+  EXPECT_EQ(DecodeLabel(file), label);
+  ExpectEachFlipToBeSeen(file, [](const Bytes& contents) { return !DecodeLabel(contents); });
+}
+
+TEST(WitnessFiles, ALabelOfFormatTwoOpens) {
   const WitnessIdentity identity{5, {1, 2}, true};
   const Bytes file =
       Concat({AsView("Leafkeep witness, format 2. Never restore this folder.\n"),
@@ -81,8 +108,7 @@ TEST(WitnessFiles, TheLabelHasTheDocumentedBytes) {
                   "0000000000000001"
                   "0000000000000002"),
               Hex("66199c015ea27915c5984bdcde7f51808b18996cb870c4ead6791f12b0141cf1")});
-  EXPECT_EQ(EncodeLabel(identity), file);
-  EXPECT_EQ(DecodeLabel(file), identity);
+  EXPECT_EQ(DecodeLabel(file), Label{identity});
   ExpectEachFlipToBeSeen(file, [](const Bytes& contents) { return !DecodeLabel(contents); });
 }
 

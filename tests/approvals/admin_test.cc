@@ -127,6 +127,50 @@ TEST_F(Admin, ADatabaseThatAnswersUnderAnotherNameGetsRoundNothing) {
   EXPECT_EQ(SqlNumber(stores_.database, "SELECT next_leaf FROM hidden"), 0);
 }
 
+TEST_F(Admin, OneAdministratorCannotBringAnAutomaticPromotionForward) {
+  const Proto turn_on("key: 'fw' settings { auto_promote: true }");
+  const Proto raise("key: 'fw' settings { reserve: 31 }");
+  Rotate();
+  // Not between the approval and its use, either.
+  Approve(Asked(ops().UpdateKey(turn_on)));
+  Must(ops().UpdateKey(raise));
+  EXPECT_EQ(Show(Asked(ops().UpdateKey(turn_on))).detail(), "reserve=31 auto_promote=true");
+  Must(ops().UpdateKey(Proto("key: 'fw' settings { reserve: 0 }")));
+  Must(ops().UpdateKey(turn_on));
+  ExpectGuarded([&] { return ops().UpdateKey(raise); }, "UpdateKey reserve=31");
+}
+
+TEST_F(Admin, AConfirmationNeedsApprovalAndVoidsEarlierRequests) {
+  const Proto advance("key: 'fw' next_leaf: 5");
+  const auto sign = [&] { return As("ci").Sign("fw", "m"); };
+  const std::string signing = Approve(Asked(sign()));
+  Approve(Asked(ops().AdvanceKeyVersion(advance)));
+  const std::string dump = Dump(stores_.database);
+  const TempDir witness;
+  CopyFolder(stores_.witness, witness.path());
+  Must(sign());
+  for (std::optional<Daemon>& daemon : daemons_) daemon->Kill();
+  Restore(stores_.database, dump);
+  CopyFolder(witness.path(), stores_.witness);
+  ClearShadows(stores_.witness);
+  for (std::optional<Daemon>& daemon : daemons_) daemon->Restart();
+  clients_.clear();
+
+  EXPECT_EQ(Result(sign()), "KEY_UNCONFIRMED");
+  Asked(ops().AdvanceKeyVersion(advance));
+  EXPECT_EQ(Result(As("ci").Confirm("fw", 0, 1)), "NOT_ALLOWED");
+  const std::string id = Approve(Asked(ops().Confirm("fw", 0, 1)));
+  EXPECT_TRUE(Contains(Show(id).detail(), "next_leaf=1"));
+  Asked(ops().Confirm("fw"));
+  EXPECT_EQ(Result(sign()), "KEY_UNCONFIRMED");
+  Must(As("ops", 1).Confirm("fw", 0, 1));
+  EXPECT_EQ(Events().back().approval_id(), id);
+
+  EXPECT_EQ(Show(signing).state(), v1::APPROVAL_STATE_VOID);
+  EXPECT_NE(Asked(sign()), signing);
+  Asked(ops().AdvanceKeyVersion(advance));
+}
+
 TEST_F(Admin, AKeyPromotesByItselfOnlyIfThatWasApproved) {
   const Proto create("key: 'fw-auto' algorithm: '", kTiny, "' settings { auto_promote: true }");
   Approve(Asked(ops().CreateKey(create)));

@@ -36,6 +36,7 @@ cc_test(
     name = "cli_test",
     srcs = [
         "audit_test.cc",
+        "confirm_test.cc",
         "connection_test.cc",
         "key_test.cc",
         "program_test.cc",

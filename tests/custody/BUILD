@@ -48,10 +48,8 @@ cc_test(
         "protocol_test.cc",
         "rollback_test.cc",
         "startup_test.cc",
-        "upgrade_test.cc",
         "witness_test.cc",
     ],
-    data = glob(["schema_1/**"]),
     shard_count = 3,
     deps = [
         ":fixture",
@@ -83,6 +81,41 @@ cc_test(
         "//tests/harness:system",
         "@deps//:gtest_main",
     ],
+)
+
+cc_test(
+    name = "stamps_test",
+    size = "large",
+    srcs = [
+        "copies_test.cc",
+        "stamps_test.cc",
+    ],
+    shard_count = 2,
+    deps = [
+        ":fixture",
+        "//tests/harness:system",
+        "@deps//:absl",
+        "@deps//:gtest_main",
+    ],
+)
+
+# It has no shards, since each copy of a saved witness on this machine has the same shadows.
+cc_test(
+    name = "upgrade_test",
+    size = "large",
+    srcs = ["upgrade_test.cc"],
+    data = glob(["schema_1/**"]) + [":schema_5"],
+    deps = [
+        ":fixture",
+        "//tests/harness:authority",
+        "@deps//:gtest_main",
+    ],
+)
+
+filegroup(
+    name = "schema_5",
+    srcs = glob(["schema_5/**"]),
+    visibility = ["//tests/sites:__pkg__"],
 )
 
 cc_test(

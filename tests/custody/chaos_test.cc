@@ -70,7 +70,7 @@ class Chaos : public CustodyTest {
     const bool at_witness = random_() % 2;
     Proxy& proxy = at_witness ? *node.to_witness : *node.to_database;
     proxy.Trap(static_cast<Proxy::Action>(random_() % 4),
-               {at_witness ? "UPDATE mark" : "record_batch", "COMMIT"});
+               {at_witness ? "grant_leaves" : "record_batch", "COMMIT"});
     EXPECT_TRUE(proxy.WaitForTrap());
     Progress();
     proxy.Release();

@@ -134,6 +134,7 @@ std::string CustodyTest::BackUpWitness() {
 void CustodyTest::RestoreWitness(const std::string& backup) {
   if (witness_kind() == WitnessKind::kPostgres) return Restore(stores_.witness, backup);
   CopyFolder(backup, stores_.witness);
+  ClearShadows(stores_.witness);  // As after a reboot.
 }
 
 void CustodyTest::EraseMarks(const std::string& witness) {
@@ -144,6 +145,7 @@ void CustodyTest::EraseMarks(const std::string& witness) {
   for (const auto& entry : std::filesystem::directory_iterator(witness)) {
     if (entry.path().extension() == ".mark") std::filesystem::remove(entry.path());
   }
+  ClearShadows(witness);
 }
 
 std::string CustodyTest::MarkFile() const {

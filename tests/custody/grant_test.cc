@@ -23,6 +23,8 @@ TEST_P(EitherWitness, GrantsAsTheStateMachineDoes) {
               near(7),       static_cast<KeyState>(near(1)),  near(1),
               near(5),       static_cast<int64_t>(near(0)),   i % 2 == 0,
               i % 3 == 0};
+    mark.range_first = near(1);
+    mark.current = near(1) != 0;
     Must(witness->Update(fingerprint, [&](Mark& stored) {
       stored = mark;
       return absl::OkStatus();
@@ -37,6 +39,7 @@ TEST_P(EitherWitness, GrantsAsTheStateMachineDoes) {
 
   Must(witness->Update(fingerprint, [](Mark& stored) {
     stored = {Mark::kIntact, {1}, 5, 7, KeyState::kEnabled};
+    stored.current = true;
     return absl::OkStatus();
   }));
   Must(witness->UpdateIdentity([](WitnessIdentity& identity) { identity.retired = true; }));

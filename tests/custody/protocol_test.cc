@@ -10,8 +10,8 @@ namespace leafkeep::harness {
 namespace {
 
 // What a daemon sends at each step of a batch.
-const Strings kLock = {"lock_for_batch"};
-const Strings kGrant = {"UPDATE mark", "COMMIT"};
+const Strings kLock = {"begin_batch"};
+const Strings kGrant = {"grant_leaves", "COMMIT"};
 const Strings kCommit = {"record_batch", "COMMIT"};
 
 // One daemon reaches both stores through proxies, and the other directly.

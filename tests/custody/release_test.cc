@@ -1,4 +1,4 @@
-// The daemon of the last release makes the stores, and runs on beside this one. build-release
+// The daemon of an earlier release makes the stores, and runs on beside this one. build-release
 // builds it, and `.ci/slow release` runs this.
 
 #include <cstdlib>
@@ -36,15 +36,18 @@ TEST_P(LastRelease, SignsUntilTheUpgradeThenRefusesAndDamagesNothing) {
   gates.HoldGeneration(true);
   Must(old.ImportKey(OldSigner(kLms32, 'a').ImportAs("pending", kLms32, 3)));
 
-  // Callers know both addresses, as in a rolling upgrade.
+  // Callers know both addresses, as in a rolling upgrade. The key then waits for a person.
   const std::string address = FreeAddress();
   Client upgraded(address, {.oracle = &oracle_});
   Load load({&old, &upgraded}, {.threads = 4, .batch = 4});
   ASSERT_TRUE(load.WaitFor(100));
   Replica& replica = Start({kSweepOften, "--listen=" + address});
   gates.HoldGeneration(false);
-  ASSERT_TRUE(load.WaitForMore(100));
-  EXPECT_TRUE(Ok(load.Finish()));
+  EXPECT_FALSE(load.WaitFor(UINT64_MAX));
+  EXPECT_TRUE(Refused(Reason::kKeyUnconfirmed, load.Finish()));
+  Must(replica.WaitForKey("pending"));
+  EXPECT_EQ(Must(replica.ConfirmAll()), 3);
+  EXPECT_TRUE(Ok(TrySign(replica)));
 
   EXPECT_TRUE(WaitUntil([&] { return old.Get("/readyz").status == 503; }));
   for (const absl::Status& status :
@@ -62,7 +65,7 @@ TEST_P(LastRelease, SignsUntilTheUpgradeThenRefusesAndDamagesNothing) {
   }
 
   ExpectSoundLedger(replica);
-  EXPECT_EQ(Audit(replica).signed_leaves(), load.signed_requests());
+  EXPECT_EQ(Audit(replica).signed_leaves(), load.signed_requests() + 1);
   EXPECT_EQ(Version(replica).skipped(), 0);
   EXPECT_EQ(Must(replica.Sign("other", "m")).remaining(), 31);
   EXPECT_EQ(Must(replica.WaitForKey("pending")).next_leaf(), 3);
@@ -75,6 +78,7 @@ TEST_P(LastRelease, StaysOutWhenItsOwnBackupIsRestored) {
   Must(old.CreateAndWait("k", kLms32));
   const std::string dump = Dump(stores_.database);
   Replica& replica = Start();
+  Must(replica.Confirm("k"));
   ASSERT_EQ(SignNew(replica, 2), Range(0, 2));
   replica.Kill();
 
@@ -109,6 +113,7 @@ TEST_P(LastRelease, LeavesNothingBehindThatTheNewOneMisreads) {
   old.Kill();
 
   Replica& replica = Start();
+  Must(replica.ConfirmAll());
   const v1::SignResponse again = Must(replica.Sign("few", "m"));
   EXPECT_TRUE(again.replayed());
   EXPECT_EQ(again.signature(), signature);

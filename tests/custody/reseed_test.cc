@@ -1,4 +1,4 @@
-// The stores know each other, and a reseed under the runbook's conditions reuses nothing.
+// The stores know each other, and a reseed reuses nothing.
 
 #include <filesystem>
 
@@ -34,12 +34,9 @@ TEST_P(EitherWitness, ReseedMakesNoMarkForABackupOfAPendingVersion) {
   EXPECT_FALSE(TrySign(replica).ok());
 }
 
-TEST_P(EitherWitness, SweepThatLacksAKekDoesNotCountAndReseedSaysSo) {
+TEST_P(EitherWitness, SweepThatLacksAKekDoesNotCountAndAReseedThenSignsNothing) {
   Replica& first = StartWithKey(kLms32);
-  first.Relaunch();  // Its sweep finds the key in step.
   const std::string before_rewrap = Dump(stores_.database);
-  const std::string swept =
-      Sql(stores_.database, "SELECT date_trunc('second', now() AT TIME ZONE 'UTC')")[0][0];
   ASSERT_EQ(SignNew(first, 5), Range(0, 5));
   first.Stop();
   const TempDir folder;
@@ -48,29 +45,15 @@ TEST_P(EitherWitness, SweepThatLacksAKekDoesNotCountAndReseedSaysSo) {
   MustRun(stores_.Command("rewrap"));
 
   Replica& replica = StartOn({stores_.database, stores_.witness, {new_kek}}, {kSweepOften});
-  ASSERT_TRUE(WaitUntil([&] {
-    return SqlNumber(stores_.database, absl::StrCat("SELECT count(*) FROM installation WHERE "
-                                                    "swept_at > timestamptz '",
-                                                    swept, " UTC' + interval '1 second'")) == 1;
-  }));
-  // The lock lets a sweep begin before the restore, and read the rows after it.
-  Restore(stores_.database, "LOCK key_version; SELECT pg_sleep(0.5);\n" + before_rewrap);
+  Restore(stores_.database, before_rewrap);
   ASSERT_TRUE(replica.WaitForLog("WRONG_KEK"));
   EXPECT_TRUE(WaitUntil([&] { return replica.Metric("leafkeep_last_sweep_age_seconds") > 2; },
                         absl::Seconds(20)));
   replica.Kill();
 
   EraseMarks(stores_.witness);
-  const Outcome asked = stores_.Run("reseed");
-  EXPECT_EQ(asked.exit_code, 2);
-  const std::string line =
-      "key k version 1 is at leaf 0, and was last in step with the witness at ";
-  ASSERT_TRUE(Mentions(asked.err, line));
-  EXPECT_LE(asked.err.substr(asked.err.find(line) + line.size(), swept.size()), swept);
-
-  // The sweeps noted how far the mark was, which takes no KEK.
   MustRun(stores_.Command("reseed", {"--yes"}));
-  EXPECT_EQ(SignNew(Start(), 5), Range(5, 5));
+  EXPECT_TRUE(Refused(Reason::kKeyUnconfirmed, TrySign(Start())));
 }
 
 TEST_P(EitherWitness, ReplicaOnAWitnessThatWasMovedStopsForGood) {
@@ -80,6 +63,7 @@ TEST_P(EitherWitness, ReplicaOnAWitnessThatWasMovedStopsForGood) {
   stores_.witness = NewWitnessPlace();
   MustRun(stores_.Command("reseed", {"--yes"}));
   Replica& moved = Start();
+  Must(moved.Confirm("k"));
   ASSERT_EQ(SignNew(moved, 5), Range(1, 5));
   moved.Stop();
   EXPECT_TRUE(WaitUntil([&] { return stale.Get("/readyz").status == 503; }, absl::Seconds(20)));
@@ -103,7 +87,9 @@ TEST_P(EitherWitness, ReseedAlsoStopsTheOriginalOfACopiedWitness) {
   RestoreWitness(copy);
   MustRun(stores_.Command("reseed", {"--yes"}));
   EXPECT_TRUE(Refused(Reason::kWitnessBehind, TrySign(stale)));
-  EXPECT_EQ(SignNew(Start(), 1), Range(0, 1));
+  Replica& moved = Start();
+  Must(moved.Confirm("k"));
+  EXPECT_EQ(SignNew(moved, 1), Range(0, 1));
 }
 
 TEST_P(EitherWitness, InitWithTheWrongWitnessCanBeUndone) {
@@ -157,17 +143,15 @@ TEST_P(EitherWitness, RunningDaemonStopsAKeyWhenBothStoresGoBack) {
   RestoreWitness(old_witness);
   Restore(stores_.database, old_database);
   const auto refusal = TrySign(replica);
-  EXPECT_TRUE(Refused(Reason::kWitnessBehind, refusal));
+  EXPECT_TRUE(Refused(Reason::kKeyUnconfirmed, refusal));
   EXPECT_TRUE(Mentions(refusal.status().message(), "had reached leaf 5"));
 
   // It has told the witness, so neither a restart nor a reseed gets past that.
   replica.Relaunch();
   MustRun(stores_.Command("reseed", {"--yes"}));
-  EXPECT_TRUE(Refused(Reason::kWitnessBehind, TrySign(replica)));
-  EXPECT_EQ(replica.Metric("leafkeep_key_witness_behind"), 1);
-
-  Must(replica.AdvanceKeyVersion(Proto("key: 'k' next_leaf: 8")));
-  EXPECT_EQ(SignNew(replica, 2), Range(8, 2));
+  EXPECT_TRUE(Refused(Reason::kBadRequest, replica.Confirm("k", 0, 4)));
+  EXPECT_EQ(Must(replica.Confirm("k")).next_leaf(), 5);
+  EXPECT_EQ(SignNew(replica, 2), Range(5, 2));
   ExpectSoundLedger(replica, {"leaves 0 to 4"});
 }
 

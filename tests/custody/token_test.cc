@@ -56,6 +56,9 @@ TEST_F(SoftHsm, KekInATokenWrapsKeysThatOnlyItOpens) {
   const std::string with_wrong_pin = refusal_with(Uri("kek", "s3cret-typo"));
   EXPECT_TRUE(Mentions(with_wrong_pin, "could not log in"));
   EXPECT_FALSE(Mentions(with_wrong_pin, "s3cret"));
+  const std::string with_open_pin = Uri("kek");
+  MustRun({"chmod", "o+r", pins_.back() / "pin"});
+  EXPECT_TRUE(Mentions(refusal_with(with_open_pin), "chmod o-rwx"));
 
   Sql(stores_.database, "UPDATE key_version SET wrapped_secret = wrapped_tag_key");
   replica.Relaunch();

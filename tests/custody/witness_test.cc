@@ -21,7 +21,7 @@ TEST_P(EitherWitness, CloneWithAnEmptyWitnessRefusesToSign) {
   EXPECT_EQ(cloned.Metric("leafkeep_key_witness_behind"), 1);
 }
 
-TEST_P(EitherWitness, OlderWitnessStopsTheKeyUntilReseed) {
+TEST_P(EitherWitness, OlderWitnessStopsTheKeyUntilItIsConfirmed) {
   Replica& replica = StartWithKey(kLms32, {kSweepOften});
   ASSERT_TRUE(Ok(replica.Sign("k", "old", "old")));
   const std::string backup = BackUpWitness();
@@ -41,7 +41,7 @@ TEST_P(EitherWitness, OlderWitnessStopsTheKeyUntilReseed) {
   EXPECT_FALSE(TrySign(replica).ok());
   EXPECT_GT(Audit(replica).problems_size(), 0);
 
-  MustRun(stores_.Command("reseed", {"--yes"}));
+  Must(replica.Confirm("k"));
   ASSERT_TRUE(Ok(replica.EnableKeyVersion(Proto("key: 'k'"))));
   EXPECT_EQ(SignNew(replica, 5), Range(6, 5));
   EXPECT_TRUE(WaitUntil([&] { return replica.Metric("leafkeep_key_witness_behind") == 0; }));
@@ -54,11 +54,13 @@ TEST_P(EitherWitness, ReseedRemakesLostMarksAndNeverLowersOne) {
   EraseMarks(stores_.witness);
   EXPECT_TRUE(Refused(Reason::kWitnessBehind, TrySign(replica)));
   MustRun(stores_.Command("reseed", {"--yes"}));
+  Must(replica.Confirm("k"));
   const std::string dump = Dump(stores_.database);
   ASSERT_EQ(SignNew(replica, 5), Range(5, 5));
 
   Restore(stores_.database, dump);
   MustRun(stores_.Command("reseed", {"--yes"}));
+  Must(replica.Confirm("k"));
   EXPECT_EQ(SignNew(replica, 5), Range(10, 5));
 }
 
@@ -75,9 +77,10 @@ TEST_F(CustodyTest, AnyDamageToAMarkFileStopsTheKeyUntilReseed) {
     ASSERT_TRUE(Refused(Reason::kWitnessBehind, TrySign(replica)));
   }
   MustRun(stores_.Command("reseed", {"--yes"}));
-  // Only the last field differs: a reseed cannot tell whether the row has always had a tag.
-  const size_t same = intact.size() - 32 - 1;
+  // Up to the field that says whether the row has always had a tag, which a reseed cannot tell.
+  const size_t same = intact.size() - 32 - 17;
   EXPECT_EQ(ReadFile(path).substr(0, same), intact.substr(0, same));
+  Must(replica.Confirm("k"));
   EXPECT_EQ(SignNew(replica, 5), Range(5, 5));
 }
 
@@ -103,13 +106,13 @@ TEST_P(EitherWitness, BothStoresBackWithTheWitnessFurtherIsRefused) {
   RestoreWitness(backup);
   Restore(stores_.database, dump);
   replica.Relaunch();
-  EXPECT_TRUE(Refused(Reason::kWitnessBehind, TrySign(replica)));
+  EXPECT_TRUE(Refused(Reason::kKeyUnconfirmed, TrySign(replica)));
 }
 
 // These show the limits of the design, and that the oracle sees a reused leaf.
 using NotSurvived = CustodyTest;
 
-TEST_F(NotSurvived, BothStoresGoBackToOneTime) {
+TEST_F(NotSurvived, AFalseWordAtAConfirmation) {
   Replica& replica = StartWithKey(kLms32);
   const std::string backup = BackUpWitness();
   const std::string dump = Dump(stores_.database);
@@ -119,31 +122,23 @@ TEST_F(NotSurvived, BothStoresGoBackToOneTime) {
   RestoreWitness(backup);
   Restore(stores_.database, dump);
   replica.Relaunch();
+  Must(replica.Confirm("k"));
   SignNew(replica, 5);
   expected_reuse_ = 5;
   EXPECT_FALSE(oracle_.Verdict().ok());
 }
 
-TEST_F(NotSurvived, ReseedFromARestoredDatabase) {
-  Replica& replica = StartWithKey(kLms32);
-  const std::string dump = Dump(stores_.database);
-  ASSERT_EQ(SignNew(replica, 5), Range(0, 5));
-  replica.Kill();
+TEST_F(NotSurvived, ADatabaseThatWasLeftRunningIsTrustedOnceTheWitnessGoesBack) {
+  StartWithKey(kLms32).Stop();
+  const std::string backup = BackUpWitness();
+  const Stores copy = WithDatabase(Postgres::Shared().NewDatabase());
+  Restore(copy.database, Dump(stores_.database));
+  Replica& green = StartOn(copy);
+  ASSERT_EQ(SignNew(green, 5), Range(0, 5));
+  green.Kill();
 
-  Restore(stores_.database, dump);
-  EraseMarks(stores_.witness);
-  MustRun(stores_.Command("reseed", {"--yes"}));
-  replica.Relaunch();
-  SignNew(replica, 5);
-  expected_reuse_ = 5;
-}
-
-TEST_F(NotSurvived, CloneOfDatabaseWitnessAndKek) {
-  Replica& original = StartWithKey(kLms32);
-  const Stores clone{Postgres::Shared().NewDatabase(), BackUpWitness(), stores_.keks};
-  Restore(clone.database, Dump(stores_.database));
-  SignNew(original, 5);
-  SignNew(StartOn(clone), 5);
+  RestoreWitness(backup);
+  SignNew(Start(), 5);
   expected_reuse_ = 5;
 }
 

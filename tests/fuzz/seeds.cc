@@ -100,7 +100,8 @@ std::map<std::string_view, std::vector<Bytes>> Seeds() {
 
   Digest fingerprint;
   fingerprint.fill(kFingerprintByte);
-  const Bytes mark = EncodeMarkFile(fingerprint, {Mark::kIntact, {}, 7, 1024, KeyState::kEnabled});
+  const Bytes mark =
+      EncodeMarkFile(fingerprint, {{Mark::kIntact, {}, 7, 1024, KeyState::kEnabled}});
   seeds["mark_file"] = {ToBytes(View(mark).first(kMarkFileSize - sizeof(Digest)))};
 
   const Site site{7, Pattern(kSitePublicKeySize)};

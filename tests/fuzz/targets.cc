@@ -205,13 +205,15 @@ bool Lines(View input) {
 bool MarkFile(View input) {
   bool accepted = false;
   for (const Bytes& file : {ToBytes(input), Concat({input, Sha256Of({input})})}) {
-    const Mark mark = DecodeMarkFile(Fingerprint(), file);
+    const StampedMark stamped = DecodeMarkFile(Fingerprint(), file);
+    const Mark& mark = stamped.mark;
     LK_CHECK((mark.condition == Mark::kMissing) == file.empty());
     if (!mark.intact()) continue;
     LK_CHECK(mark.next_leaf <= kMaxCapacity && mark.leaf_limit <= kMaxCapacity);
-    const Bytes again = EncodeMarkFile(Fingerprint(), mark);
-    LK_CHECK(AsText(file).starts_with("LKMARK03") ? again == file
-                                                  : DecodeMarkFile(Fingerprint(), again) == mark);
+    const Bytes again = EncodeMarkFile(Fingerprint(), stamped);
+    LK_CHECK(AsText(file).starts_with("LKMARK04")
+                 ? again == file
+                 : DecodeMarkFile(Fingerprint(), again) == stamped);
     accepted = true;
   }
   return accepted;

@@ -91,11 +91,17 @@ void CopyFolder(const std::string& from, const std::string& to) {
   fs::copy(from, to, fs::copy_options::recursive);
 }
 
-// The label's second line is their path.
+// The label's second line is their path. One of format 2 has the id there, which will name them.
 std::string ShadowsOf(const std::string& folder) {
   std::ifstream label(fs::path(folder) / kWitnessLabel, std::ios::binary);
   std::string line;
-  std::getline(std::getline(label, line), line);
+  std::getline(label, line);
+  if (line.starts_with("Leafkeep witness, format 2.")) {
+    std::string path = "/dev/shm/leafkeep-";
+    for (int i = 0; i < 8; ++i) absl::StrAppend(&path, absl::Hex(label.get(), absl::kZeroPad2));
+    return path;
+  }
+  std::getline(label, line);
   return fs::path(line).filename().string().starts_with("leafkeep-") ? line : "";
 }
 

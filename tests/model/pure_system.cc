@@ -425,12 +425,12 @@ class PureSystem final : public System {
   }
 
   void LoseWitness(WitnessLoss how) override {
-    const Witness lost = std::exchange(witness(), {{++ids_}});
-    if (how == WitnessLoss::kEmptied) {
-      witness().identity = lost.identity;
-      if (folder_) witness().shadows = lost.shadows;
-      return;
-    }
+    Witness empty;
+    empty.identity.id = ++ids_;
+    if (how == WitnessLoss::kEmptied) empty.identity = witness().identity;
+    if (how == WitnessLoss::kEmptied && folder_) empty.shadows = witness().shadows;
+    witness() = empty;
+    if (how == WitnessLoss::kEmptied) return;
     LK_CHECK(moves::ChooseWitness(main_.pairing, witness().identity).ok());
   }
   void RollBackWitness(int backup) override { witness() = CopyOfWitness(backup); }

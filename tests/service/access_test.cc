@@ -256,7 +256,8 @@ TEST_F(AccessTest, EachRightOpensItsRpcsOnItsKeysAndNoOthers) {
        {"ListApprovals", "ListAlgorithms WhoAmI GetApproval GrantApproval DenyApproval"}},
       {"admin",
        {"GetPublicKey CreateKey ImportKey GetKey UpdateKey CreateKeyVersion PromoteKeyVersion "
-        "DisableKeyVersion EnableKeyVersion DestroyKeyVersion AdvanceKeyVersion ListApprovals",
+        "DisableKeyVersion EnableKeyVersion DestroyKeyVersion AdvanceKeyVersion ConfirmKeyVersion "
+        "ListApprovals",
         "ListAlgorithms WhoAmI ListKeys GetApproval"}}};
   Strings rules;
   for (const auto& [right, rpcs] : expected) rules.push_back(Rule("may-" + right, "own", {right}));

@@ -3,10 +3,13 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <csignal>
 #include <filesystem>
 
 #include "absl/strings/match.h"
+#include "absl/time/clock.h"
 #include "base/version.h"
+#include "tests/harness/authority.h"
 #include "tests/service/fixture.h"
 
 namespace leafkeep::harness {
@@ -104,7 +107,94 @@ TEST(Commands, WhatCannotBeUndoneNeedsConfirmation) {
   EXPECT_EQ(pruned(), 0);
   MustRun(stores.Command("prune", {"--key=k", "--keep-days=0", "--yes"}));
   EXPECT_EQ(pruned(), 3);
-  EXPECT_EQ(MustRun(stores.Command("reseed", {"--yes"})), "Marks raised: 0\n");
+  EXPECT_TRUE(Contains(MustRun(stores.Command("reseed", {"--yes"})), "Marks raised: 0\n"));
+}
+
+TEST(Commands, EveryNumberIsDecimal) {
+  const FreshStores stores;
+  const std::string day = absl::FormatTime("from before %Y-%m-%d",
+                                           absl::Now() - absl::Hours(30 * 24), absl::UTCTimeZone());
+  const std::string next_day = absl::FormatTime(
+      "from before %Y-%m-%d", absl::Now() - absl::Hours(30 * 24) + kPatience, absl::UTCTimeZone());
+  const Outcome asked = stores.Run("prune", {"--keep-days", "030"});
+  EXPECT_TRUE(Refused(asked, day) || Refused(asked, next_day)) << asked.err;
+
+  const Daemon daemon(stores, {}, {.environment = {"LEAFKEEP_MAX_CONNECTIONS=0100"}});
+  EXPECT_EQ(daemon.Metric("leafkeep_connections_limit"), 100);
+  for (const std::string option : {"--tree-cache-mib", "--max-in-flight", "--max-connections",
+                                   "--anchor-writes-per-day", "--drain-delay"}) {
+    EXPECT_TRUE(Refused(Stores().Run("serve", {option, "0x10"}), option));
+  }
+}
+
+TEST(Commands, CheckSaysWhatItCheckedAndWhatTheFileOverrode) {
+  const FreshStores stores;
+  const TempDir folder;
+  WriteFile(folder / "settings",
+            absl::StrCat("LEAFKEEP_DATABASE='", stores.database,
+                         "&password=s3cret'\nLEAFKEEP_WITNESS=", stores.witness,
+                         "\nLEAFKEEP_KEK=", stores.keks[0], "\n"));
+  const Outcome outcome =
+      RunProgram({DaemonProgram(), "check", "--config", folder / "settings"},
+                 {.environment = {"LEAFKEEP_KEK=wrong", "LEAFKEEP_WITNESS=" + stores.witness}});
+  EXPECT_EQ(outcome.exit_code, 0);
+  for (const std::string& part :
+       {"host=" + Postgres::Shared().socket_folder(), stores.witness, stores.keks[0]}) {
+    EXPECT_TRUE(Contains(outcome.out, part));
+  }
+  EXPECT_TRUE(Contains(outcome.err, "overrides LEAFKEEP_KEK"));
+  EXPECT_FALSE(Contains(outcome.err, "LEAFKEEP_WITNESS"));
+  EXPECT_FALSE(Contains(outcome.out, "s3cret"));
+}
+
+TEST(Commands, AKekFileThatEveryUserMayReadIsRefused) {
+  const FreshStores stores;
+  const std::string& kek = stores.keks[0];
+  fs::permissions(kek, fs::perms::others_read, fs::perm_options::add);
+  EXPECT_TRUE(
+      Refused(stores.Run("serve", Join(kFreePorts, {"--plaintext"})), "`chmod o-rwx " + kek));
+
+  // As in a Kubernetes Secret.
+  const TempDir folder;
+  fs::permissions(kek, fs::perms::owner_read | fs::perms::group_read);
+  fs::create_symlink(kek, folder / "link");
+  MustRun(Stores{stores.database, stores.witness, {folder / "link"}}.Command("check"));
+}
+
+// 127.1 reaches loopback too, but as a host name that the resolver has to read.
+TEST(Commands, AServerOnTheNetworkMustShowItsCertificate) {
+  Authority authority;
+  const std::string stem = authority.Issue("/CN=server", "DNS:127.1");
+  const std::string address = FreeAddress();
+  const std::string port = address.substr(address.find(':') + 1);
+  Postgres server;
+  server.Stop();
+  Process listening(Unprivileged(
+      {"postgres", "-D", server.data_folder(), "-k", "", "-h", "127.0.0.1", "-p", port, "--ssl=on",
+       "--ssl_cert_file=" + stem + ".crt", "--ssl_key_file=" + stem + ".key"}));
+  ASSERT_TRUE(WaitUntil([&] { return absl::StrContains(listening.err(), "ready to accept"); }));
+
+  const TempDir home;
+  const std::string rest = absl::StrCat(" port=", port, " user=leafkeep dbname=postgres ");
+  WriteFile(home / ".pg_service.conf", "[named]\nhost=127.1\n[lax]\nhost=127.1\nsslmode=require\n");
+  const auto init = [&](const std::string& settings, const Strings& environment = {}) {
+    const Stores stores{settings + rest, home / "witness", {home / "kek"}};
+    return RunProgram(stores.Command("init"),
+                      {.environment = Join(environment, {"HOME=" + home.path()})});
+  };
+  const Authority stranger;
+  for (const Outcome& outcome :
+       {init("host=127.1"), init("", {"PGHOST=127.1"}), init("service=named"),
+        init("host=127.1 sslrootcert=" + stranger.certificate())}) {
+    EXPECT_TRUE(Refused(outcome, "Name its CA with sslrootcert=FILE"));
+  }
+  for (const Outcome& outcome : {init("host=127.1 sslrootcert=" + authority.certificate()),
+                                 init("host=127.0.0.1"), init("host=127.1 sslmode=prefer"),
+                                 init("host=127.1", {"PGSSLMODE=prefer"}), init("service=lax")}) {
+    EXPECT_EQ(outcome.exit_code, 0) << outcome.err;
+  }
+  listening.Signal(SIGINT);
+  listening.Wait();
 }
 
 // Whether a PostgreSQL process works in `folder`. A zombie has no working folder.
@@ -120,7 +210,7 @@ bool ServerRunsIn(const std::string& folder) {
 void ExpectDevSurvivesRestarts(const std::string& folder) {
   const Strings dev = {"--dev", "--data-dir", folder};
   Daemon daemon({}, dev, {.environment = {"PGPORT=1", "PGUSER=someone"}});
-  EXPECT_TRUE(Contains(daemon.Log(), "second signer"));
+  EXPECT_TRUE(Contains(daemon.Log(), "Every user of this machine can sign"));
   Must(Client(daemon.address()).CreateAndWait("k", kTiny));
   const auto next_leaf = [&] { return Must(Client(daemon.address()).Sign("k", "m")).leaf(); };
   EXPECT_EQ(next_leaf(), 0);

@@ -31,6 +31,7 @@ cc_test(
     name = "sites_test",
     srcs = [
         "hand_over_test.cc",
+        "receiving_test.cc",
         "recovery_test.cc",
         "reports_test.cc",
     ],
@@ -52,7 +53,10 @@ cc_test(
 cc_test(
     name = "anchor_test",
     srcs = ["anchor_test.cc"],
-    data = ["//docs:runbook.md"],
+    data = [
+        "//docs:runbook.md",
+        "//tests/custody:schema_5",
+    ],
     tags = [
         "manual",
         "tools",

@@ -53,6 +53,63 @@ TEST_P(AnchorTest, ADiskFromBeforeTheAnchoringSkipsAheadToo) {
   EXPECT_TRUE(Version(main_).anchored());
 }
 
+TEST_P(AnchorTest, ADiskThatWasRestoredIsNotAnchoredAndNoImageGetsRoundTheTpm) {
+  Create();
+  const Site::Image disk = main_.BackUp();
+  Sign(main_);
+  main_.RestoreDisk(disk);
+  EXPECT_TRUE(Ends(At(main_, "leafkeep key update fw --anchored"), 2, "KEY_UNCONFIRMED"));
+  EXPECT_EQ(Sign(main_), "KEY_UNCONFIRMED");
+
+  Must(main_.client().Confirm("fw", 0, 1));
+  EXPECT_TRUE(Ends(At(main_, "leafkeep key update fw --anchored"), 0));
+  EXPECT_EQ(Sign(main_), "1");
+  main_.flags = {};
+  main_.RestoreDisk(disk);
+  EXPECT_EQ(Sign(main_), "KEY_UNCONFIRMED");
+}
+
+TEST_P(AnchorTest, ReceivingWithAnchoredAnchorsEveryVersion) {
+  const auto hand = [&](const char* key, const Strings& flags) {
+    const std::string package = other_.NewPath();
+    EXPECT_TRUE(Ends(other_.HandOver(key, 5, main_, package), 0));
+    EXPECT_TRUE(Ends(main_.Receive(package, flags), 0));
+  };
+  // With a new version, and with a further range of one.
+  for (const std::string key : {"new", "further"}) {
+    Must(other_.client().CreateAndWait(key, kTiny, Proto("exportable: true")));
+    hand(key.c_str(), {});
+    EXPECT_TRUE(Ends(
+        At(other_, absl::StrCat("leafkeep key rotate ", key, " && leafkeep key promote ", key)),
+        0));
+    if (key == "further") hand(key.c_str(), {});
+    hand(key.c_str(), {"--anchored"});
+
+    const Site::Image disk = main_.BackUp();
+    EXPECT_EQ(Sign(main_, key), "0");
+    main_.RestoreDisk(disk);
+    EXPECT_EQ(Sign(main_, key), "1");
+    const v1::Key shown = Must(main_.client().GetKey(Proto("key: '", key, "'"))).key();
+    EXPECT_TRUE(shown.settings().anchored() && shown.versions(1).anchored());
+  }
+}
+
+TEST_P(AnchorTest, TheTableOfSchemaFiveOpensAndItsKeyNeedsNoConfirming) {
+  const std::string saved = "tests/custody/schema_5/file_witness/";
+  main_.Stop();
+  Write("table", ReadFile(saved + "anchor.table"));
+  OnIndex("tpm2_nvwrite", "--input=table");
+  main_.stores = {Postgres::Shared().NewDatabase(),
+                  main_.NewPath(),
+                  {WriteFile(main_.NewPath(), ReadFile(saved + "kek"))}};
+  Restore(main_.stores.database, ReadFile(saved + "database.sql"));
+  CopyFolder(saved + "witness", main_.stores.witness);
+  ClearShadows(main_.stores.witness);
+  main_.Start();
+  EXPECT_EQ(Sign(main_, "anchored"), "2");
+  EXPECT_EQ(Sign(main_, "k"), "KEY_UNCONFIRMED");
+}
+
 TEST_P(AnchorTest, ARestoredDiskKeepsRangesOutAndTheStricterState) {
   CreateAnchored();
   const Site::Image disk = main_.BackUp();
@@ -102,12 +159,13 @@ TEST_P(AnchorTest, WithoutItsOwnTpmAVersionStopsAndOthersSign) {
     EXPECT_TRUE(Ends(
         At(main_, "leafkeep key update fw --anchored; leafkeep key advance fw --to 9 --yes"), 2));
     EXPECT_EQ(Sign(main_), "WITNESS_BEHIND");
+    Must(main_.client().Confirm("free"));
     EXPECT_EQ(Result(main_.client().Sign("free", absl::StrCat(flags.size()))), "OK");
   }
   EXPECT_TRUE(Ends(At(other_, absl::StrCat("leafkeep key create k --anchored --algorithm ", kTiny)),
                    2, "--anchor"));
 
-  // The runbook's "Lost anchor".
+  // As the runbook has it.
   EXPECT_TRUE(Ends(main_.Run("reseed", {"--key=fw", "--next-leaf=7", "--yes"}), 0));
   const Site::Image disk = main_.BackUp();
   EXPECT_EQ(Sign(main_), "7");

@@ -107,7 +107,8 @@ TEST_P(HandOverTest, ASecondRangeGivesUpTheFirstAndAnOlderPackageGainsNothing) {
   EXPECT_TRUE(Ends(other_.Run("receive", {"--in", third}), 2, "gives up the 9 leaves"));
   EXPECT_EQ(Sign(other_), "1");
   EXPECT_TRUE(Ends(other_.Receive(third), 0));
-  for (const std::string& package : {unused, first, third})
+  EXPECT_TRUE(Ends(other_.Receive(unused), 2, "cannot go back to leaves 10 to 19"));
+  for (const std::string& package : {first, third})
     EXPECT_TRUE(Ends(other_.Receive(package), 0, "Nothing is new"));
   EXPECT_EQ(Sign(other_), "21");
   EXPECT_EQ(SignAll(other_), 9);
@@ -131,8 +132,9 @@ TEST_P(HandOverTest, ARangeWhoseCommitFailedIsWastedAndHasNoPackage) {
 
 TEST_P(HandOverTest, AReceiveWhoseCommitFailedCanBeRepeated) {
   Create();
-  for (const std::string leaf : {"0", "10"}) {
+  for (const std::string leaf : {"0", "11"}) {
     const std::string package = Package(10);
+    Sign(main_);
     Sql(other_.stores.database, FailOn("leaf_range"));
     EXPECT_TRUE(Ends(other_.Receive(package), 2));
     Sql(other_.stores.database, "ALTER TABLE leaf_range DROP CONSTRAINT fails");
@@ -140,6 +142,9 @@ TEST_P(HandOverTest, AReceiveWhoseCommitFailedCanBeRepeated) {
     EXPECT_EQ(Sign(other_), leaf);
   }
   EXPECT_EQ(Version(other_).ranges_size(), 2);
+  EXPECT_EQ(Version(other_).elsewhere(), 1);
+  EXPECT_EQ(other_.daemon().Metric("leafkeep_rollbacks_seen_total"), 0);
+  EXPECT_TRUE(Ends(At(other_, "leafkeep audit check"), 0));
 }
 
 TEST_P(FilesTest, ALostPackageIsWrittenAgainForItsOwnSiteAlone) {
@@ -219,8 +224,8 @@ TEST_P(HandOverTest, AReceiverWhoseMarkIsBehindRefuses) {
   const Site::Image early = other_.BackUp();
   Sign(other_);
   other_.RestoreDisk({other_.BackUp().database, early.witness});
-  EXPECT_TRUE(Ends(other_.Receive(second), 2, "WITNESS_BEHIND"));
-  EXPECT_EQ(Sign(other_), "WITNESS_BEHIND");
+  EXPECT_TRUE(Ends(other_.Receive(second), 2, "KEY_UNCONFIRMED"));
+  EXPECT_EQ(Sign(other_), "KEY_UNCONFIRMED");
 }
 
 TEST_P(HandOverTest, AnEditedDatabaseWidensNoRangeAndExportsNoKey) {
@@ -262,20 +267,14 @@ TEST_P(HandOverTest, TheReceiverStillSignsOnceTheGiverHasDestroyedTheKey) {
   EXPECT_EQ(SignAll(other_), 10);
 }
 
-// The limit that the README states. It also shows that the oracle sees a reuse.
-TEST_P(HandOverTest, IfBothStoresOfASiteGoBackItReusesOnlyItsOwnLeaves) {
+TEST_P(HandOverTest, ASiteWhoseStoresBothWentBackNeitherSignsNorHandsOver) {
   Create();
+  const Site::Image disk = main_.BackUp();
   Share(2);
-  const Site::Image disk = other_.BackUp();
-  Oracle oracle;
-  for (const char* life : {"first", "second"}) {
-    other_.RestoreDisk(disk);
-    Client client(other_.daemon().address(), {.oracle = &oracle});
-    for (int i = 0; i < 3; ++i)
-      EXPECT_EQ(Result(client.Sign("fw", absl::StrCat(life, i))), i < 2 ? "OK" : "KEY_EXHAUSTED");
-  }
-  EXPECT_EQ(oracle.tally().reused, 2);
-  EXPECT_EQ(oracle.tally().distinct, 2);
+  main_.RestoreDisk(disk);
+  EXPECT_EQ(Sign(main_), "KEY_UNCONFIRMED");
+  EXPECT_TRUE(Ends(main_.HandOver("fw", 5, other_, main_.NewPath()), 2, "KEY_UNCONFIRMED"));
+  EXPECT_EQ(SignAll(other_), 2);
 }
 
 TEST_P(FilesTest, ARangePassesOnButNeverComesBack) {

@@ -28,16 +28,19 @@ TEST_P(RecoveryTest, OneVersionComesBackAtTheLeafVouchedForAndNoOther) {
   EXPECT_TRUE(Ends(main_.Run("reseed", {"--key=fw", "--yes"}), 2, "--next-leaf"));
   EXPECT_TRUE(Ends(main_.Run("reseed", {"--next-leaf=20", "--yes"}), 2, "--key"));
   const Outcome unasked = main_.Run("reseed", {"--key=fw", "--next-leaf=20"});
-  EXPECT_TRUE(Ends(unasked, 2, "fw version 1 is at leaf 11"));
+  EXPECT_TRUE(Ends(unasked, 2, "fw version 1 at leaf 11"));
   EXPECT_TRUE(Ends(unasked, 2, "It handed over leaves 1 to 10"));
   EXPECT_EQ(Sign(main_), "WITNESS_BEHIND");
 
   EXPECT_TRUE(Ends(reseed("20"), 0, "goes on at leaf 20"));
   EXPECT_EQ(Sign(main_), "20");
   EXPECT_EQ(Sign(main_, "rest"), "WITNESS_BEHIND");
+  EXPECT_TRUE(Ends(main_.Run("reseed", {"--key=rest", "--next-leaf=5", "--yes"}), 0));
+  EXPECT_EQ(Sign(main_, "rest"), "5");
+  EXPECT_EQ(Sign(main_), "21");
   EXPECT_EQ(SignAll(other_), 10);
   main_.RestoreDatabase(backup);
-  EXPECT_TRUE(Ends(reseed("20"), 2, "from 21 to"));
+  EXPECT_TRUE(Ends(reseed("20"), 2, "from 22 to"));
 }
 
 TEST_P(RecoveryTest, ALayeredKeyComesBackAtAWholeTopLeafAndAReceiverWithinItsRange) {
@@ -60,6 +63,7 @@ TEST_P(RecoveryTest, AKeyInTheEnvironmentDoesNotNarrowAReseed) {
   EXPECT_TRUE(Ends(RunProgram(main_.stores.Command("reseed", {"--yes"}),
                               {.environment = {"LEAFKEEP_KEY=x", "LEAFKEEP_NEXT_LEAF=9"}}),
                    0, "Marks raised: 1"));
+  Must(main_.client().Confirm("fw"));
   EXPECT_EQ(Sign(main_), "0");
 }
 
@@ -96,18 +100,24 @@ TEST_P(RecoveryTest, CheckRehearsesABackupAndWritesNothing) {
 }
 
 TEST_P(RecoveryTest, TheGuidesRun) {
-  const auto define = [](const std::string& name, const Stores& stores, const std::string& server) {
-    return absl::StrCat(name, "() { LEAFKEEP_DATABASE='", stores.database, "' LEAFKEEP_WITNESS='",
-                        stores.witness, "' LEAFKEEP_KEK=", stores.keks[0],
+  // As after `leafkeepd setup`, the stores are only in a file. libpq's defaults lead elsewhere.
+  const auto define = [&](const std::string& name, const Stores& stores,
+                          const std::string& server) {
+    Write(name, absl::StrCat("LEAFKEEP_DATABASE='", stores.database, "'\nLEAFKEEP_WITNESS='",
+                             stores.witness, "'\nLEAFKEEP_KEK=", stores.keks[0], "\n"));
+    return absl::StrCat(name,
+                        "() { [[ $1 != leafkeepd ]] || set -- \"$@\" --yes; LEAFKEEP_CONFIG=", name,
                         " LEAFKEEP_SERVER=", server, " \"$@\"; }\n");
   };
   const std::string shell =
-      absl::StrCat("PATH=$(dirname ", DaemonProgram(), "):$PATH; export LEAFKEEP_YES=1\n",
+      absl::StrCat("PATH=$(dirname ", DaemonProgram(), "):$PATH; export PGUSER=leafkeep ",
+                   "PGDATABASE=postgres PGHOST=", Postgres::Shared().socket_folder(), "\n",
                    define("recovery", other_.stores, other_.daemon().address()));
   Write("image.bin", "firmware");
   const Outcome set_up = Run(shell + define("main", main_.stores, main_.daemon().address()) +
                              CommandsOfGuide("recovery-site.md"));
   EXPECT_TRUE(Ends(set_up, 0, "received leaves 1024 to 5119 from"));
+  EXPECT_TRUE(Contains(Read("main.sql"), "firmware"));
 
   main_.Stop();
   Stores rebuilt{
