@@ -147,6 +147,9 @@ class FileWitness final : public Witness {
     Mark mark = pair.mark();
     RETURN_IF_ERROR(change(mark));
     if (!mark.intact()) return absl::OkStatus();
+    if (mark.current && !pair.mark().current) {
+      RETURN_IF_ERROR(Explain(UnstampRelatives(label, fingerprint, patience_)));
+    }
     RETURN_IF_ERROR(Explain(pair.Store(mark)));
     return Explain(SyncParent(PathOf(kLabelName)));
   }

@@ -116,6 +116,18 @@ std::vector<Digest> MarkPair::FingerprintsAmong(std::span<const std::string> nam
   return fingerprints;
 }
 
+absl::Status UnstampRelatives(const Label& label, const Digest& fingerprint,
+                              absl::Duration patience) {
+  WitnessIds lineage = label.identity.replaces;
+  lineage.insert(label.identity.id);
+  RETURN_IF_ERROR(NameWitnesses(label.shadows, lineage));
+  for (const ShadowPlace& place : FindShadows(lineage)) {
+    if (place.path == label.shadows.path) continue;
+    RETURN_IF_ERROR(MarkPair::Unstamp(place, fingerprint, patience));
+  }
+  return absl::OkStatus();
+}
+
 // The shadows themselves stay, since a copy of such a folder may still have to follow them.
 absl::Status UnstampShadowsOf(const WitnessIds& witnesses, const std::string& except,
                               absl::Duration patience) {

@@ -63,6 +63,12 @@ class MarkPair {
   Half shadow_;
 };
 
+// For a mark that is about to become current. A witness that came before or after this one has
+// other shadows on this machine, which will hear no more of the version, and so must not vouch for
+// it.
+absl::Status UnstampRelatives(const Label& label, const Digest& fingerprint,
+                              absl::Duration patience);
+
 // Leaves no mark current in any folder of these witnesses on this machine, unless the folder has
 // the shadows at `except`.
 absl::Status UnstampShadowsOf(const WitnessIds& witnesses, const std::string& except,

@@ -6,6 +6,7 @@
 #include <sys/vfs.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <filesystem>
 
@@ -17,9 +18,10 @@ namespace fs = std::filesystem;
 // The systemd unit's runtime directory. RemoveIPC empties the other whenever the unit stops.
 constexpr const char* kRuntimeFolder = "/run/leafkeep";
 constexpr const char* kSharedMemory = "/dev/shm";
+constexpr std::string_view kNamePrefix = "leafkeep-";
 
 std::string NameFor(WitnessId witness) {
-  return absl::StrCat("leafkeep-", absl::Hex(witness, absl::kZeroPad16));
+  return absl::StrCat(kNamePrefix, absl::Hex(witness, absl::kZeroPad16));
 }
 
 bool IsInMemory(const char* path) {
@@ -119,11 +121,23 @@ absl::StatusOr<File> OpenShadow(const ShadowPlace& place, std::string_view name,
   return file;
 }
 
+absl::Status NameWitnesses(const ShadowPlace& place, const WitnessIds& witnesses) {
+  for (const WitnessId witness : witnesses) {
+    RETURN_IF_ERROR(OpenShadow(place, NameFor(witness), O_RDONLY | O_CREAT).status());
+  }
+  return absl::OkStatus();
+}
+
 std::vector<ShadowPlace> FindShadows(const WitnessIds& witnesses) {
   std::vector<ShadowPlace> places;
-  for (const WitnessId witness : witnesses) {
-    for (const fs::path parent : {kRuntimeFolder, kSharedMemory}) {
-      const fs::path path = parent / NameFor(witness);
+  for (const fs::path parent : {kRuntimeFolder, kSharedMemory}) {
+    for (const std::string& name : ListFolder(parent).value_or(std::vector<std::string>())) {
+      if (!name.starts_with(kNamePrefix)) continue;
+      const fs::path path = parent / name;
+      const auto is_named = [&](WitnessId witness) {
+        return access((path / NameFor(witness)).c_str(), F_OK) == 0;
+      };
+      if (std::ranges::none_of(witnesses, is_named)) continue;
       const ShadowPlace place{path, OwnerOf(path.c_str()).value_or(0)};
       if (CheckShadows(place).ok()) places.push_back(place);
     }

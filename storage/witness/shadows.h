@@ -28,7 +28,10 @@ absl::Status CheckShadows(const ShadowPlace& place);
 // File::Open of a file there, after CheckShadows. O_CREAT also makes the folder.
 absl::StatusOr<File> OpenShadow(const ShadowPlace& place, std::string_view name, int flags);
 
-// The places that these witnesses have on this machine, as far as this user may open them.
+// Notes in the place that it is that of these witnesses, or of one that replaces them.
+absl::Status NameWitnesses(const ShadowPlace& place, const WitnessIds& witnesses);
+
+// The places on this machine that name any of these witnesses, as far as this user may open them.
 std::vector<ShadowPlace> FindShadows(const WitnessIds& witnesses);
 
 }  // namespace leafkeep

@@ -39,7 +39,7 @@ Bytes EncodeLabel(const Label& label) {
 
 // Here and below, writing it again checks all that was not parsed.
 std::optional<Label> DecodeLabel(View contents) {
-  if (AsText(contents).starts_with(kFormat1Label)) return Label();
+  if (AsText(contents) == kFormat1Label) return Label();
   const bool older = AsText(contents).starts_with(kFormat2Label);
   Reader reader(contents);
   reader.Take(kLabel.size());

@@ -118,9 +118,10 @@ TEST_F(Admin, ADatabaseThatAnswersUnderAnotherNameGetsRoundNothing) {
       ALTER TABLE key_version RENAME TO hidden;
       INSERT INTO signing_key VALUES ('open', 1, NULL, 0, 0, false);
       DO $$ BEGIN EXECUTE (
-        SELECT 'CREATE VIEW key_version AS SELECT ' || string_agg(attname, ', ') || ', CASE WHEN'
+        SELECT 'CREATE VIEW key_version AS SELECT xmin, ' || string_agg(attname, ', ') || ', CASE WHEN'
                ' current_query() ~ ''wrapped_tag_key'' THEN name ELSE ''open'' END AS name FROM hidden'
-        FROM pg_attribute WHERE attrelid = 'hidden'::regclass AND attnum > 0 AND attname <> 'name');
+        FROM pg_attribute WHERE attrelid = 'hidden'::regclass AND attnum > 0
+          AND NOT attisdropped AND attname <> 'name');
       END $$)");
   EXPECT_EQ(Result(ops().AdvanceKeyVersion(Proto("key: 'open' next_leaf: 32"))), "STATE_CORRUPT");
   EXPECT_EQ(Result(As("outsider").Sign("open", "m")), "STATE_CORRUPT");

@@ -175,6 +175,9 @@ TEST_F(Signing, ANewWitnessKnowsNoEarlierRequest) {
   stores_.witness += "-new";
   MustRun(stores_.Command("reseed", {"--yes"}));
   daemons_[0].emplace(stores_, access_.DaemonFlags());
+  EXPECT_EQ(Show(id).state(), v1::APPROVAL_STATE_VOID);
+  Approve(Asked(As("ops").Confirm("fw")));
+  Must(As("ops").Confirm("fw"));
   EXPECT_NE(Asked(As("ci").Sign("fw", "m")), id);
   EXPECT_EQ(Spent(), 1);
 }

@@ -106,8 +106,9 @@ TEST_F(KeyTest, CreateSaysThatItsKeyIsQueuedAndWaitsOn) {
   const Daemon daemon(stores);
   server_ = daemon.address();
   gates.HoldGeneration(true);
-  Process create(Shell(absl::StrCat("leafkeep key create $KEY --algorithm ", kTinyAlgorithm)),
-                 Options());
+  Process create(
+      Shell(absl::StrCat("leafkeep key create $KEY --exportable --algorithm ", kTinyAlgorithm)),
+      Options());
   ASSERT_TRUE(WaitUntil([&] { return !create.err().empty(); }));
   gates.HoldGeneration(false);
   const Outcome outcome = create.Wait();

@@ -108,6 +108,28 @@ TEST_F(CustodyTest, AFolderThatIsPutBackAloneIsMendedBeforeTheNextReboot) {
   EXPECT_EQ(SignNew(replica, 1), Range(3, 1));
 }
 
+TEST_F(CustodyTest, TheShadowsOfALaterWitnessStopVouchingWhenAnEarlierOneIsConfirmed) {
+  StartWithKey(kLms32).Stop();
+  const Stores earlier = stores_;
+  const std::string before_the_move = Dump(stores_.database);
+  stores_.witness = NewWitnessPlace();
+  MustRun(stores_.Command("reseed", {"--yes"}));
+  Replica& later = Start();
+  Must(later.Confirm("k"));
+  later.Stop();
+  const std::string after_the_move = Dump(stores_.database);
+
+  Restore(stores_.database, before_the_move);
+  Replica& again = StartOn(earlier);
+  Must(again.Confirm("k"));
+  ASSERT_EQ(SignNew(again, 1), Range(0, 1));
+  again.Stop();
+
+  Restore(stores_.database, after_the_move);
+  later.Relaunch();
+  EXPECT_TRUE(Refused(Reason::kKeyUnconfirmed, TrySign(later)));
+}
+
 TEST_F(CustodyTest, ShadowsMustBePrivateAndSharedByEveryProcess) {
   Replica& replica = StartWithKey(kLms32);
   const std::string shadows = ShadowsOf(stores_.witness);

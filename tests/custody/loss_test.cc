@@ -41,7 +41,8 @@ TEST_P(EitherWitness, RestoreThatLosesLessThanABatchRaisesTheAlarm) {
   const v1::LedgerEntry entry = Must(replica.ListLedgerEntries(Proto("key: 'k'"))).entries(1);
   EXPECT_TRUE(entry.lost() && entry.tag_valid() && entry.kind() == v1::LEDGER_ENTRY_KIND_SKIPPED);
   MustRun(stores_.Command("prune", {"--keep-days=0", "--yes"}));
-  EXPECT_EQ(Audit(replica).entries(), 1);
+  EXPECT_EQ(Audit(replica).entries(), 3);
+  EXPECT_EQ(Audit(replica).written_off_size(), 1);
 }
 
 // By its size alone, that could be a crash.

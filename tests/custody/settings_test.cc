@@ -57,6 +57,7 @@ TEST_F(StandbyDown, GrantThatTheWitnessDidNotReplicateSignsNothing) {
   standby_->Promote();
   Restore(stores_.database, dump);
   replica_->Relaunch();
+  Must(replica_->Confirm("k"));
   EXPECT_EQ(SignNew(*replica_, 2), Range(2, 2));
 }
 

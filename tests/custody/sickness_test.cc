@@ -91,6 +91,7 @@ TEST_F(Sickness, AMissingStandbyKeepsOnlyOneSessionWaiting) {
 }
 
 TEST_F(Sickness, AReadOnlyWitnessFolderIsNotReady) {
+  ClearShadows(stores_.witness);  // They are another user's.
   const Replica& replica = StartOn(Under(Unprivileged({})), {kSweepOften});
   chmod(stores_.witness.c_str(), 0500);
   EXPECT_TRUE(Reports(replica, "witness", /*up=*/false));

@@ -91,7 +91,8 @@ TEST_P(SchemaFive, ARetryGetsTheSameBytesAndItsApprovalsAreAsTheyWere) {
   EXPECT_EQ(Must(ci.Sign(retry)).signature(), ReadFile(saved_ + "/kept.sig"));
 
   Strings states;
-  for (const auto& request : Must(admin.ListApprovals(Proto("include_closed: true"))).approvals()) {
+  const auto listed = Must(admin.ListApprovals(Proto("include_closed: true")));
+  for (const auto& request : listed.approvals()) {
     states.push_back(v1::ApprovalState_Name(request.state()));
   }
   EXPECT_EQ(states,

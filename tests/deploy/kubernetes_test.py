@@ -285,7 +285,7 @@ class KubernetesTest(unittest.TestCase):
         self.assertEqual((mark.stat().st_uid, mark.stat().st_gid), (1000680000, 4321))
 
         self.assertIn(
-            "WITNESS_SHARED", self.site.shell(maintenance("prune", "--keep-days=1", "--yes"))
+            "another leafkeepd", self.site.shell(maintenance("prune", "--keep-days=1", "--yes"))
         )
         in_the_pod = documented("kubernetes.md", "Maintenance", block=1)
         self.assertIn("Ledger entries pruned: 0", self.site.shell(in_the_pod))

@@ -117,8 +117,6 @@ Postgres::Postgres(StandbyOf source) {
   Start();
 }
 
-Postgres::Postgres(From source) { Revert(source.snapshot); }
-
 // Unlike SIGKILL, an immediate shutdown gives back the server's System V shared memory.
 Postgres::~Postgres() { ShutDown(SIGQUIT); }
 
@@ -147,8 +145,8 @@ void Postgres::Stop() { ShutDown(SIGINT); }
 void Postgres::Kill() { server_.reset(); }
 
 void Postgres::Snapshot(const std::string& to) const {
-  MustRun({"pg_basebackup", "--no-sync", "--no-manifest", "--checkpoint=fast", "-D", to, "-d",
-           Uri()});
+  MustRun(
+      {"pg_basebackup", "--no-sync", "--no-manifest", "--checkpoint=fast", "-D", to, "-d", Uri()});
 }
 
 void Postgres::Revert(const std::string& snapshot) {

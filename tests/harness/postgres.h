@@ -49,15 +49,10 @@ class Postgres {
   struct StandbyOf {
     const Postgres& primary;
   };
-  // A snapshot of a server's volume, as Snapshot took it.
-  struct From {
-    const std::string& snapshot;
-  };
 
   // Starts a server. `settings` are lines of postgresql.conf.
   explicit Postgres(Lineage lineage = kDatabase, const Strings& settings = {});
   explicit Postgres(StandbyOf source);
-  explicit Postgres(From source);
   ~Postgres();
 
   // One server for all the tests of a program that do not stop it.

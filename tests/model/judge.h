@@ -26,6 +26,7 @@ struct KeyFacts {
   bool destroyed = false;
   bool disabled = false;
   uint64_t leaf_limit = kMaxCapacity;
+  bool order_may_be_lost = false;  // See Situation.
 
   // What gives it a reason not to sign.
   bool ever_disabled = false;

@@ -60,6 +60,8 @@ Database Restarted(Database database) {
 }
 
 using StampedMarks = std::map<Digest, StampedMark>;
+// The shadows in its memory, under each witness that they name.
+using Machine = std::map<WitnessId, std::set<std::shared_ptr<StampedMarks>>>;
 
 // Each kind has shadows, but only the copies of a folder share theirs. A server's stand for its
 // stamps, and go with each restart, restore or copy.
@@ -74,10 +76,21 @@ struct Witness {
     static uint64_t stamps = 0;
     if (!mark.intact()) return;
     StampedMark& shadow = (*shadows)[fingerprint];
+    if (machine != nullptr && mark.current && shadow.stamp == 0) UnstampRelatives(fingerprint);
     shadow = marks[fingerprint] = moves::ForBoth(mark, marks[fingerprint], shadow, ++stamps);
   }
 
+  void UnstampRelatives(const Digest& fingerprint) {
+    WitnessIds lineage = identity.replaces;
+    lineage.insert(identity.id);
+    for (const WitnessId id : lineage) {
+      (*machine)[id].insert(shadows);
+      for (const auto& relative : (*machine)[id]) (*relative)[fingerprint].stamp = 0;
+    }
+  }
+
   WitnessIdentity identity;
+  Machine* machine = nullptr;  // Of a folder.
   StampedMarks marks;
   VersionNumbers numbers;
   std::set<int64_t> closed;
@@ -425,8 +438,7 @@ class PureSystem final : public System {
   }
 
   void LoseWitness(WitnessLoss how) override {
-    Witness empty;
-    empty.identity.id = ++ids_;
+    Witness empty = NewWitness();
     if (how == WitnessLoss::kEmptied) empty.identity = witness().identity;
     if (how == WitnessLoss::kEmptied && folder_) empty.shadows = witness().shadows;
     witness() = empty;
@@ -439,7 +451,7 @@ class PureSystem final : public System {
     if (move && folder_) {
       for (auto& [fingerprint, shadow] : *witness().shadows) shadow.stamp = 0;
     }
-    if (move) witnesses_.push_back({{++ids_}});
+    if (move) witnesses_.push_back(NewWitness());
     moves::RenewWitness(main_.pairing, witness().identity, ++ids_);
     Replica command{&main_, &witness()};
     RETURN_IF_ERROR(KeepPaired(command));
@@ -464,6 +476,8 @@ class PureSystem final : public System {
 
  private:
   Witness& witness() { return witnesses_.back(); }
+
+  Witness NewWitness() { return {{++ids_}, folder_ ? &machine_ : nullptr}; }
 
   Witness CopyOfWitness(int backup) const {
     Witness copy = backups_[backup].second;
@@ -586,8 +600,9 @@ class PureSystem final : public System {
   Quorum quorum_;
   Database main_;
   Database fork_;
+  Machine machine_;
   Witness clone_;
-  std::deque<Witness> witnesses_ = {{{ids_}}};
+  std::deque<Witness> witnesses_ = {NewWitness()};
   std::array<Replica, 2> replicas_ = {{{&main_, &witness()}, {&main_, &witness()}}};
   std::vector<std::pair<Database, Witness>> backups_;
 };

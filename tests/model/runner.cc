@@ -350,6 +350,10 @@ class Runner {
                       version->next_leaf < version->leaf_limit && step_.act != Act::kLoseCommit;
       }
       ++facts->may_have_used;
+    } else if (now_.Apart(replica()) && version->state == KeyState::kEnabled) {
+      const auto public_key = system_.PublicKey(replica(), {key(), version->number});
+      if (public_key.ok())
+        ++judge_.FactsOf(*public_key).may_have_used;  // Only the copy has it yet.
     }
     const absl::StatusOr<Signature> signature =
         system_.Sign(replica(), {key(), version->primary ? 0 : version->number}, message,
@@ -420,6 +424,7 @@ class Runner {
                                                   : absl::OkStatus();
     }
     facts->ever_disabled = true;
+    facts->order_may_be_lost |= now_.OrderMayBeLost(version->failure);
     facts->disabled = change != Change::kEnable;
     if (change != Change::kDestroy) return absl::OkStatus();
     facts->destroyed = true;
@@ -450,6 +455,7 @@ class Runner {
       facts->least_limit = std::min(facts->least_limit, limit);
       if (done && version.state != KeyState::kPending) {
         facts->leaf_limit = std::min(facts->leaf_limit, limit);
+        facts->order_may_be_lost |= now_.OrderMayBeLost(version.failure);
       }
     }
     return absl::OkStatus();
@@ -546,6 +552,7 @@ class Runner {
     Tell("(with replica 1 brought back)");
     Rejoin();
     step_.replica = 0;
+    if (guard_.has_value()) used_before_ = system_.UsedRequests(0);
   }
 
   absl::Status Restore() {
@@ -569,17 +576,27 @@ class Runner {
     return absl::OkStatus();
   }
 
+  void RollBackWitness(int backup) {
+    system_.RollBackWitness(backup);
+    now_.marked = now_.backups[backup].marked;
+    BeginEra();
+    for (auto& [public_key, facts] : judge_.keys()) {
+      if (!facts.order_may_be_lost) continue;
+      facts.destroyed = facts.disabled = false;
+      facts.leaf_limit = kMaxCapacity;
+    }
+  }
+
   absl::Status RestoreBoth() {
     const std::optional<int> backup = ChooseBackup();
     if (!backup.has_value() || now_.forked || now_.cloned) return Skip();
     system_.Restore(*backup);
-    system_.RollBackWitness(*backup);
+    RollBackWitness(*backup);
     now_.restored_since_rewrap = now_.unswept = true;
     now_.outrun = false;
     now_.stale = {true, true};
-    now_.witness_lost = now_.backups[*backup].witness_lost;
-    now_.marked = now_.backups[*backup].marked;
-    BeginEra();
+    // A replica on a witness that replaced the restored one has the database name that again.
+    now_.witness_lost = now_.backups[*backup].witness_lost || now_.left_behind;
     return absl::OkStatus();
   }
 
@@ -603,9 +620,7 @@ class Runner {
     } else {
       const std::optional<int> backup = ChooseBackup();
       if (!backup.has_value() || now_.HasStaleCopyUp()) return Skip();
-      system_.RollBackWitness(*backup);
-      now_.marked = now_.backups[*backup].marked;
-      BeginEra();
+      RollBackWitness(*backup);
     }
     now_.witness_lost = true;
     return absl::OkStatus();
@@ -659,7 +674,9 @@ class Runner {
       return must_work ? Wrong("an unconfirmed version could not be confirmed") : absl::OkStatus();
     }
     ++tally_.confirmed;
-    confirmed_any_ = facts->witnessed = true;
+    confirmed_any_ = true;
+    // A count of messages leaves wasted leaves out, so a replica may remember more, and stop it.
+    facts->witnessed = facts->few_time_messages.empty() || truth >= facts->may_have_used;
     facts->may_have_used = std::max(facts->may_have_used, UpToTopLeaf(truth));
     return absl::OkStatus();
   }

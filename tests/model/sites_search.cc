@@ -28,6 +28,7 @@ struct Notes {
   bool unmarked = false;  // Its witness has no mark, so only its database knows of a disabling.
   std::vector<bool> unmarked_in_backup;
   uint64_t received_until = 0;
+  uint64_t offered_until = 0;  // A `receive` that fails may still have reached the witness.
 };
 
 class Story {
@@ -89,6 +90,7 @@ class Story {
     if (public_key_.empty()) public_key_ = signature->public_key;
     if (signature->public_key != public_key_) return Wrong("the sites have different public keys");
     if (!signature->leaf.has_value()) {
+      notes().reached = std::max(notes().reached, notes().offered_until);
       if (++few_time_signatures_ > kSharedFewTimeLimit)
         return Wrong("reuse: a few-time key signed too often");
       return true;
@@ -136,6 +138,7 @@ class Story {
     }
     const bool lose_commit = Below(8) == 0;
     notes().sound &= !lose_commit;
+    if (site_ == sent.to) notes().offered_until = std::max(notes().offered_until, sent.range.end);
     const bool is_new = sent.range.end > notes().received_until;
     const bool must_work = site_ == sent.to && site_ != 0 && notes().sound && is_new;
     if (!Note("receive", sites_->Receive(site_, package, lose_commit), " ", sent.range.first,
@@ -165,6 +168,7 @@ class Story {
   void GoBack(bool disk) {
     const int backup = Below(notes().backups);
     notes().sound = false;
+    notes().disabled &= !notes().unmarked;
     if (disk) notes().unmarked = notes().unmarked_in_backup[backup];
     notes().disabled &= !notes().unmarked;
     disk ? sites_->RestoreDisk(site_, backup) : sites_->RestoreDatabase(site_, backup);

@@ -48,6 +48,8 @@ struct Situation {
     const bool astray = left_behind || cloned || (forked && fork_stale);
     return Opens(replica) && !witness_lost && !(replica == 1 && astray);
   }
+  // Whether the shadows of a folder that is put back may not know of an order that is given now.
+  bool OrderMayBeLost(bool stopped) const { return witness_lost || cloned || stopped; }
   // Whether the database knows all that the witness does.
   bool Complete() const { return !forked && !cloned && !unswept; }
   // The threat model's store that was left running, and is trusted again once the other goes back.
