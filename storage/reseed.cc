@@ -50,9 +50,9 @@ absl::Status ReseedLostVersions(Custody& custody) {
     RETURN_IF_ERROR(custody.witness->ClaimNumber(ref, fingerprint).status());
   }
   ASSIGN_OR_RETURN(const MarkTable marks, ParseLostMarks(custody.database.Run(SelectLostMarks())));
-  for (const auto& [fingerprint, noted] : marks) {
-    RETURN_IF_ERROR(custody.witness->Update(fingerprint, [&](Mark& mark) {
-      moves::Recall(mark, noted);
+  for (const auto& lost : marks) {
+    RETURN_IF_ERROR(custody.witness->Update(lost.first, [&](Mark& mark) {
+      moves::Recall(mark, lost.second);
       return absl::OkStatus();
     }));
   }

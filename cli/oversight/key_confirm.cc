@@ -95,8 +95,8 @@ class ConfirmCommand : public Command {
     ASSIGN_OR_RETURN(const std::vector<v1::KeyVersion> versions, Choose(session));
     std::vector<Plan> plans;
     for (const v1::KeyVersion& version : versions) {
-      absl::StatusOr<Plan> plan = Prepare(session, version);
-      if (Succeeded(session, plan.status())) plans.push_back(*std::move(plan));
+      const absl::StatusOr<Plan> plan = Prepare(session, version);
+      if (Succeeded(session, plan.status())) plans.push_back(*plan);
       if (!plan.ok() && !ConcernsOneVersion(plan.status())) return Exit::kFailed;
     }
     if (!plans.empty()) {

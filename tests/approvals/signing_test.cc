@@ -174,7 +174,7 @@ TEST_F(Signing, ANewWitnessKnowsNoEarlierRequest) {
 
   stores_.witness += "-new";
   MustRun(stores_.Command("reseed", {"--yes"}));
-  daemons_[0].emplace(stores_, access_.DaemonFlags());
+  for (std::optional<Daemon>& daemon : daemons_) daemon.emplace(stores_, access_.DaemonFlags());
   EXPECT_EQ(Show(id).state(), v1::APPROVAL_STATE_VOID);
   Approve(Asked(As("ops").Confirm("fw")));
   Must(As("ops").Confirm("fw"));

@@ -104,6 +104,7 @@ v1::CheckLedgerResponse CustodyTest::Audit(Client& client) {
     sum.set_skipped_leaves(sum.skipped_leaves() + page.skipped_leaves());
     sum.set_pruned_leaves(sum.pruned_leaves() + page.pruned_leaves());
     sum.mutable_problems()->MergeFrom(page.problems());
+    sum.mutable_written_off()->MergeFrom(page.written_off());
     request.set_page_token(page.next_page_token());
   } while (!request.page_token().empty());
   return sum;

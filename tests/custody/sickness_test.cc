@@ -91,8 +91,9 @@ TEST_F(Sickness, AMissingStandbyKeepsOnlyOneSessionWaiting) {
 }
 
 TEST_F(Sickness, AReadOnlyWitnessFolderIsNotReady) {
+  const Stores unprivileged = Under(Unprivileged({}));
   ClearShadows(stores_.witness);  // They are another user's.
-  const Replica& replica = StartOn(Under(Unprivileged({})), {kSweepOften});
+  const Replica& replica = StartOn(unprivileged, {kSweepOften});
   chmod(stores_.witness.c_str(), 0500);
   EXPECT_TRUE(Reports(replica, "witness", /*up=*/false));
   chmod(stores_.witness.c_str(), 0700);

@@ -53,7 +53,8 @@ INSTANTIATE_TEST_SUITE_P(Custody, SchemaFive, kEachWitness, NameOfWitness);
 // schema_5/README.md lists what is expected here.
 TEST_P(SchemaFive, StoresOpenWhole) {
   Replica& replica = Start();
-  EXPECT_EQ(Must(replica.Sign("stateless", "m")).leaf(), 1);
+  Must(replica.Sign("stateless", "m"));
+  EXPECT_EQ(Must(replica.GetKey(Proto("key: 'stateless'"))).key().versions(0).next_leaf(), 2);
   const auto events = Must(replica.ListEvents({})).events();
   EXPECT_EQ(events.size(), GetParam() == WitnessKind::kFile ? 24 : 23);
   EXPECT_EQ(std::ranges::count(events, "GrantApproval", &v1::Event::method), 2);
@@ -80,7 +81,7 @@ TEST_P(SchemaFive, StoresOpenWhole) {
 }
 
 TEST_P(SchemaFive, ARetryGetsTheSameBytesAndItsApprovalsAreAsTheyWere) {
-  Access access(ReadFile(saved_ + "/policy.json"));
+  Access access(ReadFile(saved_ + "/../policy.json"));
   const Daemon daemon(stores_, access.DaemonFlags());
   Client admin(daemon.address(), access.OptionsOf("admin"));
   Client ci(daemon.address(), access.OptionsOf("ci"));

@@ -45,7 +45,7 @@ std::string WriteFile(const std::string& path, std::string_view content);
 // Makes `to` a copy of the folder `from`, and removes whatever else it held.
 void CopyFolder(const std::string& from, const std::string& to);
 
-// Where the file witness in `folder` keeps the shadows of its marks. Empty if it names no such place.
+// Where the file witness in `folder` keeps the shadows of its marks. Empty if it names none.
 std::string ShadowsOf(const std::string& folder);
 // Does to them what a reboot does, or a move of the folder to another machine.
 void ClearShadows(const std::string& folder);

@@ -176,7 +176,7 @@ WITHOUT = {
     ),
     "recall": (
         "mark_moves",
-        ["s/if (mark.condition == Mark::kDamaged || (mark.generated() && mark.current))/if (noted.intact())/"],
+        ["s/if (mark.condition == Mark::kDamaged || (mark.generated()/if (true || (mark.generated()/"],
     ),
     "reseed_stamps": (
         "mark_moves",

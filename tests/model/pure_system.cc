@@ -456,13 +456,14 @@ class PureSystem final : public System {
     Replica command{&main_, &witness()};
     RETURN_IF_ERROR(KeepPaired(command));
     witness().numbers.insert(main_.lost_numbers.begin(), main_.lost_numbers.end());
-    for (const auto& [fingerprint, noted] : main_.lost_marks) {
+    for (const auto& lost : main_.lost_marks) {
+      const Digest& fingerprint = lost.first;
       const auto holds = [&](const auto& entry) {
         return entry.second.generated() && entry.second.fingerprint() == fingerprint;
       };
       if (std::ranges::any_of(main_.rows, holds)) continue;
       Mark mark = witness().Read(fingerprint);
-      moves::Recall(mark, noted);
+      moves::Recall(mark, lost.second);
       witness().Write(fingerprint, mark);
     }
     for (auto& [ref, row] : main_.rows) {

@@ -1,6 +1,8 @@
 #include "tests/model/steps.h"
 
 #include <array>
+#include <bit>
+#include <map>
 #include <optional>
 #include <random>
 #include <utility>
@@ -65,6 +67,28 @@ std::optional<Act> Steer(int index, Act previous, int die) {
   return std::nullopt;
 }
 
+// The longest faults lose an import, or take it back to before its generation, more than once. They
+// meet only where little else happens.
+Steps DrawStepsOfOneSecret(std::mt19937_64& random, int count) {
+  using enum Act;
+  constexpr std::array kDeck = {
+      kImport, kImport,  kGenerate,        kGenerate,        kSign,
+      kSign,   kBackUp,  kRestore,         kRestore,         kSweep,
+      kCrash,  kConfirm, kRollBackWitness, kRollBackWitness, kMoveWitness};
+  static const std::map<Act, Act> kOftenNext = {
+      {kImport, kBackUp}, {kGenerate, kSign}, {kRestore, kSweep}, {kRollBackWitness, kCrash}};
+  Steps steps = {{kBackUp}, {kImport}};
+  while (std::ssize(steps) < count) {
+    Act act = kDeck[random() % kDeck.size()];
+    if (const auto next = kOftenNext.find(steps.back().act);
+        next != kOftenNext.end() && random() % 2 == 0)
+      act = next->second;
+    const auto early_backup = static_cast<uint8_t>(std::popcount(random() % 4));
+    steps.push_back({.act = act, .which = act == kImport ? uint8_t{0} : early_backup});
+  }
+  return steps;
+}
+
 }  // namespace
 
 std::string_view NameOf(Act act) { return kKinds[static_cast<size_t>(act)].name; }
@@ -73,6 +97,7 @@ std::string_view NameOf(Act act) { return kKinds[static_cast<size_t>(act)].name;
 Steps DrawSteps(uint64_t seed, int count) {
   std::mt19937_64 random(seed);
   const bool guarded = seed % 3 == 2;
+  if (!guarded && seed % 5 == 0) return DrawStepsOfOneSecret(random, count);
   std::vector<Act> deck;
   for (int act = 0; act < kActs; ++act) {
     const bool on_approvals = static_cast<Act>(act) >= Act::kGuard;
