@@ -20,19 +20,20 @@ CREATE INDEX ledger_unrecorded ON ledger (key, leaf) WHERE kind IN (3, 4);
 -- A restore of an older dump leaves the rest in place, so none of it depends on an older table.
 
 -- A restart, a failover or a copy of the files changes the first part, CREATE DATABASE the second,
--- and a restore from a dump or an edit by hand the third.
-CREATE OR REPLACE FUNCTION stamp_of(writer xid) RETURNS bytea LANGUAGE plpgsql STABLE AS $body$ BEGIN
-  RETURN timestamptz_send(pg_postmaster_start_time())
-    || (SELECT oidsend(oid) FROM pg_database WHERE datname = current_database()) || xidsend(writer);
-END $body$;
+-- and a restore from a dump or an edit by hand the third. The second is the database's OID, which
+-- names its folder: reading it from pg_database would cost each batch a query.
+CREATE OR REPLACE FUNCTION stamp_of(writer xid) RETURNS bytea LANGUAGE sql STABLE AS $body$
+  SELECT timestamptz_send(pg_postmaster_start_time())
+    || oidsend(split_part(pg_relation_filepath('pg_class'), '/', -2)::oid) || xidsend(writer)
+$body$;
 
 -- For an UPDATE of a row: a stamp that is valid afterwards only if this one was. There is no
 -- trigger for that, since it would also vouch for a row that someone has put back by hand.
-CREATE OR REPLACE FUNCTION kept_stamp(stamp bytea, writer xid) RETURNS bytea LANGUAGE plpgsql VOLATILE
-AS $body$ BEGIN
-  IF stamp IS DISTINCT FROM stamp_of(writer) THEN RETURN NULL; END IF;
-  RETURN substr(stamp, 1, 12) || xidsend(pg_current_xact_id()::xid);
-END $body$;
+CREATE OR REPLACE FUNCTION kept_stamp(stamp bytea, writer xid) RETURNS bytea LANGUAGE sql VOLATILE
+AS $body$
+  SELECT CASE WHEN substr(stamp, 13) = xidsend(writer)
+    THEN substr(stamp, 1, 12) || xidsend(pg_current_xact_id()::xid) END
+$body$;
 
 -- The two halves of a batch, as in the script before. This one gives the columns of ParseVersion,
 -- and then three more.
@@ -57,7 +58,7 @@ AS $body$ BEGIN
     v.leased_until > now(), stamp_of(v.xmin), v.stamp, v.stamped_beside, k.primary_version,
     k.max_signatures, k.reserve, k.successor_at, k.auto_promote,
     v.exportable, k.anchored, v.range_end, v.elsewhere,
-    i.witness_id, (SELECT max(m.version) FROM database_migration m),
+    i.witness_id, (SELECT m.version FROM database_migration m ORDER BY 1 DESC LIMIT 1),
     -- Without "+ 0", the plan could go by the primary key, through all of the version's rows.
     EXISTS (SELECT FROM ledger l WHERE l.retry_key = ANY (retry_keys) AND l.key + 0 = version_id)
   FROM key_version v JOIN signing_key k ON k.name = v.name, installation i WHERE v.id = version_id;

@@ -9,10 +9,10 @@ ALTER TABLE mark RENAME key_binding TO public_binding;
 -- A restore of an older dump leaves the rest in place, so none of it depends on an older table.
 
 -- As in the database's schema.
-CREATE OR REPLACE FUNCTION stamp_of(writer xid) RETURNS bytea LANGUAGE plpgsql STABLE AS $body$ BEGIN
-  RETURN timestamptz_send(pg_postmaster_start_time())
-    || (SELECT oidsend(oid) FROM pg_database WHERE datname = current_database()) || xidsend(writer);
-END $body$;
+CREATE OR REPLACE FUNCTION stamp_of(writer xid) RETURNS bytea LANGUAGE sql STABLE AS $body$
+  SELECT timestamptz_send(pg_postmaster_start_time())
+    || oidsend(split_part(pg_relation_filepath('pg_class'), '/', -2)::oid) || xidsend(writer)
+$body$;
 
 -- moves::Grant, for a witness that has this id and schema. A session keeps a function's plans.
 CREATE OR REPLACE FUNCTION grant_leaves(
