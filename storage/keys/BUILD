@@ -140,7 +140,7 @@ cc_library(
     name = "generation_queue",
     srcs = ["generation_queue.cc"],
     hdrs = ["generation_queue.h"],
-    deps = [
+    deps = ["//storage/postgres:migrations",
         ":estimate",
         ":generator",
         "//base:thread",

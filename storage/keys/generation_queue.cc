@@ -9,6 +9,7 @@
 #include "base/thread.h"
 #include "storage/keys/estimate.h"
 #include "storage/keys/generator.h"
+#include "storage/postgres/migrations.h"
 #include "storage/rules/generation_order.h"
 #include "storage/tables/generation_rows.h"
 
@@ -40,6 +41,9 @@ class GenerationQueue {
 
     for (const PendingKind& kind : kinds) {
       if (!HasRoomFor(kind)) continue;
+      // A lease that this daemon cannot use would keep the version from a later release's.
+      ASSIGN_OR_RETURN(const sql::Result schema, custody_.database.Run(SelectSchemaNumber()));
+      RETURN_IF_ERROR(CheckKnownDatabaseSchema(schema[0].Next()));
       ASSIGN_OR_RETURN(const sql::Result leased,
                        custody_.database.RunLightly(LeaseOldest(kind, ours, lease)));
       if (leased.empty()) continue;

@@ -4,7 +4,9 @@ IF (SELECT count(*) FROM pg_constraint
   RAISE 'it is still being restored';
 END IF;
 
--- Between them, the columns and the function that go here keep out every daemon of schemas 2 to 5.
+-- Between them, the names that go here keep out every daemon of schemas 2 to 5. One that could
+-- still take a lease would keep pending versions from being generated.
+ALTER TABLE key_version RENAME leased_until TO generating_until;
 ALTER TABLE installation DROP swept_at;
 ALTER TABLE installation RENAME set_aside_witnesses TO witnesses_set_aside;
 DROP FUNCTION IF EXISTS lock_for_batch;
@@ -55,7 +57,7 @@ AS $body$ BEGIN
     v.id, v.name, v.version, v.fingerprint, v.algorithm, v.state,
     v.next_leaf, v.leaf_limit, v.advance_step, v.state_tag, v.skipped,
     v.created, v.progress, v.generation_failure, v.wrapped_secret <> '',
-    v.leased_until > now(), stamp_of(v.xmin), v.stamp, v.stamped_beside, k.primary_version,
+    v.generating_until > now(), stamp_of(v.xmin), v.stamp, v.stamped_beside, k.primary_version,
     k.max_signatures, k.reserve, k.successor_at, k.auto_promote,
     v.exportable, k.anchored, v.range_end, v.elsewhere,
     i.witness_id, (SELECT m.version FROM database_migration m ORDER BY 1 DESC LIMIT 1),

@@ -8,7 +8,7 @@ namespace {
 const std::string kStillPending = "state = 0 AND generation_failure = ''";
 const std::string kWaiting =
     " FROM key_version v WHERE " + kStillPending +
-    " AND leased_until NOT BETWEEN now() AND now() + 2 * $1 AND id <> ALL($2)";
+    " AND generating_until NOT BETWEEN now() AND now() + 2 * $1 AND id <> ALL($2)";
 const std::string kIsSuccessor =
     "EXISTS (SELECT FROM key_version WHERE name = v.name AND state = 1)";
 
@@ -41,20 +41,20 @@ absl::StatusOr<std::vector<PendingKind>> ReadWaitingKinds(sql::Pool& pool,
 
 sql::Statement LeaseOldest(const PendingKind& kind, std::span<const int64_t> ours,
                            absl::Duration lease) {
-  return {UpdateVersionSet() + "leased_until = now() + $1 WHERE id = (SELECT id" + kWaiting +
+  return {UpdateVersionSet() + "generating_until = now() + $1 WHERE id = (SELECT id" + kWaiting +
               " AND algorithm = $3 AND " + kIsSuccessor +
               " = $4 ORDER BY created LIMIT 1 FOR NO KEY UPDATE SKIP LOCKED) RETURNING id",
           {lease, sql::Param::Array(ours), kind.algorithm, kind.successor}};
 }
 
 sql::Statement RenewGenerationLease(int64_t id, double progress, absl::Duration lease) {
-  return {UpdateVersionSet() + "progress = $2, leased_until = now() + $3 WHERE id = $1 AND " +
+  return {UpdateVersionSet() + "progress = $2, generating_until = now() + $3 WHERE id = $1 AND " +
               kStillPending,
           {id, progress, lease}};
 }
 
 sql::Statement EndGenerationLease(int64_t id) {
-  return {UpdateVersionSet() + "leased_until = '-infinity' WHERE id = $1", {id}};
+  return {UpdateVersionSet() + "generating_until = '-infinity' WHERE id = $1", {id}};
 }
 
 sql::Statement DeleteFailedVersions(const std::string& name, View fingerprint) {

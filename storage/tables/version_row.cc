@@ -54,7 +54,7 @@ sql::Statement SelectVersions(std::string_view tail, std::vector<sql::Param> par
               "SELECT v.id, v.name, v.version, v.fingerprint, v.algorithm, v.state,"
               " v.next_leaf, v.leaf_limit, v.advance_step, v.state_tag, v.skipped,"
               " v.created, v.progress, v.generation_failure, v.wrapped_secret <> '',"
-              " v.leased_until > now(),"
+              " v.generating_until > now(),"
               " stamp_of(v.xmin), v.stamp, v.stamped_beside, k.primary_version, k.max_signatures,"
               " k.reserve, k.successor_at, k.auto_promote, v.exportable, k.anchored, "
               "v.range_end, v.elsewhere"
