@@ -140,11 +140,12 @@ cc_library(
     name = "generation_queue",
     srcs = ["generation_queue.cc"],
     hdrs = ["generation_queue.h"],
-    deps = ["//storage/postgres:migrations",
+    deps = [
         ":estimate",
         ":generator",
         "//base:thread",
         "//storage/custody",
+        "//storage/postgres:migrations",
         "//storage/rules:generation_order",
         "//storage/tables:generation_rows",
     ],

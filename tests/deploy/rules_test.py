@@ -259,7 +259,7 @@ class RulesTest(unittest.TestCase):
     def test_a_count_of_leaves_that_falls_alerts(self) -> None:
         self.key("fell", step(10, 5, 3))
         self.key("overtaken", step(10, 5, step(11, 4, 6)))
-        self.key("restarted", step(10, 5, None), on=("a",))
+        self.key("restarted", step(10, 5, None))
         self.key("restarted", step(12, None, 3), on=("new",))
         self.key("lagging", step(10, 5, 6), on=("a",))
         self.key("lagging", step(11, 5, 6), on=("b",))
