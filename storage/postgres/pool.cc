@@ -27,7 +27,7 @@ std::string InMilliseconds(absl::Duration time) {
 std::vector<Statement> Opening(absl::Duration stall_timeout, absl::Duration lock_wait,
                                Length length) {
   const int64_t stall_ms = absl::ToInt64Milliseconds(stall_timeout);
-  return {{"BEGIN ISOLATION LEVEL READ COMMITTED"},
+  return {{"BEGIN ISOLATION LEVEL READ COMMITTED", {}, "begin"},
           {"SELECT current_setting('fsync'), set_config('synchronous_commit', 'on', true),"
            "  set_config('client_min_messages', 'warning', true),"
            "  set_config('statement_timeout', '0', true),"
@@ -165,9 +165,11 @@ absl::StatusOr<std::vector<Result>> Transaction::Commit(std::vector<Statement> l
   const auto wanted = std::ssize(last);
   if (hurried_ && !last.empty()) {
     last.insert(last.begin(),
-                {"SET LOCAL lock_timeout = " + InMilliseconds(LongestLockWait(pool_.server_))});
+                {"SET LOCAL lock_timeout = " + InMilliseconds(LongestLockWait(pool_.server_)),
+                 {},
+                 "patience"});
   }
-  last.push_back({"COMMIT"});
+  last.push_back({"COMMIT", {}, "COMMIT"});
   ASSIGN_OR_RETURN(std::vector<Result> results, RunAll(std::move(last)));
   results.pop_back();
   results.erase(results.begin(), results.end() - wanted);

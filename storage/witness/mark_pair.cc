@@ -42,7 +42,12 @@ absl::StatusOr<MarkPair> MarkPair::Open(const std::string& folder, const ShadowP
   MarkPair pair(fingerprint);
   // The shadow is written last, so one that is read first is ahead only for a good reason.
   if (!shadows.path.empty()) {
-    ASSIGN_OR_RETURN(pair.shadow_, pair.Load(OpenShadow(shadows, name, flags), access, patience));
+    // Only a shadow with the file's random stamp is changed, and its place was checked at the time.
+    ASSIGN_OR_RETURN(pair.shadow_, pair.Load(access == Access::kChange
+                                                 ? File::Open(absl::StrCat(shadows.path, "/", name),
+                                                              flags | O_NOFOLLOW)
+                                                 : OpenShadow(shadows, name, flags),
+                                             access, patience));
   }
   ASSIGN_OR_RETURN(pair.disk_,
                    pair.Load(File::Open(absl::StrCat(folder, "/", name), flags), access, patience));
