@@ -1,5 +1,6 @@
 // Maintenance: looking at an installation, or at its backup, without becoming a second signer.
 
+#include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "storage/custody/custody.h"
 #include "storage/custody/lost_versions.h"
@@ -129,7 +130,11 @@ std::vector<std::string> DescribeStores(const StoreOptions& options) {
     lines.push_back("Witness   " + (on_server ? sql::Describe(place) : place));
   }
   for (const std::string& kek : options.keks) {
-    lines.push_back("KEK       " + (IsTokenUri(kek) ? kek.substr(0, kek.find('?')) : kek));
+    // This is shown before a URI with a PIN in it is refused.
+    const size_t end = IsTokenUri(kek)
+                           ? std::min(kek.find('?'), absl::AsciiStrToLower(kek).find("pin-"))
+                           : kek.size();
+    lines.push_back("KEK       " + kek.substr(0, end));
   }
   if (!options.anchor.empty()) lines.push_back("Anchor    " + options.anchor);
   return lines;

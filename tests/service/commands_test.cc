@@ -147,6 +147,16 @@ TEST(Commands, CheckSaysWhatItCheckedAndWhatTheFileOverrode) {
   EXPECT_FALSE(Contains(outcome.out, "s3cret"));
 }
 
+TEST(Commands, CheckShowsNoPin) {
+  const FreshStores stores;
+  for (const char* uri : {"pkcs11:token=t;pin-value=sesame", "pkcs11:token=t?pin-value=sesame"}) {
+    const Outcome outcome = Stores{stores.database, stores.witness, {uri}}.Run("check");
+    EXPECT_EQ(outcome.exit_code, 2);
+    EXPECT_NE(outcome.out.find("pkcs11:token=t"), std::string::npos);
+    EXPECT_EQ((outcome.out + outcome.err).find("sesame"), std::string::npos);
+  }
+}
+
 TEST(Commands, AKekFileThatEveryUserMayReadIsRefused) {
   const FreshStores stores;
   const std::string& kek = stores.keks[0];
