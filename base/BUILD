@@ -40,6 +40,7 @@ cc_library(
     srcs = ["certificate.cc"],
     hdrs = ["certificate.h"],
     deps = [
+        ":openssl",
         "@deps//:absl",
         "@deps//:crypto",
     ],
@@ -73,15 +74,10 @@ cc_library(
 )
 
 cc_library(
-    name = "question",
-    hdrs = ["question.h"],
-    deps = ["@deps//:absl"],
-)
-
-cc_library(
     name = "thread",
     srcs = ["thread.cc"],
     hdrs = ["thread.h"],
+    linkopts = ["-pthread"],
     deps = [
         ":cpu_quota",
         "//core:status",
@@ -158,18 +154,6 @@ cc_library(
     ],
 )
 
-cc_library(
-    name = "settings_file",
-    srcs = ["settings_file.cc"],
-    hdrs = ["settings_file.h"],
-    deps = [
-        ":armor",
-        ":file",
-        "//core:bytes",
-        "@deps//:absl",
-    ],
-)
-
 cc_test(
     name = "base_test",
     size = "small",
@@ -178,21 +162,23 @@ cc_test(
         "armor_test.cc",
         "cpu_quota_test.cc",
         "file_test.cc",
-        "settings_file_test.cc",
     ],
     deps = [
         ":address",
         ":armor",
         ":cpu_quota",
         ":file",
-        ":settings_file",
         "@deps//:absl",
         "@deps//:gtest_main",
     ],
 )
 
 cc_library(
-    name = "decimal",
-    hdrs = ["decimal.h"],
-    deps = ["@deps//:absl"],
+    name = "openssl",
+    hdrs = ["openssl.h"],
+    deps = [
+        "//core:secret",
+        "@deps//:absl",
+        "@deps//:crypto",
+    ],
 )

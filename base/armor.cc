@@ -251,32 +251,30 @@ absl::StatusOr<Secret> SecretOf(View file, size_t size, std::string_view what, S
 }  // namespace
 
 absl::StatusOr<Secret> ToUtf8(View file, std::string_view what) {
-  // Without a mark, UTF-16 shows in the zero half of its first character.
-  const uint64_t start = file.size() >= 2 ? LoadBe(file.first(2)) : 0x2020;
-  const bool big_endian = start == 0xfeff || start >> 8 == 0;
-  Secret converted;
-  if (big_endian || start == 0xfffe || (start & 0xff) == 0) {
-    const std::unique_ptr<void, int (*)(iconv_t)> converter(
-        iconv_open("UTF-8", big_endian ? "UTF-16BE" : "UTF-16LE"), iconv_close);
-    converted = Secret(2 * file.size());
-    char* in = const_cast<char*>(AsText(file).data());
-    char* out = reinterpret_cast<char*>(converted.out().data());
-    size_t unread = file.size(), room = converted.size();
-    if (iconv(converter.get(), &in, &unread, &out, &room) != 0) {
-      return Error(Reason::kBadRequest, what, " is not text, or is UTF-16 that was cut short.");
-    }
-    file = converted.view().first(converted.size() - room);
-  }
-  return Secret(AsView(absl::StripPrefix(AsText(file), "\xef\xbb\xbf")));
+  const std::string_view mark = AsText(file).substr(0, 2);
+  if (mark != "\xff\xfe" && mark != "\xfe\xff")
+    return Secret(AsView(absl::StripPrefix(AsText(file), "\xef\xbb\xbf")));
+  const std::unique_ptr<void, int (*)(iconv_t)> converter(iconv_open("UTF-8", "UTF-16"),
+                                                          iconv_close);
+  Secret converted(2 * file.size());
+  char* in = const_cast<char*>(AsText(file).data());
+  char* out = reinterpret_cast<char*>(converted.out().data());
+  size_t unread = file.size(), room = converted.size();
+  if (iconv(converter.get(), &in, &unread, &out, &room) == 0)
+    return Secret(converted.view().first(converted.size() - room));
+  return Error(Reason::kBadRequest, what, " is not text, or is UTF-16 that was cut short.");
 }
 
 absl::StatusOr<Secret> DecodeText(View file, std::string_view what) {
   ASSIGN_OR_RETURN(const Secret utf8, ToUtf8(file, what));
   SecretBuilder out(utf8.size());
   uint8_t before = 0;
+  const bool wide = 2 * std::ranges::count(utf8.view(), 0) == std::ssize(utf8.view());
   for (const uint8_t c : utf8.view()) {
+    if (wide && c == 0) continue;
     if (c < ' ' && c != '\r' && c != '\n' && c != '\t') {
-      return Error(Reason::kBadRequest, what, " is not text: it holds a control character.");
+      return Error(Reason::kBadRequest, what,
+                   " is not text: it holds a control character. Save it as UTF-8.");
     }
     if (c != '\n' || before != '\r') out.Put(c == '\r' ? '\n' : static_cast<char>(c));
     before = c;

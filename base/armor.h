@@ -17,11 +17,12 @@
 
 namespace leafkeep {
 
-// UTF-8, or UTF-16 in either byte order, as UTF-8 with no byte-order mark. In this file, `what`
-// names the input at the start of an error's sentence, as in "the policy file".
+// UTF-8, or UTF-16 that says so with its byte-order mark, as UTF-8 with no mark. In this file,
+// `what` names the input at the start of an error's sentence, as in "the policy file".
 absl::StatusOr<Secret> ToUtf8(View file, std::string_view what);
 
-// The same with LF for each line end. Fails on control characters.
+// The same with LF for each line end. Fails on control characters, but for one zero to each other
+// byte: that is ASCII in UTF-16 with no mark, as a stored KEK or key may be.
 absl::StatusOr<Secret> DecodeText(View file, std::string_view what);
 
 enum class Armor : uint8_t { kRaw, kHex, kBase64, kPem };
@@ -46,9 +47,9 @@ absl::StatusOr<std::vector<Payload>> UnarmorAll(View file, std::string_view what
 // A secret of exactly `size` bytes: raw, hex or base64. A file of that size which also reads as
 // hex or base64 is refused, since either could be meant.
 absl::StatusOr<Secret> DecodeSecret(View file, size_t size, std::string_view what);
-// The same, but of several blocks of hex or base64 it takes the last. That is how release 0.1 read
-// a KEK file, so this is only for a KEK that an installation already runs on. The file has several
-// blocks exactly if this succeeds and DecodeSecret fails.
+// The same, but of several blocks of hex or base64 it takes the last. It is only for a KEK that an
+// installation already runs on. The file has several blocks exactly if this succeeds and
+// DecodeSecret fails.
 absl::StatusOr<Secret> DecodeLastSecret(View file, size_t size, std::string_view what);
 
 }  // namespace leafkeep

@@ -9,7 +9,8 @@
 namespace leafkeep {
 
 absl::StatusOr<std::string> ReadBearerToken(const std::string& path) {
-  ASSIGN_OR_RETURN(const Secret file, ReadSecretFile(path));
+  constexpr size_t kMaxFileSize = size_t{256} << 10;
+  ASSIGN_OR_RETURN(const Secret file, ReadSecretFile(path, "a token", kMaxFileSize));
   ASSIGN_OR_RETURN(const Secret text, DecodeText(file.view(), "the token file " + path));
   const std::string_view token = absl::StripAsciiWhitespace(AsText(text.view()));
   // RFC 6750, section 2.1.

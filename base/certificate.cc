@@ -8,27 +8,27 @@
 #include <memory>
 
 #include "absl/time/clock.h"
+#include "base/openssl.h"
 
 namespace leafkeep {
 namespace {
 
 constexpr int kMinSecurityBits = 112;  // Below this, OpenSSL refuses the key at each handshake.
 
-using Certificate = std::unique_ptr<X509, decltype(&X509_free)>;
-using PrivateKey = std::unique_ptr<EVP_PKEY, decltype(&EVP_PKEY_free)>;
+using Certificate = Owned<X509, X509_free>;
+using PrivateKey = Owned<EVP_PKEY, EVP_PKEY_free>;
 
 // Leaves this thread's queue of OpenSSL errors empty when it goes.
 class PemReader {
  public:
-  explicit PemReader(std::string_view text)
-      : bio_(BIO_new_mem_buf(text.data(), static_cast<int>(text.size())), BIO_free) {}
+  explicit PemReader(std::string_view text) : bio_(Reading(AsView(text))) {}
   ~PemReader() { ERR_clear_error(); }
 
   Certificate NextCertificate() {
-    return {PEM_read_bio_X509(bio_.get(), nullptr, NoPassword, nullptr), X509_free};
+    return Certificate(PEM_read_bio_X509(bio_.get(), nullptr, NoPassword, nullptr));
   }
   PrivateKey NextKey() {
-    return {PEM_read_bio_PrivateKey(bio_.get(), nullptr, NoPassword, nullptr), EVP_PKEY_free};
+    return PrivateKey(PEM_read_bio_PrivateKey(bio_.get(), nullptr, NoPassword, nullptr));
   }
 
  private:
@@ -37,7 +37,7 @@ class PemReader {
     return -1;
   }
 
-  std::unique_ptr<BIO, decltype(&BIO_free)> bio_;
+  Bio bio_;
 };
 
 std::string Utf8Of(const ASN1_STRING* string) {

@@ -15,7 +15,6 @@
 namespace leafkeep {
 namespace {
 
-constexpr size_t kMaxSecretFileSize = 1024;
 constexpr size_t kMaxFileSize = size_t{1} << 20;
 
 absl::Status LastError(std::string_view action, std::string_view path) {
@@ -155,11 +154,39 @@ absl::StatusOr<std::vector<std::string>> ListFolder(const std::string& path) {
   return names;
 }
 
-absl::StatusOr<Secret> ReadSecretFile(const std::string& path) {
-  ASSIGN_OR_RETURN(const File file, File::Open(path, O_RDONLY));
-  absl::StatusOr<Secret> contents = ReadToEnd<Secret>(file.descriptor(), path, kMaxSecretFileSize);
-  if (!absl::IsOutOfRange(contents.status())) return contents;
-  return absl::InvalidArgumentError(absl::StrCat(path, " is too large to be a key or a PIN"));
+absl::Status Cannot(std::string_view verb, std::string_view name, int error) {
+  return {
+      absl::ErrnoToStatusCode(error),
+      absl::StrCat("cannot ", verb, " ", name, ": ", std::generic_category().message(error), ".")};
 }
+
+absl::StatusOr<Descriptor> OpenInput(const std::string& path, std::string_view name, Dash dash) {
+  static bool stdin_taken = false;
+  const bool is_stdin = path == "-" && dash == Dash::kStandardInput;
+  if (is_stdin && std::exchange(stdin_taken, true)) {
+    return absl::InvalidArgumentError("only one input can be standard input. Name a file.");
+  }
+  Descriptor file(is_stdin ? dup(STDIN_FILENO) : open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  if (!file.valid()) return Cannot("read", name);
+  return file;
+}
+
+template <typename Buffer>
+absl::StatusOr<Buffer> ReadInput(const std::string& path, std::string_view what, size_t limit,
+                                 Dash dash) {
+  const std::string source = path == "-" && dash == Dash::kStandardInput ? "standard input" : path;
+  const std::string name = absl::StrCat(what, " from ", source);
+  ASSIGN_OR_RETURN(const Descriptor file, OpenInput(path, name, dash));
+  absl::StatusOr<Buffer> contents = ReadToEnd<Buffer>(file, name, limit);
+  if (contents.ok()) return contents;
+  const absl::Status& error = contents.status();
+  if (!absl::IsOutOfRange(error))
+    return absl::Status(error.code(), absl::StrCat(error.message(), "."));
+  return absl::OutOfRangeError(absl::StrCat(source, " is too large to be ", what,
+                                            ", which has at most ", limit,
+                                            " bytes. Check the order of the arguments."));
+}
+template absl::StatusOr<Bytes> ReadInput(const std::string&, std::string_view, size_t, Dash);
+template absl::StatusOr<Secret> ReadInput(const std::string&, std::string_view, size_t, Dash);
 
 }  // namespace leafkeep

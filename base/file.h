@@ -3,6 +3,7 @@
 #ifndef LEAFKEEP_BASE_FILE_H_
 #define LEAFKEEP_BASE_FILE_H_
 
+#include <cerrno>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -85,8 +86,22 @@ absl::StatusOr<Bytes> ReadWholeFile(const std::string& path);
 // The names in a folder, in no order.
 absl::StatusOr<std::vector<std::string>> ListFolder(const std::string& path);
 
-// A small file, such as a KEK or PIN, read straight into wiped memory.
-absl::StatusOr<Secret> ReadSecretFile(const std::string& path);
+// What the path "-" means. Only one input of a program may be standard input.
+enum class Dash : uint8_t { kFile, kStandardInput };
+
+// These are for files that a user names, and their errors are whole sentences.
+absl::Status Cannot(std::string_view verb, std::string_view name, int error = errno);
+absl::StatusOr<Descriptor> OpenInput(const std::string& path, std::string_view name, Dash dash);
+// As Bytes or as a Secret. `what` is such as "the signature". Over `limit` bytes are OUT_OF_RANGE.
+template <typename Buffer>
+absl::StatusOr<Buffer> ReadInput(const std::string& path, std::string_view what, size_t limit,
+                                 Dash dash);
+
+// Straight into wiped memory.
+inline absl::StatusOr<Secret> ReadSecretFile(const std::string& path, std::string_view what,
+                                             size_t limit, Dash dash = Dash::kFile) {
+  return ReadInput<Secret>(path, what, limit, dash);
+}
 
 }  // namespace leafkeep
 

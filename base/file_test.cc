@@ -35,7 +35,8 @@ TEST(CreateFileOnce, NeverReplacesAFile) {
   ASSERT_TRUE(CreateFileOnce(path, AsView("second")).ok());
   EXPECT_EQ(AsText(ReadWholeFile(path).value()), "first");
   ASSERT_TRUE(ReplaceFile(path, AsView("third")).ok());
-  EXPECT_EQ(AsText(ReadSecretFile(path).value().view()), "third");
+  EXPECT_EQ(AsText(ReadSecretFile(path, "a word", 5).value().view()), "third");
+  EXPECT_TRUE(absl::IsOutOfRange(ReadSecretFile(path, "a word", 4).status()));
 }
 
 }  // namespace

@@ -20,7 +20,7 @@ cc_binary(
     srcs = ["policy.cc"],
     tags = ["manual"],
     deps = [
-        "//service/access:policy",
+        "//service/access",
         "@deps//:absl",
         "@deps//:benchmark",
     ],
@@ -47,6 +47,7 @@ cc_binary(
         "//core/schemes:registry",
         "//core/schemes:throwaway_key",
         "//core/schemes/xmss",
+        "//core/schemes/xmss:xmss_sets",
         "//core/simd:aes",
         "//core/simd/x86",
         "@deps//:benchmark",
@@ -60,8 +61,7 @@ cc_binary(
     tags = ["manual"],
     deps = [
         "//core/schemes:throwaway_key",
-        "//formats/pki:crl",
-        "//formats/pki:x509",
+        "//formats/pki",
         "@deps//:benchmark",
     ],
 )

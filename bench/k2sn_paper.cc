@@ -7,6 +7,7 @@
 #include "bench/bench.h"
 #include "core/schemes/ksn_sum.h"
 #include "core/schemes/xmss/xmss.h"
+#include "core/schemes/xmss/xmss_sets.h"
 
 namespace leafkeep::bench {
 namespace {
@@ -72,8 +73,11 @@ class BareChains final : public wots::ChainHasher {
 };
 
 struct Wots {
-  Wots(const Registry& registry, Cpu /*cpu*/)
-      : suite(xmss::ParamsOf(*registry.Find("XMSS-SHA2_10_512").value()).suite) {
+  static xmss::Suite SuiteIn(const std::vector<xmss::Set>& sets) {
+    return std::ranges::find(sets, "XMSS-SHA2_10_512", &xmss::Set::name)->params.suite;
+  }
+
+  Wots(const Registry& /*registry*/, Cpu cpu) : suite(SuiteIn(xmss::AllSets(cpu))) {
     for (size_t i = 0; i < kInputs; ++i) {
       digests.push_back(RandomBytes(suite.n, i));
       signatures.push_back(Sign(i));
@@ -109,7 +113,7 @@ struct Wots {
     return true;
   }
 
-  const xmss::Suite& suite;
+  const xmss::Suite suite;
   size_t size = suite.encoding->chains() * suite.n;
   Midstate prf = suite.hash.Absorb({suite.Prefix(xmss::Domain::kPrf), RandomBytes(suite.n, 1)});
   BareChains chains{suite, RandomBytes(suite.n, 2)};

@@ -7,10 +7,9 @@ cc_binary(
     visibility = ["//visibility:public"],
     deps = [
         "//base:keep_openssl",
-        "//cli/access",
+        "//cli/audit",
         "//cli/commands",
-        "//cli/commands:cert",
-        "//cli/oversight",
+        "//cli/shell",
         "//cli/speed",
     ],
 )

@@ -1,9 +1,11 @@
 # A C++ client of the daemon: typed calls, and signing whose retries never cost a second leaf.
 # It has no console, flags, signals or log set-up. Programs depend on :client.
 
+load("//tools:package.bzl", "joined_library")
+
 package(default_visibility = ["//tests:__subpackages__"])
 
-cc_library(
+joined_library(
     name = "client",
     srcs = [
         "batching.cc",

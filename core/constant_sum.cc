@@ -90,13 +90,6 @@ const ConstantSumEncoding::Table& ConstantSumEncoding::table() const {
   return *table_;
 }
 
-int ConstantSumEncoding::CapacityBits() const {
-  const Limb* codewords = table().Count(chains_, sum());
-  int top = static_cast<int>(table().limbs(chains_)) - 1;
-  while (codewords[top] == 0) --top;
-  return 64 * top + std::bit_width(codewords[top]) - 1;
-}
-
 // Algorithm 1 of the paper.
 void ConstantSumEncoding::Encode(View digest, Out digits) const {
   static_assert(std::endian::native == std::endian::little);

@@ -31,9 +31,6 @@ class ConstantSumEncoding final : public Encoding {
   size_t chains() const override { return chains_; }
   int sum() const { return chains_ * (w_ - 1) / 2; }
 
-  // The most bits that a digest may have, if every digest is to have a codeword.
-  int CapacityBits() const;
-
   // Aborts on a rank that has no codeword.
   void Encode(View digest, Out digits) const override;
 

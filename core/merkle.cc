@@ -125,15 +125,6 @@ Tree BuildHere(const TreeShape& shape, const TreeHasher& hasher) {
   return std::move(builder).Finish();
 }
 
-Bytes SubtreeRoot(const TreeHasher& hasher, size_t node_size, int level, uint32_t index) {
-  Bytes root;
-  HashSubtrees(hasher, node_size, level, Run(size_t{index} << level, size_t{1} << level),
-               [&](int reached, Rows nodes) {
-                 if (reached == level) root = ToBytes(nodes[0]);
-               });
-  return root;
-}
-
 void WritePaths(const Tree& tree, const TreeHasher& hasher, Indices leaves, OutRows paths) {
   const TreeShape& shape = tree.shape();
   const size_t k = leaves.size();

@@ -32,9 +32,6 @@ absl::StatusOr<Tree> Build(const TreeShape& shape, const TreeHasher& hasher, Par
 // The same on the calling thread, where it cannot fail.
 Tree BuildHere(const TreeShape& shape, const TreeHasher& hasher);
 
-// Node `index` of `level`, from the leaves under it, on the calling thread.
-Bytes SubtreeRoot(const TreeHasher& hasher, size_t node_size, int level, uint32_t index);
-
 // Paths of k leaves are interleaved by level: row (level * k + i) is the sibling, at that level,
 // on the way up from leaves[i]. `hasher` recomputes what lies below the tree's floor.
 void WritePaths(const Tree& tree, const TreeHasher& hasher, Indices leaves, OutRows paths);

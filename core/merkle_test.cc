@@ -72,11 +72,6 @@ TEST(Merkle, ResumedJobsGiveTheSameTreeFromTheFloorAlone) {
   }
 }
 
-TEST(Merkle, ComputesOneNodeWithoutATree) {
-  EXPECT_EQ(LoadBe(SubtreeRoot(kHasher, kSize, 0, 9)), Node(0, 9));
-  EXPECT_EQ(LoadBe(SubtreeRoot(kHasher, kSize, 5, 3)), Node(5, 3));
-}
-
 TEST(Merkle, PassesOnACancelledBuild) {
   const auto cancel = [](size_t, absl::FunctionRef<void(size_t)>) {
     return absl::CancelledError();

@@ -1,11 +1,13 @@
 # Keys and signatures in other programs' encodings: DER, PEM and the layouts of other signers.
 # Bytes in, bytes out: no I/O.
 
+load("//tools:package.bzl", "joined_library")
+
 package(default_visibility = [
     "//bench:__subpackages__",
     "//cli:__subpackages__",
     "//formats:__subpackages__",
-    "//service:__pkg__",
+    "//service/commands:__pkg__",
     "//tests:__subpackages__",
 ])
 
@@ -14,6 +16,7 @@ cc_library(
     srcs = ["der.cc"],
     hdrs = ["der.h"],
     deps = [
+        "//base:openssl",
         "//core:bytes",
         "@deps//:crypto",
     ],
@@ -38,7 +41,7 @@ cc_library(
     ],
 )
 
-cc_library(
+joined_library(
     name = "keys",
     srcs = [
         "key_file.cc",

@@ -3,7 +3,6 @@
 #include <openssl/asn1.h>
 #include <openssl/err.h>
 #include <openssl/objects.h>
-#include <openssl/pem.h>
 
 #include <array>
 
@@ -110,14 +109,6 @@ Bytes DerOid(const std::string& dotted) {
   const Object object(OBJ_txt2obj(dotted.c_str(), /*no_name=*/1));
   LK_CHECK(object != nullptr);
   return Der(Tag::kOid, {View(OBJ_get0_data(object.get()), OBJ_length(object.get()))});
-}
-
-Bytes Pem(const std::string& label, View der) {
-  const Owned<BIO, BIO_free> text(BIO_new(BIO_s_mem()));
-  LK_CHECK(PEM_write_bio(text.get(), label.c_str(), "", der.data(), std::ssize(der)) > 0);
-  char* start = nullptr;
-  const size_t size = BIO_get_mem_data(text.get(), &start);
-  return ToBytes(AsView({start, size}));
 }
 
 std::string NameOfOid(const std::string& dotted) {

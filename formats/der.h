@@ -1,4 +1,4 @@
-// DER and PEM on OpenSSL's primitives, for structures that OpenSSL has no type for.
+// DER on OpenSSL's primitives, for structures that OpenSSL has no type for.
 
 #ifndef LEAFKEEP_FORMATS_DER_H_
 #define LEAFKEEP_FORMATS_DER_H_
@@ -11,17 +11,10 @@
 #include <string>
 #include <string_view>
 
+#include "base/openssl.h"
 #include "core/bytes.h"
 
 namespace leafkeep::formats {
-
-// Owns an OpenSSL object.
-template <auto kFree>
-struct Deleter {
-  void operator()(auto* object) const { kFree(object); }
-};
-template <typename T, auto kFree>
-using Owned = std::unique_ptr<T, Deleter<kFree>>;
 
 template <typename T>
 Bytes ToDer(int (*encode)(const T*, uint8_t**), const T* object) {
@@ -89,7 +82,6 @@ View WithoutOctetString(View der);
 Bytes Der(Tag tag, std::initializer_list<View> contents);
 Bytes DerBits(View bytes);
 Bytes DerOid(const std::string& dotted);
-Bytes Pem(const std::string& label, View der);
 
 // OpenSSL's name for an OID, such as "rsaEncryption", or else the OID.
 std::string NameOfOid(const std::string& dotted);

@@ -19,10 +19,10 @@
 #include "base/version.h"
 #include "core/schemes/self_test.h"
 #include "service/access_files.h"
-#include "service/connect/connect_server.h"
-#include "service/http/pages.h"
+#include "service/http/connect_server.h"
 #include "service/open_files.h"
 #include "service/rpc/rpc_server.h"
+#include "service/telemetry/pages.h"
 #include "service/telemetry/reporter.h"
 
 namespace leafkeep {

@@ -1,25 +1,47 @@
 #include "storage/store.h"
 
+#include <stop_token>
 #include <thread>
+#include <utility>
+#include <vector>
 
-#include "storage/acts/event_writer.h"
+#include "base/thread.h"
 #include "storage/custody/custody.h"
-#include "storage/custody/other_databases.h"
-#include "storage/keys/generation_queue.h"
+#include "storage/custody/operation.h"
+#include "storage/keys/generator.h"
 #include "storage/keys/prober.h"
 #include "storage/keys/sweeper.h"
 
 namespace leafkeep {
+namespace {
+
+// Makes or unwraps it now, so that a key can be disabled while its KEK is out of reach.
+absl::Status OpenRecordKey(Custody& custody) {
+  ASSIGN_OR_RETURN(sql::Result found, custody.pool.Run(kRecordKey.Select()));
+  if (!found.empty()) return custody.record_keys.Open(std::move(found)).status();
+  Operation operation = custody.operations.Begin();
+  RETURN_IF_ERROR(operation.LockEvents());
+  return operation.Perform({ApprovalNeed::None()});
+}
+
+}  // namespace
 
 struct Store::Parts {
   std::unique_ptr<Custody> custody;
-  KeyManager keys{*custody};
-  Audit audit{*custody};
-  EventAudit events{*custody};
-  Approvals approvals{*custody};
-  Ledger ledger{*custody};
-  Sweeper sweeper{*custody};
-  Prober prober{*custody};
+  Operations& operations = custody->operations;
+  VersionCache& versions = custody->versions;
+  KeyReports& reports = custody->reports;
+  const std::stop_token stop = custody->stop.get_token();
+  PostgresTables tables{{custody->pool}, custody->keks};
+
+  KeyManager keys{operations, versions, reports};
+  Audit audit{operations, versions, tables};
+  EventAudit events{custody->database->events(), operations.witness()};
+  Approvals approvals{operations};
+  Ledger ledger{operations, versions, reports, custody->trees, stop};
+  Sweeper sweeper{operations, versions, reports, stop};
+  Prober prober{operations, custody->pool, custody->keks, custody->catalog};
+  Generator generator{operations, versions, reports, custody->tree_context()};
   std::vector<std::jthread> threads;
 };
 
@@ -28,22 +50,24 @@ absl::StatusOr<std::unique_ptr<Store>> Store::Open(StoreOptions options, Observe
   if (opened->anchor != nullptr) RETURN_IF_ERROR(opened->anchor->ClaimForDaemon());
   std::unique_ptr<Store> store(new Store(std::make_unique<Parts>(std::move(opened))));
   Parts& parts = *store->parts_;
-  Custody& custody = *parts.custody;
   // On a witness that is not the database's it serves, refuses to sign, and is not ready.
   const absl::Status swept = parts.sweeper.Sweep();
   if (ReasonOf(swept) != Reason::kWitnessBehind) RETURN_IF_ERROR(swept);
   // Signing does not need it, and each act will try again.
-  if (const absl::Status opened = swept.ok() ? OpenRecordKey(custody) : absl::OkStatus();
+  if (const absl::Status opened = swept.ok() ? OpenRecordKey(*parts.custody) : absl::OkStatus();
       !opened.ok()) {
     observer.Report(Event::kBackgroundFailed, {}, opened.message());
   }
 
   parts.prober.Probe();
-  Beat(custody);
-  parts.threads.emplace_back(KeepBeating, std::ref(custody));
+  parts.operations.Beat();
+  parts.threads.emplace_back([&parts] {
+    SetThreadName("lk-beat");
+    while (Wakeup().Sleep(parts.stop, Operations::kBeatInterval)) parts.operations.Beat();
+  });
   parts.threads.emplace_back([&parts] { parts.sweeper.Run(); });
-  parts.threads.emplace_back([&parts] { parts.prober.Run(); });
-  parts.threads.emplace_back(RunGenerationQueue, std::ref(custody));
+  parts.threads.emplace_back([&parts] { parts.prober.Run(parts.stop); });
+  parts.threads.emplace_back([&parts] { parts.generator.RunQueue(); });
   return store;
 }
 

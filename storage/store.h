@@ -6,8 +6,8 @@
 
 #include <memory>
 
-#include "storage/acts/approvals.h"
-#include "storage/acts/event_audit.h"
+#include "storage/custody/approvals.h"
+#include "storage/events/event_audit.h"
 #include "storage/keys/key_manager.h"
 #include "storage/ledger/audit.h"
 #include "storage/ledger/ledger.h"

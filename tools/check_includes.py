@@ -1,4 +1,4 @@
-"""Fails on an include that no direct dependency provides, and on a package that is too large.
+"""Fails on an include that no direct dependency provides.
 
 GCC lets a file include whatever its dependencies' dependencies have, which would get round the
 visibility that holds the layers. Standard input is the XML of a Bazel query for all C++ rules.
@@ -7,13 +7,9 @@ visibility that holds the layers. Standard input is the XML of a Bazel query for
 import re
 import sys
 import xml.etree.ElementTree as ET
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-
-MOST_FILES = 25
-BOUNDED = ("cli", "service", "storage")
 
 # The first match wins. Libraries of headers alone need no target.
 LIBRARIES = {
@@ -85,9 +81,6 @@ def problems_in(rules: list[Rule]) -> Iterator[str]:
                     yield f"{file} includes {header}, so {rule.label} must depend on {advice}."
     if not sources:
         yield "The query gave no source file."
-    for folder, count in Counter(source.parent for source in sources).items():
-        if folder.parts[0] in BOUNDED and count > MOST_FILES:
-            yield f"{folder} has {count} source files. Give one of its subjects a package."
 
 
 def main() -> None:

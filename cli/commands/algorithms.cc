@@ -101,7 +101,7 @@ class AlgorithmsCommand : public Command {
 
 }  // namespace
 
-void AddAlgorithmsCommand(Parser& program) {
+void AddAlgorithmsCommand(Group& program) {
   program.AddCommand(
       "algorithms", std::make_unique<AlgorithmsCommand>(),
       "List the signature schemes and their parameter sets",

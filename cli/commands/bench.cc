@@ -105,7 +105,7 @@ class BenchCommand : public Command {
 
 }  // namespace
 
-void AddBenchCommand(Parser& program) {
+void AddBenchCommand(Group& program) {
   program.AddCommand("bench", std::make_unique<BenchCommand>(),
                      "Measure the daemon's throughput and latency",
                      {"leafkeep bench --key scratch --count 20000 --concurrency 64",

@@ -77,7 +77,7 @@ absl::StatusOr<Exit> SignDraft(Session& session, const RemoteKey& key, const Dra
                                const Delivery& delivery) {
   const auto file_with = [&](View signature) {
     const Bytes der = draft.finish(signature);
-    return delivery.der ? der : formats::Pem(draft.pem_label, der);
+    return delivery.der ? der : Pem(draft.pem_label, der);
   };
   const size_t size = file_with(Bytes(key.algorithm().info().signature_size)).size();
   ASSIGN_OR_RETURN(const OutputFile output, OutputFile::Prepare(delivery.path, size));
@@ -398,7 +398,7 @@ class Crl final : public CertCommand {
 
 }  // namespace
 
-void AddCertCommands(Parser& cert) {
+void AddCertCommands(Group& cert) {
   cert.AddCommand("root", std::make_unique<Root>(), "Make a self-signed CA certificate",
                   {"leafkeep cert root --key root --subject \"CN=Example Root\" -o root.pem"});
   cert.AddCommand("csr", std::make_unique<Request>(), "Make a certificate request for a key",

@@ -5,12 +5,12 @@
 
 #include <string>
 
-#include "cli/shell/parser.h"
+#include "cli/shell/session.h"
 #include "client/remote_key.h"
 
 namespace leafkeep::cli {
 
-void AddCertCommands(Parser& cert);
+void AddCertCommands(Group& cert);
 
 struct CmsJob {
   std::string input, signer_certificate, output;  // Paths.

@@ -62,7 +62,7 @@ class VerifyChainCommand : public Command {
 
 }  // namespace
 
-void AddCertVerifyCommand(Parser& cert) {
+void AddCertVerifyCommand(Group& cert) {
   cert.AddCommand("verify", std::make_unique<VerifyChainCommand>(),
                   "Check a chain of certificates, offline",
                   {"leafkeep cert verify --ca root.pem --crl root.crl device.pem issuing.pem"});

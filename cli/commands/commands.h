@@ -3,18 +3,20 @@
 #ifndef LEAFKEEP_CLI_COMMANDS_COMMANDS_H_
 #define LEAFKEEP_CLI_COMMANDS_COMMANDS_H_
 
-#include "cli/shell/parser.h"
+#include "cli/shell/session.h"
 
 namespace leafkeep::cli {
 
-void AddAlgorithmsCommand(Parser& program);
-void AddKeyGenerationCommands(Parser& key);
-void AddKeyViewCommands(Parser& key);
-void AddKeyLifecycleCommands(Parser& key);
-void AddSignCommand(Parser& program);
-void AddVerifyCommands(Parser& program);
-void AddCertVerifyCommand(Parser& cert);
-void AddBenchCommand(Parser& program);
+void AddAlgorithmsCommand(Group& program);
+void AddKeyGenerationCommands(Group& key);
+void AddKeyViewCommands(Group& key);
+void AddKeyLifecycleCommands(Group& key);
+void AddSignCommand(Group& program);
+void AddVerifyCommands(Group& program);
+void AddCertVerifyCommand(Group& cert);
+void AddWhoAmICommand(Group& program);
+void AddHelperCommand(Group& program);
+void AddBenchCommand(Group& program);
 
 }  // namespace leafkeep::cli
 

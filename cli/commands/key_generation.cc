@@ -155,7 +155,8 @@ class ImportCommand : public GenerationCommand {
 
   absl::StatusOr<Exit> Run(Session& session) override {
     RETURN_IF_ERROR(HideMemory());
-    ASSIGN_OR_RETURN(const Secret file, ReadSecretFile(path_, "the private key"));
+    ASSIGN_OR_RETURN(const Secret file, ReadSecretFile(path_, "the private key", kMaxSmallFileSize,
+                                                       Dash::kStandardInput));
     ASSIGN_OR_RETURN(const formats::PrivateKey key,
                      formats::ReadPrivateKey(session.registry(), format_, algorithm_, file.view()));
     RETURN_IF_ERROR(formats::CheckNextLeaf(key, next_leaf_));
@@ -265,7 +266,7 @@ class RotateCommand : public GenerationCommand {
 
 }  // namespace
 
-void AddKeyGenerationCommands(Parser& key) {
+void AddKeyGenerationCommands(Group& key) {
   key.AddCommand("create", std::make_unique<CreateCommand>(), "Generate a key in the daemon",
                  {"leafkeep key create firmware --algorithm XMSS-SHA2_10_256",
                   "leafkeep key create api --algorithm XMSS-SHA2_16_256 --successor-at 80"});

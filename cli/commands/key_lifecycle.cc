@@ -160,7 +160,7 @@ class DestroyCommand
 
 }  // namespace
 
-void AddKeyLifecycleCommands(Parser& key) {
+void AddKeyLifecycleCommands(Group& key) {
   key.AddCommand("update", std::make_unique<UpdateCommand>(),
                  "Change a key's settings. A limit can only fall",
                  {"leafkeep key update firmware --reserve 16 --successor-at 75"});

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "cli/shell/parser.h"
+#include "cli/shell/session.h"
 #include "client/paging.h"
 #include "leafkeep/v1/key_service.pb.h"
 

@@ -124,7 +124,7 @@ class PublicCommand : public Command {
 
 }  // namespace
 
-void AddKeyViewCommands(Parser& key) {
+void AddKeyViewCommands(Group& key) {
   key.AddCommand("list", std::make_unique<ListCommand>(), "List the keys, and what each has left",
                  {"leafkeep key list", "leafkeep key list --json"});
   key.AddCommand("show", std::make_unique<ShowCommand>(), "Show a key's settings and versions",

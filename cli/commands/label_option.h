@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "cli/shell/parser.h"
+#include "cli/shell/session.h"
 #include "proto/labels.h"
 
 namespace leafkeep::cli {

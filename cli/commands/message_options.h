@@ -8,7 +8,7 @@
 
 #include "cli/shell/files.h"
 #include "cli/shell/json.h"
-#include "cli/shell/parser.h"
+#include "cli/shell/session.h"
 
 namespace leafkeep::cli {
 

@@ -263,7 +263,7 @@ class SignCommand : public Command {
 
 }  // namespace
 
-void AddSignCommand(Parser& program) {
+void AddSignCommand(Group& program) {
   program.AddCommand(
       "sign", std::make_unique<SignCommand>(), "Sign files of any size",
       {"leafkeep sign --key firmware image.bin",

@@ -312,7 +312,7 @@ class CheckGenuineCommand : public SignatureCommand {
 
 }  // namespace
 
-void AddVerifyCommands(Parser& program) {
+void AddVerifyCommands(Group& program) {
   program.AddCommand("verify", std::make_unique<VerifyCommand>(),
                      "Verify a signature, through the daemon or offline",
                      {"leafkeep verify --key firmware --signature image.bin.sig image.bin",

@@ -60,7 +60,8 @@ std::string_view AdviceOn(KeyPairFlaw flaw) {
 
 absl::StatusOr<std::string> ReadPem(const std::string& path, std::string_view what,
                                     std::string_view label) {
-  ASSIGN_OR_RETURN(const Secret file, ReadSecretFile(path, what));
+  ASSIGN_OR_RETURN(const Secret file,
+                   ReadSecretFile(path, what, kMaxSmallFileSize, Dash::kStandardInput));
   ASSIGN_OR_RETURN(const Secret text, DecodeText(file.view(), what));
   if (!absl::StrContains(AsText(text.view()), absl::StrCat(label, "-----"))) {
     return absl::InvalidArgumentError(
@@ -180,6 +181,8 @@ std::string ConnectionFlags::ExplainCause(const absl::Status& error) const {
 
 std::string ConnectionFlags::Explain(const absl::Status& error) const {
   std::string text = ExplainCause(error);
+  if (absl::IsUnimplemented(error))
+    text += "\nleafkeep needs a daemon of its own release or a later one.";
   if (!ApprovalIdOf(error).empty() && approval_seconds == 0) {
     text += "\nTo wait for that, add --wait-for-approval SECONDS.";
   }

@@ -29,33 +29,11 @@ constexpr size_t kPieceSize = size_t{256} << 10;
 constexpr size_t kMaxHeldSize = size_t{4} << 20;
 constexpr uint64_t kStatBlockSize = 512;
 
-absl::Status Cannot(std::string_view verb, std::string_view name, int error = errno) {
-  return {
-      absl::ErrnoToStatusCode(error),
-      absl::StrCat("cannot ", verb, " ", name, ": ", std::generic_category().message(error), ".")};
-}
-
-std::string InputName(const std::string& path) { return path == "-" ? "standard input" : path; }
-
-absl::StatusOr<Descriptor> OpenInput(const std::string& path, std::string_view name) {
-  static bool stdin_taken = false;
-  if (path == "-" && std::exchange(stdin_taken, true)) {
-    return absl::InvalidArgumentError("only one input can be standard input. Name a file.");
-  }
-  Descriptor file(path == "-" ? dup(STDIN_FILENO) : open(path.c_str(), O_RDONLY | O_CLOEXEC));
-  if (!file.valid()) return Cannot("read", name);
-  return file;
-}
-
-// The errors of base/file.h are not yet sentences.
-absl::Status Sentence(const absl::Status& error) {
-  return {error.code(), absl::StrCat(error.message(), ".")};
-}
-
 // Returns less than the buffer's size only at the end of the file.
 absl::StatusOr<size_t> Fill(const Descriptor& file, Out buffer, std::string_view name) {
   const absl::StatusOr<View> filled = ReadInto(file, name, buffer);
-  if (!filled.ok()) return Sentence(filled.status());
+  if (!filled.ok())
+    return absl::Status(filled.status().code(), absl::StrCat(filled.status().message(), "."));
   return filled->size();
 }
 
@@ -123,32 +101,12 @@ absl::Status CheckRoom(const fs::path& folder, Room need, std::string_view name)
   });
 }
 
-// `Buffer` is Bytes or Secret.
-template <typename Buffer>
-absl::StatusOr<Buffer> ReadWhole(const std::string& path, std::string_view what, size_t limit) {
-  const std::string name = absl::StrCat(what, " from ", InputName(path));
-  ASSIGN_OR_RETURN(const Descriptor file, OpenInput(path, name));
-  absl::StatusOr<Buffer> contents = ReadToEnd<Buffer>(file, name, limit);
-  if (contents.ok()) return contents;
-  if (!absl::IsOutOfRange(contents.status())) return Sentence(contents.status());
-  return absl::OutOfRangeError(absl::StrCat(InputName(path), " is too large to be ", what,
-                                            ". Check the order of the arguments."));
-}
-
 }  // namespace
-
-absl::StatusOr<Bytes> ReadFile(const std::string& path, std::string_view what, size_t limit) {
-  return ReadWhole<Bytes>(path, what, limit);
-}
-
-absl::StatusOr<Secret> ReadSecretFile(const std::string& path, std::string_view what) {
-  return ReadWhole<Secret>(path, what, kMaxSmallFileSize);
-}
 
 absl::StatusOr<InputFile> InputFile::Open(const std::string& path) {
   InputFile input;
-  input.name_ = InputName(path);
-  ASSIGN_OR_RETURN(Descriptor file, OpenInput(path, input.name_));
+  input.name_ = path == "-" ? "standard input" : path;
+  ASSIGN_OR_RETURN(Descriptor file, OpenInput(path, input.name_, Dash::kStandardInput));
   struct stat status{};
   if (fstat(file.get(), &status) != 0) return Cannot("read", input.name_);
   // The size of a short file is not trusted: those under /proc and /sys misstate theirs.

@@ -17,15 +17,15 @@
 
 namespace leafkeep::cli {
 
-// Reads a key, a signature or a certificate. `what`, such as "the signature", goes into errors.
-// A file of over `limit` fails with OUT_OF_RANGE. Only one input of a program may be "-".
 inline constexpr size_t kMaxSmallFileSize = size_t{16} << 20;
-inline constexpr size_t kMaxLargeFileSize = size_t{256}
-                                            << 20;  // A CRL, or one with a message in it.
-absl::StatusOr<Bytes> ReadFile(const std::string& path, std::string_view what,
-                               size_t limit = kMaxSmallFileSize);
-// The same, leaving no copy of the bytes behind.
-absl::StatusOr<Secret> ReadSecretFile(const std::string& path, std::string_view what);
+// For a CRL, or a signature with its message in it.
+inline constexpr size_t kMaxLargeFileSize = size_t{256} << 20;
+
+// Reads a key, a signature or a certificate. `what`, such as "the signature", goes into errors.
+inline absl::StatusOr<Bytes> ReadFile(const std::string& path, std::string_view what,
+                                      size_t limit = kMaxSmallFileSize) {
+  return ReadInput<Bytes>(path, what, limit, Dash::kStandardInput);
+}
 
 // A message of any size, which can be read many times in constant memory.
 class InputFile {

@@ -7,6 +7,8 @@
 #include <string>
 #include <string_view>
 
+#include "base/command/consent.h"
+#include "base/command/parser.h"
 #include "cli/shell/connection_flags.h"
 #include "client/remote_key.h"
 #include "core/schemes/registry.h"
@@ -21,8 +23,7 @@ struct CommonOptions {
   std::string config;        // It has been applied before parsing.
   std::string cpu = "auto";  // A mask that Cpu::Masked knows.
   bool json = false;
-  bool yes = false;
-  bool yes_typed = false;  // On the command line, and not in a variable or a settings file.
+  Consent consent;
 };
 
 class Session {
@@ -51,16 +52,19 @@ class Session {
     return options_.connection.ExplainCause(error);
   }
 
-  // Succeeds with --yes, or if a user at a terminal agrees to what `consequence` describes.
-  absl::Status Confirm(std::string_view consequence) const;
-  // The same where the user vouches for something. Only a --yes that was typed will do.
-  absl::Status Vouch(std::string_view question) const;
+  absl::Status Confirm(std::string_view consequence) const {
+    return options_.consent.Confirm(consequence);
+  }
+  absl::Status Vouch(std::string_view question) const { return options_.consent.Vouch(question); }
 
  private:
   const CommonOptions& options_;
   std::optional<Client> client_;
   std::optional<Registry> registry_;
 };
+
+using Command = leafkeep::Command<Session>;
+using Group = leafkeep::Group<Session>;
 
 }  // namespace leafkeep::cli
 

@@ -1,7 +1,7 @@
 # `leafkeep speed`, which times an algorithm on throw-away keys.
 # It is a package of its own because it alone in the command line may hold a Signer.
 
-load("//tools:layers.bzl", "above")
+load("//tools:package.bzl", "above")
 
 package(default_visibility = above())
 
@@ -10,9 +10,7 @@ cc_library(
     srcs = ["speed.cc"],
     hdrs = ["speed.h"],
     deps = [
-        "//cli/shell:console",
-        "//cli/shell:json",
-        "//cli/shell:parser",
+        "//cli/shell",
         "//core:signer",
     ],
 )

@@ -185,7 +185,7 @@ class SpeedCommand : public Command {
 
 }  // namespace
 
-void AddSpeedCommand(Parser& program) {
+void AddSpeedCommand(Group& program) {
   program.AddCommand("speed", std::make_unique<SpeedCommand>(),
                      "Time an algorithm on this machine, without the daemon",
                      {"leafkeep speed --algorithm XMSS-SHA2_10_256",

@@ -3,11 +3,11 @@
 #ifndef LEAFKEEP_CLI_SPEED_SPEED_H_
 #define LEAFKEEP_CLI_SPEED_SPEED_H_
 
-#include "cli/shell/parser.h"
+#include "cli/shell/session.h"
 
 namespace leafkeep::cli {
 
-void AddSpeedCommand(Parser& program);
+void AddSpeedCommand(Group& program);
 
 }  // namespace leafkeep::cli
 

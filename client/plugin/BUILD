@@ -11,7 +11,7 @@ cc_library(
     srcs = ["frames.cc"],
     hdrs = ["frames.h"],
     visibility = [
-        "//cli/access:__pkg__",
+        "//cli/commands:__pkg__",
         "//client:__subpackages__",
         "//tests:__subpackages__",
     ],

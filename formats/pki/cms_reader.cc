@@ -21,8 +21,7 @@ using Envelope = Owned<CMS_ContentInfo, CMS_ContentInfo_free>;
 // Null if it is CMS, but damaged.
 std::optional<Envelope> Open(View file) {
   if (absl::StartsWithIgnoreCase(AsText(file), "MIME-Version:")) {
-    const Owned<BIO, BIO_free> text(BIO_new_mem_buf(file.data(), static_cast<int>(file.size())));
-    return Envelope(SMIME_read_CMS(text.get(), nullptr));
+    return Envelope(SMIME_read_CMS(Reading(file).get(), nullptr));
   }
   const absl::StatusOr<Payload> payload = Unarmor(file, "");
   if (!payload.ok() || formats::ContentOf(*payload) != formats::Content::kCms) return std::nullopt;

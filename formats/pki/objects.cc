@@ -44,14 +44,6 @@ absl::StatusOr<std::vector<Owner>> DecodeAll(auto decode, View file, std::string
 
 }  // namespace
 
-std::string Printed(absl::FunctionRef<void(BIO*)> print) {
-  const Owned<BIO, BIO_free> text(BIO_new(BIO_s_mem()));
-  print(text.get());
-  char* start = nullptr;
-  const size_t size = BIO_get_mem_data(text.get(), &start);
-  return {start, start + size};
-}
-
 absl::StatusOr<std::vector<Certificate>> ReadCertificates(View file, std::string_view what) {
   // A TRUSTED CERTIFICATE has OpenSSL's settings behind it.
   return DecodeAll<Certificate>(d2i_X509_AUX, file, what, "a certificate");

@@ -17,7 +17,6 @@
 namespace leafkeep::pki {
 
 using formats::FromDer;
-using formats::Owned;
 using formats::ToDer;
 using Certificate = Owned<X509, X509_free>;
 using Request = Owned<X509_REQ, X509_REQ_free>;
@@ -45,8 +44,6 @@ absl::Status CheckOwnCertificate(const Signatory& signatory, X509* certificate, 
 // Whether `der`, a certificate, request or CRL, was signed by the hash-based `key`.
 bool IsSignedBy(const Registry& registry, View der, const X509_PUBKEY* key);
 
-// For messages.
-std::string Printed(absl::FunctionRef<void(BIO*)> print);
 std::string TextOf(const X509_NAME* name);
 std::string TextOf(const ASN1_TIME* time);
 std::string TextOf(const ASN1_OBJECT* type);  // Such as "subjectAltName".

@@ -16,7 +16,7 @@
 #include "core/bytes.h"
 #include "service/access/caller.h"
 #include "service/access/name_index.h"
-#include "storage/types/approval.h"
+#include "storage/types/quorum.h"
 
 namespace leafkeep {
 

@@ -14,6 +14,7 @@
 #include "absl/strings/match.h"
 #include "base/armor.h"
 #include "base/certificate.h"
+#include "base/openssl.h"
 #include "grpcpp/security/server_credentials.h"
 #include "grpcpp/security/tls_certificate_provider.h"
 #include "service/access/caller.h"
@@ -86,15 +87,8 @@ const Holder& CachedHolderOf(std::string_view pem) {
   return known[std::string(pem)] = {NameIn(NamesOf(pem)), ExpiryOf(pem)};
 }
 
-using Bio = std::unique_ptr<BIO, decltype(&BIO_free)>;
-
-Bio Reading(std::string_view text) {
-  return {BIO_new_mem_buf(text.empty() ? "" : text.data(), static_cast<int>(text.size())),
-          BIO_free};
-}
-
 void ForEachCertificate(std::string_view pem, absl::FunctionRef<void(X509*)> visit) {
-  const Bio bio = Reading(pem);
+  const Bio bio = Reading(AsView(pem));
   while (X509* certificate = PEM_read_bio_X509(bio.get(), nullptr, nullptr, nullptr)) {
     visit(certificate);
     X509_free(certificate);
@@ -112,7 +106,8 @@ std::shared_ptr<SSL_CTX> NewContext(std::string_view chain, std::string_view key
     ok &= (std::exchange(first, false) ? SSL_CTX_use_certificate(context, certificate)
                                        : SSL_CTX_add1_chain_cert(context, certificate)) == 1;
   });
-  EVP_PKEY* private_key = PEM_read_bio_PrivateKey(Reading(key).get(), nullptr, nullptr, nullptr);
+  EVP_PKEY* private_key =
+      PEM_read_bio_PrivateKey(Reading(AsView(key)).get(), nullptr, nullptr, nullptr);
   ok &= SSL_CTX_use_PrivateKey(context, private_key) == 1;
   EVP_PKEY_free(private_key);
   ForEachCertificate(roots, [&](X509* root) {
@@ -186,11 +181,8 @@ void TlsCredentials::Govern(SSL_CTX* context) const {
 
 std::string PeerCertificateOf(const SSL* connection) {
   const X509* certificate = SSL_get0_peer_certificate(connection);
-  const Bio bio(BIO_new(BIO_s_mem()), BIO_free);
-  if (certificate == nullptr || PEM_write_bio_X509(bio.get(), certificate) != 1) return "";
-  char* text = nullptr;
-  const auto size = static_cast<size_t>(BIO_get_mem_data(bio.get(), &text));
-  return {text, size};
+  return certificate == nullptr ? ""
+                                : Printed([&](BIO* bio) { PEM_write_bio_X509(bio, certificate); });
 }
 
 absl::StatusOr<std::string> CallerOf(std::string_view pem, absl::Time now) {

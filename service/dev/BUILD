@@ -1,24 +1,15 @@
 # The stores of --dev: a private PostgreSQL, a file witness and a KEK in one folder.
 # For trying Leafkeep out, not for real keys.
 
-load("//tools:layers.bzl", "above")
+load("//tools:package.bzl", "above", "joined_library")
 
 package(default_visibility = above())
 
-cc_library(
-    name = "child",
-    srcs = ["child.cc"],
-    hdrs = ["child.h"],
-    deps = ["//core:status"],
-)
-
-cc_library(
-    name = "dev_stores",
-    srcs = ["dev_stores.cc"],
-    hdrs = ["dev_stores.h"],
+joined_library(
+    name = "dev",
     linkopts = ["-ldl"],
     deps = [
-        ":child",
+        "//core:status",
         "@deps//:absl",
     ],
 )

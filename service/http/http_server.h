@@ -11,18 +11,13 @@
 
 #include "absl/time/time.h"
 #include "base/address.h"
+#include "service/telemetry/pages.h"
 
 namespace httplib {
 class Server;
 }  // namespace httplib
 
 namespace leafkeep {
-
-struct Page {
-  int status;
-  std::string body;
-  const char* content_type = "text/plain; charset=utf-8";
-};
 
 class HttpServer {
  public:

@@ -41,7 +41,7 @@ class ApprovalService final : public Routes {
                    v1::GetApprovalResponse* response) {
     RunWithoutKey("GetApproval", exchange, request, [=, this](Call& call) -> absl::Status {
       ASSIGN_OR_RETURN(ApprovalInfo info, Find(call, request->id()));
-      if (!MayReadContent(call, info.request.subject)) info.content.reset();
+      if (!MayReadContent(call, info.request.subject)) info.request.subject.content.reset();
       Fill(info, *response->mutable_approval());
       return absl::OkStatus();
     });
@@ -85,7 +85,7 @@ class ApprovalService final : public Routes {
                            v1::ListApprovalsResponse& response) {
     ASSIGN_OR_RETURN(const size_t page_size, PageSize(request.page_size()));
     int64_t micros = 0;
-    Approvals::Position after;
+    ApprovalPosition after;
     RETURN_IF_ERROR(ParsePageToken(request.page_token(), micros, after.id));
     after.opened = absl::FromUnixMicros(micros);
     if (after.opened < kFirstTimestamp || after.opened > kLastTimestamp) return BadPageToken();

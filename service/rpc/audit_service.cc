@@ -40,14 +40,14 @@ absl::StatusOr<uint64_t> LastEventRead(const std::string& token) {
   return BadPageToken();
 }
 
-absl::StatusOr<absl::Time> FromMessage(const google::protobuf::Timestamp& message) {
+absl::StatusOr<absl::Time> TimeOf(const google::protobuf::Timestamp& message) {
   const absl::Time time =
       absl::FromUnixSeconds(message.seconds()) + absl::Nanoseconds(message.nanos());
   if (time >= kFirstTimestamp && time <= kLastTimestamp + absl::Seconds(1)) return time;
   return Error(Reason::kBadRequest, "a filter's times must be in the years 1 to 9999.");
 }
 
-absl::StatusOr<LedgerFilter> FromMessage(const v1::LedgerFilter& message) {
+absl::StatusOr<LedgerFilter> FilterOf(const v1::LedgerFilter& message) {
   if (message.caller().size() > kMaxCallerSize || message.request_id().size() > kMaxRequestIdSize) {
     return Error(Reason::kBadRequest,
                  "the filter's caller or request id is longer than any can be.");
@@ -68,10 +68,10 @@ absl::StatusOr<LedgerFilter> FromMessage(const v1::LedgerFilter& message) {
   for (const std::string& digest : message.digests())
     filter.digests.push_back(ToBytes(AsView(digest)));
   if (message.has_since()) {
-    ASSIGN_OR_RETURN(filter.since, FromMessage(message.since()));
+    ASSIGN_OR_RETURN(filter.since, TimeOf(message.since()));
   }
   if (message.has_until()) {
-    ASSIGN_OR_RETURN(filter.until, FromMessage(message.until()));
+    ASSIGN_OR_RETURN(filter.until, TimeOf(message.until()));
   }
   return filter;
 }
@@ -94,7 +94,7 @@ class AuditService final : public Routes {
     Run("ListLedgerEntries", exchange, request, [=, this](Call&) -> absl::Status {
       ASSIGN_OR_RETURN(const size_t page_size, PageSize(request->page_size(), kMaxPageSize));
       ASSIGN_OR_RETURN(const LedgerPosition from, PositionOf(*request));
-      ASSIGN_OR_RETURN(const LedgerFilter filter, FromMessage(request->filter()));
+      ASSIGN_OR_RETURN(const LedgerFilter filter, FilterOf(request->filter()));
       ASSIGN_OR_RETURN(const LedgerPage page,
                        request->has_filter() ? audit_.Search(from.ref, from.leaf, page_size, filter)
                                              : audit_.List(from.ref, from.leaf, page_size));

@@ -29,7 +29,7 @@ inline Credentials CredentialsOf(const grpc::AuthContext* peer, const auto& meta
 }
 
 template <typename Reactor>
-class GrpcExchange final : public Exchange {
+class GrpcExchange : public Exchange {
  public:
   GrpcExchange(grpc::CallbackServerContext& context, Reactor& reactor)
       : context_(context), reactor_(reactor) {}

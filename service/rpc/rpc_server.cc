@@ -12,6 +12,7 @@
 #include "grpcpp/security/server_credentials.h"
 #include "grpcpp/server.h"
 #include "grpcpp/server_builder.h"
+#include "service/rpc/grpc_services.h"
 #include "service/rpc/identity.h"
 #include "service/rpc/routes.h"
 #include "service/rpc/services.h"
@@ -59,8 +60,11 @@ void SetLimits(grpc::ServerBuilder& builder) {
 RpcServer::RpcServer(Runtime& runtime, absl::Duration stream_idle_timeout)
     : runtime_(runtime),
       streams_(runtime, stream_idle_timeout),
-      services_{NewSigningService(runtime, streams_), NewKeyService(runtime),
-                NewAuditService(runtime), NewApprovalService(runtime)} {}
+      handlers_{NewSigningService(runtime), NewKeyService(runtime), NewAuditService(runtime),
+                NewApprovalService(runtime)} {
+  for (const auto& some : handlers_) routes_.insert(some->unary().begin(), some->unary().end());
+  services_ = NewGrpcServices(runtime, routes_, streams_);
+}
 
 RpcServer::~RpcServer() = default;
 
@@ -83,13 +87,6 @@ absl::StatusOr<Address> RpcServer::Start(const Address& address, const TlsCreden
     server_->GetHealthCheckService()->SetServingStatus(name, true);
   }
   return bound;
-}
-
-UnaryRoutes RpcServer::unary_routes() const {
-  UnaryRoutes routes;
-  for (const auto& service : services_)
-    routes.insert(service->unary().begin(), service->unary().end());
-  return routes;
 }
 
 void RpcServer::Tick(bool ready) {

@@ -18,6 +18,7 @@
 
 namespace grpc {
 class Server;
+class Service;
 }  // namespace grpc
 
 namespace leafkeep {
@@ -34,7 +35,7 @@ class RpcServer {
   absl::StatusOr<Address> Start(const Address& address, const TlsCredentials* tls,
                                 size_t max_connections);
 
-  UnaryRoutes unary_routes() const;
+  const UnaryRoutes& unary_routes() const { return routes_; }
 
   // Ends idle streams and calls that nobody waits for, and tells gRPC's health service whether the
   // daemon is `ready`.
@@ -48,7 +49,9 @@ class RpcServer {
  private:
   Runtime& runtime_;
   Streams streams_;
-  const std::array<std::unique_ptr<Routes>, 4> services_;
+  const std::array<std::unique_ptr<Routes>, 4> handlers_;
+  UnaryRoutes routes_;
+  std::vector<std::unique_ptr<grpc::Service>> services_;
   std::optional<Reflection> reflection_;
   std::unique_ptr<grpc::Server> server_;
   bool ready_ = true;

@@ -10,14 +10,13 @@
 namespace leafkeep {
 
 class Routes;
-class Streams;
 
 inline constexpr const char* kSigningService = "leafkeep.v1.SigningService";
 inline constexpr const char* kKeyService = "leafkeep.v1.KeyService";
 
-// The arguments must outlive the services.
-std::unique_ptr<Routes> NewSigningService(Runtime& runtime, Streams& streams);
-// gRPC routes by a method's whole path, so KeyService comes in three parts.
+// `runtime` must outlive the services.
+std::unique_ptr<Routes> NewSigningService(Runtime& runtime);
+// KeyService comes in three parts.
 std::unique_ptr<Routes> NewKeyService(Runtime& runtime);
 std::unique_ptr<Routes> NewAuditService(Runtime& runtime);
 std::unique_ptr<Routes> NewApprovalService(Runtime& runtime);

@@ -25,11 +25,11 @@ absl::Status TooLong() {
 // One step is under way at a time: a read, the ledger's work or a task of a pool.
 class Streams::Stream final : public Reactor {
  public:
-  Stream(Streams& streams, grpc::CallbackServerContext& context, v1::SignResponse& response)
+  Stream(Streams& streams, grpc::CallbackServerContext& context, grpc::ByteBuffer& out)
       : streams_(streams),
         exchange_(context, *this),
         call_(streams.runtime_, "SignStream", exchange_),
-        response_(response) {
+        out_(out) {
     if (const absl::Status admitted = call_.AdmitWithoutKey(kSign); admitted.ok()) {
       ReadNext();
     } else {
@@ -56,7 +56,7 @@ class Streams::Stream final : public Reactor {
  private:
   // Each of these four either fails or starts the next step, after which `this` may be gone.
   absl::Status OnFrame() {
-    RETURN_IF_ERROR(read_.refusal);
+    RETURN_IF_ERROR(ParseScreened(read_, frame_));
     return leaf_ ? OnChunk() : OnHeader();
   }
 
@@ -104,7 +104,10 @@ class Streams::Stream final : public Reactor {
     RETURN_IF_ERROR(call_.CheckWanted());
     if (!leaf_) return NoHeader();
     call_.runtime().pools.signing.Submit([this] {
-      const absl::Status status = Release(call_, header_.key(), *std::move(leaf_), response_);
+      v1::SignStreamResponse response;
+      const absl::Status status =
+          Release(call_, header_.key(), *std::move(leaf_), *response.mutable_response());
+      LK_CHECK(Serialize(response, out_).ok());
       End(status);
     });
     return absl::OkStatus();
@@ -124,18 +127,17 @@ class Streams::Stream final : public Reactor {
   Streams& streams_;
   GrpcExchange<Reactor> exchange_;
   Call call_;
-  v1::SignResponse& response_;
-  Screened<v1::SignStreamRequest> read_;
-  v1::SignStreamRequest& frame_ = read_.request;
+  grpc::ByteBuffer& out_;
+  grpc::ByteBuffer read_;
+  v1::SignStreamRequest frame_;
   v1::SignStreamRequest::Header header_;
   std::optional<SpentLeaf> leaf_;
   uint64_t received_ = 0;
   Instant idle_at_;
 };
 
-Streams::Reactor* Streams::Start(grpc::CallbackServerContext& context,
-                                 v1::SignStreamResponse& response) {
-  return new Stream(*this, context, *response.mutable_response());
+Streams::Reactor* Streams::Start(grpc::CallbackServerContext& context, grpc::ByteBuffer& out) {
+  return new Stream(*this, context, out);
 }
 
 // The lock keeps OnReadDone waiting, and with it the stream alive.

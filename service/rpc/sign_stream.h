@@ -11,19 +11,14 @@
 #include "service/rpc/runtime.h"
 
 namespace grpc {
+class ByteBuffer;
 class CallbackServerContext;
+class Service;
 template <class Request>
 class ServerReadReactor;
 }  // namespace grpc
 
 namespace leafkeep {
-namespace v1 {
-class SignStreamRequest;
-class SignStreamResponse;
-}  // namespace v1
-
-template <typename Request>
-struct Screened;
 
 // Thread-safe. Must outlive the streams that it starts.
 class Streams {
@@ -31,8 +26,8 @@ class Streams {
   Streams(Runtime& runtime, absl::Duration idle_timeout)
       : runtime_(runtime), idle_timeout_(idle_timeout) {}
 
-  using Reactor = grpc::ServerReadReactor<Screened<v1::SignStreamRequest>>;
-  Reactor* Start(grpc::CallbackServerContext& context, v1::SignStreamResponse& response);
+  using Reactor = grpc::ServerReadReactor<grpc::ByteBuffer>;
+  Reactor* Start(grpc::CallbackServerContext& context, grpc::ByteBuffer& out);
 
   // Ends the streams that have sent nothing for the idle timeout.
   void Tick();

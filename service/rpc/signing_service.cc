@@ -4,7 +4,6 @@
 #include "service/rpc/routes.h"
 #include "service/rpc/services.h"
 #include "service/rpc/sign.h"
-#include "service/rpc/sign_stream.h"
 #include "service/rpc/verify.h"
 #include "service/wire/messages.h"
 
@@ -21,11 +20,9 @@ void Fill(const Policy::Grant& grant, v1::WhoAmIResponse::Grant& message) {
 
 class SigningService final : public Routes {
  public:
-  SigningService(Runtime& runtime, Streams& streams)
-      : Routes(runtime, kSigningService), streams_(streams) {
+  explicit SigningService(Runtime& runtime) : Routes(runtime, kSigningService) {
     Route("Sign", &SigningService::Sign);
     Route("BatchSign", &SigningService::BatchSign);
-    Route("SignStream", &SigningService::SignStream);
     Route("Verify", &SigningService::Verify);
     Route("GetPublicKey", &SigningService::GetPublicKey);
     Route("CheckGenuine", &SigningService::CheckGenuine);
@@ -41,11 +38,6 @@ class SigningService final : public Routes {
   void BatchSign(Exchange& exchange, const v1::BatchSignRequest* request,
                  v1::BatchSignResponse* response) {
     StartBatchSign(runtime(), exchange, *request, *response);
-  }
-
-  Streams::Reactor* SignStream(grpc::CallbackServerContext* context,
-                               v1::SignStreamResponse* response) {
-    return streams_.Start(*context, *response);
   }
 
   void Verify(Exchange& exchange, const v1::VerifyRequest* request, v1::VerifyResponse* response) {
@@ -106,14 +98,12 @@ class SigningService final : public Routes {
     }
     call.Finish(grants.status());
   }
-
-  Streams& streams_;
 };
 
 }  // namespace
 
-std::unique_ptr<Routes> NewSigningService(Runtime& runtime, Streams& streams) {
-  return std::make_unique<SigningService>(runtime, streams);
+std::unique_ptr<Routes> NewSigningService(Runtime& runtime) {
+  return std::make_unique<SigningService>(runtime);
 }
 
 }  // namespace leafkeep

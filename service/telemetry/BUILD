@@ -1,65 +1,36 @@
-# The log and the metrics.
-# The only package that links prometheus-cpp.
+# The log, the metrics, and the pages that show them.
 
-load("//tools:layers.bzl", "above")
+load("//tools:package.bzl", "above", "joined_library")
 
 package(default_visibility = above())
 
-cc_library(
-    name = "log",
-    srcs = ["log.cc"],
-    hdrs = ["log.h"],
+joined_library(
+    name = "telemetry",
     deps = [
-        ":line_writer",
-        "//base:instant",
-        "//core:mutex",
-        "@deps//:absl",
-    ],
-)
-
-cc_library(
-    name = "metrics",
-    srcs = ["metrics.cc"],
-    hdrs = ["metrics.h"],
-    deps = [
-        ":log",
         "//base:file",
-        "//base:version",
-        "//service/access:methods",
-        "//storage/types:catalog",
-        "//storage/types:observer",
-        "@deps//:prometheus",
-    ],
-)
-
-cc_library(
-    name = "reporter",
-    srcs = ["reporter.cc"],
-    hdrs = ["reporter.h"],
-    deps = [
-        ":log",
-        ":metrics",
-        "//storage/types:observer",
-    ],
-)
-
-cc_library(
-    name = "line_writer",
-    srcs = ["line_writer.cc"],
-    hdrs = ["line_writer.h"],
-    deps = [
+        "//base:instant",
         "//base:thread",
+        "//base:version",
         "//core:mutex",
+        "//service/access",
+        "//storage/types",
+        "@deps//:absl",
+        "@deps//:prometheus",
     ],
 )
 
 cc_test(
     name = "telemetry_test",
     size = "small",
-    srcs = ["log_test.cc"],
+    srcs = [
+        "log_test.cc",
+        "status_page_test.cc",
+    ],
     deps = [
-        ":log",
+        ":telemetry",
         "//base:file",
+        "//core/schemes:registry",
+        "@deps//:absl",
         "@deps//:gtest_main",
     ],
 )

@@ -154,7 +154,7 @@ void Fill(const ApprovalInfo& info, v1::Approval& message) {
   if (subject.kind() == Guarded::kSign) message.set_digest(AsText(subject.digest));
   message.set_context(AsText(subject.context));
   message.set_prehash(Printable(subject.prehash));
-  if (info.content.has_value()) message.set_content(AsText(*info.content));
+  if (subject.content.has_value()) message.set_content(AsText(*subject.content));
   for (const std::string& approver : request.approvers) message.add_approvers(Shown(approver));
   message.set_required(info.required);
   message.set_denied_by(Shown(request.denier));

@@ -6,9 +6,9 @@
 #include <string>
 
 #include "leafkeep/v1/resources.pb.h"
+#include "storage/approvals/approval.h"
+#include "storage/events/audit_event.h"
 #include "storage/ledger/audit.h"
-#include "storage/types/approval.h"
-#include "storage/types/audit_event.h"
 #include "storage/types/key_info.h"
 
 namespace leafkeep {

@@ -2,6 +2,7 @@
 
 #include <google/protobuf/descriptor.h>
 #include <google/protobuf/io/coded_stream.h>
+#include <grpcpp/impl/proto_utils.h>
 #include <grpcpp/support/proto_buffer_reader.h>
 
 #include "core/status.h"
@@ -13,6 +14,7 @@ namespace {
 using google::protobuf::Descriptor;
 using google::protobuf::FieldDescriptor;
 using google::protobuf::io::CodedInputStream;
+using Traits = grpc::SerializationTraits<google::protobuf::Message>;
 
 // The low three bits of a field's tag. The others are for groups, which no version of the API has.
 enum WireType : uint8_t { kVarint = 0, kEightBytes = 1, kWithLength = 2, kFourBytes = 5 };
@@ -50,16 +52,27 @@ bool CountFields(CodedInputStream& input, const Descriptor& type, size_t& count)
 
 }  // namespace
 
-absl::Status CheckFieldCount(grpc::ByteBuffer& bytes, const Descriptor& type) {
-  if (!bytes.Valid() || bytes.Length() <= kMaxRequestFields) return absl::OkStatus();
-  grpc::ProtoBufferReader reader(&bytes);
-  CodedInputStream input(&reader);
+absl::Status ParseScreened(grpc::ByteBuffer& bytes, google::protobuf::Message& request) {
+  const Descriptor& type = *request.GetDescriptor();
   size_t count = 0;
-  if (CountFields(input, type, count)) return absl::OkStatus();
+  bool sound = bytes.Valid();
+  if (sound && bytes.Length() > kMaxRequestFields) {
+    grpc::ProtoBufferReader reader(&bytes);
+    CodedInputStream input(&reader);
+    sound = CountFields(input, type, count);
+  }
+  sound = sound && Traits::Deserialize(&bytes, &request).ok();
+  bytes.Clear();
+  if (sound) return absl::OkStatus();
   if (count <= kMaxRequestFields)
     return Error(Reason::kBadRequest, "the request is not a ", type.name(), ". Check the client.");
   return Error(Reason::kBadRequest, "the request has more than ", kMaxRequestFields,
                " fields and list items. A batch may have ", kMaxBatchItems, " items: split it.");
+}
+
+grpc::Status Serialize(const google::protobuf::Message& response, grpc::ByteBuffer& bytes) {
+  bool owned = false;
+  return Traits::Serialize(response, &bytes, &owned);
 }
 
 }  // namespace leafkeep

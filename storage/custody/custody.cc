@@ -1,10 +1,13 @@
 #include "storage/custody/custody.h"
 
-#include "storage/anchor/anchored_witness.h"
-#include "storage/custody/installation.h"
+#include <algorithm>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "storage/kek/refused_pins.h"
 #include "storage/postgres/migrations.h"
-#include "storage/records/own_key_rows.h"
-#include "storage/tables/installation_row.h"
 
 namespace leafkeep {
 namespace {
@@ -21,6 +24,19 @@ absl::Status CheckWitnessFits(Witness& witness, bool initialised) {
                "`leafkeepd init`.");
 }
 
+// The id of each KEK that wraps something in an initialised database, of any schema.
+absl::StatusOr<std::vector<Bytes>> KeksInUse(sql::Pool& database) {
+  std::string query = "SELECT kek_id FROM installation UNION SELECT kek_id FROM key_version";
+  for (const OwnKeyTable& table : {kRecordKey, kSiteKey}) {
+    ASSIGN_OR_RETURN(const bool exists, database.HasTable(table.name));  // Not in every schema.
+    if (exists) absl::StrAppend(&query, " UNION SELECT kek_id FROM ", table.name);
+  }
+  ASSIGN_OR_RETURN(const sql::Result rows, database.Run({query}));
+  std::vector<Bytes> ids(rows.size());
+  for (int i = 0; i < rows.size(); ++i) ids[i] = ToBytes(rows[i].NextBytes());
+  return ids;
+}
+
 absl::Status CheckKeks(sql::Pool& database, KekRing& keks) {
   ASSIGN_OR_RETURN(const std::vector<Bytes> ids, KeksInUse(database));
   for (const Bytes& id : ids) RETURN_IF_ERROR(keks.Adopt(id));
@@ -28,16 +44,17 @@ absl::Status CheckKeks(sql::Pool& database, KekRing& keks) {
 }
 
 absl::Status Install(sql::Pool& database, KekRing& keks) {
-  RETURN_IF_ERROR(
-      sql::Transaction(database).Commit({InsertInstallation(keks.wrapping_id())}).status());
+  const sql::Statement insert{
+      "INSERT INTO installation (kek_id) VALUES ($1) ON CONFLICT DO NOTHING", {keks.wrapping_id()}};
+  RETURN_IF_ERROR(sql::Transaction(database).Commit({insert}).status());
   return CheckKeks(database, keks);  // Another process may have been first.
 }
+
+}  // namespace
 
 sql::Server DatabaseOf(const StoreOptions& options) {
   return {options.database, "database", Reason::kDatabaseUnavailable, options.stall_timeout};
 }
-
-}  // namespace
 
 absl::Status CheckSeparate(sql::Pool& database, Witness& witness) {
   ASSIGN_OR_RETURN(const std::optional<uint64_t> witness_id, witness.ClusterId());
@@ -51,31 +68,23 @@ absl::Status CheckSeparate(sql::Pool& database, Witness& witness) {
 }
 
 absl::StatusOr<bool> IsInitialised(sql::Pool& database) {
-  ASSIGN_OR_RETURN(const bool exists, database.HasTable(kInstallationTable));
+  ASSIGN_OR_RETURN(const bool exists, database.HasTable("installation"));
   if (!exists) return false;
-  ASSIGN_OR_RETURN(const sql::Result installed, database.Run(SelectInstalled()));
+  ASSIGN_OR_RETURN(const sql::Result installed, database.Run({"SELECT FROM installation"}));
   return !installed.empty();
 }
 
-absl::StatusOr<std::vector<Bytes>> KeksInUse(sql::Pool& database) {
-  std::string query = "SELECT kek_id FROM installation UNION SELECT kek_id FROM key_version";
-  for (const OwnKeyTable& table : {kRecordKey, kSiteKey}) {
-    ASSIGN_OR_RETURN(const bool exists, database.HasTable(table.name));  // Not in every schema.
-    if (exists) absl::StrAppend(&query, " UNION SELECT kek_id FROM ", table.name);
-  }
-  ASSIGN_OR_RETURN(const sql::Result rows, database.Run({query}));
-  std::vector<Bytes> ids(rows.size());
-  for (int i = 0; i < rows.size(); ++i) ids[i] = ToBytes(rows[i].NextBytes());
-  return ids;
-}
-
-absl::StatusOr<KekRing> LoadKeks(const StoreOptions& options, sql::Pool& database,
-                                 bool initialised) {
-  const TokenOptions token{std::max(options.stall_timeout, kShortestTokenTimeout),
-                           std::make_shared<RefusedPins>(DatabaseOf(options))};
-  ASSIGN_OR_RETURN(const std::vector<Bytes> in_use,
-                   initialised ? KeksInUse(database) : std::vector<Bytes>());
-  return KekRing::Load(options.keks, token, in_use);
+absl::StatusOr<KekRing> LoadKeks(const StoreOptions& options, Observer& observer,
+                                 sql::Pool& database, bool initialised) {
+  KekOptions how{{},
+                 &observer,
+                 std::max(options.stall_timeout, kShortestTokenTimeout),
+                 std::make_shared<RefusedPins>(DatabaseOf(options))};
+  if (!initialised) return KekRing::Load(options.keks, how);
+  ASSIGN_OR_RETURN(how.in_use, KeksInUse(database));
+  ASSIGN_OR_RETURN(KekRing keks, KekRing::Load(options.keks, how));
+  RETURN_IF_ERROR(CheckKeks(database, keks));
+  return keks;
 }
 
 absl::StatusOr<std::unique_ptr<Custody>> Custody::Open(StoreOptions options, Observer& observer,
@@ -92,15 +101,8 @@ absl::StatusOr<std::unique_ptr<Custody>> Custody::Open(StoreOptions options, Obs
       !IsTokenUri(options.keks.front())) {
     RETURN_IF_ERROR(CreateFileKek(options.keks.front()));
   }
-  ASSIGN_OR_RETURN(KekRing keks, LoadKeks(options, database, initialised));
-  for (const std::string& path : keks.ambiguous_files()) {
-    observer.Report(
-        Event::kAmbiguousKek, {},
-        "the KEK file " + path +
-            " holds several keys, and the database uses the last. Keep only that one there.");
-  }
+  ASSIGN_OR_RETURN(KekRing keks, LoadKeks(options, observer, database, initialised));
   if (purpose == Purpose::kUse) RETURN_IF_ERROR(CheckWitnessFits(*witness, initialised));
-  if (initialised) RETURN_IF_ERROR(CheckKeks(database, keks));
   ASSIGN_OR_RETURN(std::unique_ptr<Anchor> anchor,
                    Anchor::Open(options, /*create=*/purpose != Purpose::kUse));
   witness = WithAnchor(std::move(witness), anchor.get());

@@ -1,4 +1,5 @@
-// Owns the two stores, the KEKs and the caches. Nothing that it owns refers back to it.
+// Owns the two stores, the KEKs and the caches. Only Store and the operator's commands hold it, and
+// they hand out its parts.
 
 #ifndef LEAFKEEP_STORAGE_CUSTODY_CUSTODY_H_
 #define LEAFKEEP_STORAGE_CUSTODY_CUSTODY_H_
@@ -6,19 +7,11 @@
 #include <memory>
 #include <stop_token>
 
-#include "base/wakeup.h"
-#include "storage/anchor/anchor.h"
-#include "storage/custody/leaf_memory.h"
-#include "storage/custody/version_cache.h"
-#include "storage/kek/kek_ring.h"
-#include "storage/postgres/pool.h"
-#include "storage/records/record_keys.h"
+#include "storage/custody/key_reports.h"
+#include "storage/events/record_keys.h"
+#include "storage/tables/postgres_tables.h"
 #include "storage/trees/tree_cache.h"
-#include "storage/types/catalog.h"
-#include "storage/types/observer.h"
-#include "storage/types/options.h"
-#include "storage/types/stop.h"
-#include "storage/witness/witness.h"
+#include "storage/witness/anchor.h"
 
 namespace leafkeep {
 
@@ -32,41 +25,36 @@ enum class Purpose : uint8_t {
 absl::StatusOr<bool> IsInitialised(sql::Pool& database);
 // Refuses a witness that would share the database's fate.
 absl::Status CheckSeparate(sql::Pool& database, Witness& witness);
-// The id of each KEK that wraps something in an initialised database, of any schema.
-absl::StatusOr<std::vector<Bytes>> KeksInUse(sql::Pool& database);
-// Those of `options`. The database helps to read a KEK file, and remembers a refused PIN.
-absl::StatusOr<KekRing> LoadKeks(const StoreOptions& options, sql::Pool& database,
-                                 bool initialised);
+// Those of `options`, if they open all that the database has, in any schema. The database also
+// helps to read a KEK file, and remembers a refused PIN.
+absl::StatusOr<KekRing> LoadKeks(const StoreOptions& options, Observer& observer,
+                                 sql::Pool& database, bool initialised);
 
-// Rows are locked in this order: installation, signing_key, key_version, quota, approval,
-// record_key.
+sql::Server DatabaseOf(const StoreOptions& options);
+
 struct Custody {
   // Checks that the stores are safe to use together, and that the KEKs open everything. Only then
   // does it migrate them, which stops the daemons of an older release.
   static absl::StatusOr<std::unique_ptr<Custody>> Open(StoreOptions options, Observer& observer,
                                                        Purpose purpose = Purpose::kUse);
 
-  // The error that ends background work once a stop is requested.
-  absl::Status CheckRunning() const { return leafkeep::CheckRunning(stop.get_token()); }
-  TreeContext tree_context() {
-    return {database, observer, stop.get_token(), options.stall_timeout};
-  }
+  TreeContext tree_context() { return {pool, observer, stop.get_token(), options.stall_timeout}; }
 
   const StoreOptions options;
   Observer& observer;
   const KekRing keks;
   const std::unique_ptr<Anchor> anchor;  // May be null. The witness follows it.
   const std::unique_ptr<Witness> witness;
-  sql::Pool database{
-      {options.database, "database", Reason::kDatabaseUnavailable, options.stall_timeout}};
+  sql::Pool pool{DatabaseOf(options)};
+  RecordKeys record_keys{keks};
+  const std::unique_ptr<Database> database = NewPostgresDatabase(pool, keks, record_keys);
 
   std::stop_source stop;
-  Wakeup sweep_now;
-  Wakeup generate_now;
   Catalog catalog;
-  LeafMemory memory;
-  RecordKeys record_keys{keks};
-  VersionCache versions{database, keks, observer, options.find_algorithm};
+  VersionCache versions{database->tables(), observer, options.find_algorithm};
+  Operations operations{{options, observer, *database, *witness, versions, catalog,
+                         [this](int64_t id) { trees.Evict(id); }}};
+  KeyReports reports{operations, versions, catalog};
   TreeCache trees{tree_context(), options.tree_cache_bytes};  // Last: its threads use the database.
 };
 

@@ -1,5 +1,7 @@
 #include "storage/custody/version_cache.h"
 
+#include "storage/custody/upgrade.h"
+
 namespace leafkeep {
 
 absl::StatusOr<std::shared_ptr<const OpenVersion>> VersionCache::Make(
@@ -11,33 +13,36 @@ absl::StatusOr<std::shared_ptr<const OpenVersion>> VersionCache::Make(
 }
 
 absl::StatusOr<std::shared_ptr<const OpenVersion>> VersionCache::Open(const VersionRow& row) {
-  if (row.generated()) return OpenAny(row);
+  if (row.generated()) return OpenAny(row, tables_);
   RETURN_IF_ERROR(OpenAndCheck(row).status());  // It may only look pending.
   return row.CheckGenerated();
 }
 
 absl::StatusOr<std::shared_ptr<const OpenVersion>> VersionCache::OpenAndCheck(
-    const VersionRow& row) {
-  ASSIGN_OR_RETURN(std::shared_ptr<const OpenVersion> key, OpenAny(row));
+    VersionRow row, std::optional<Mark> mark) {
+  ASSIGN_OR_RETURN(std::shared_ptr<const OpenVersion> key, OpenAny(row, tables_));
+  TagRowOfSchema1(*key, row);
   RETURN_IF_ERROR(observer_.Noted(row.ref, CheckStateTag(*key, row)));
+  if (mark.has_value()) RETURN_IF_ERROR(CheckCounterTag(*key, row, *mark));
   return key;
 }
 
-absl::StatusOr<std::shared_ptr<const OpenVersion>> VersionCache::OpenAny(
-    const VersionRow& row, sql::Transaction* transaction) {
+absl::StatusOr<std::shared_ptr<const OpenVersion>> VersionCache::OpenAny(const VersionRow& row,
+                                                                         Tables& tables) {
   {
     const MutexLock lock(mutex_);
+    auto found = by_id_.find(row.id);
+    // A restore may bring back the secret of a version that was destroyed when it was opened.
+    if (found != by_id_.end() && found->second->signer == nullptr && row.has_secret) {
+      by_id_.erase(std::exchange(found, by_id_.end()));
+    }
     // A row that an edit gave another name must go to the KEK, which refuses it.
-    const auto found = by_id_.find(row.id);
     if (found != by_id_.end() && found->second->ref.key == row.ref.key &&
         found->second->ref.version == row.ref.version) {
       return found->second;
     }
   }
-  ASSIGN_OR_RETURN(const sql::Result selected, transaction != nullptr
-                                                   ? transaction->Run(SelectSecrets(row.id))
-                                                   : database_.Run(SelectSecrets(row.id)));
-  const absl::StatusOr<VersionSecrets> secrets = UnwrapSecrets(keks_, selected);
+  const absl::StatusOr<VersionSecrets> secrets = tables.ReadSecrets(row.id);
   RETURN_IF_ERROR(observer_.Noted(row.ref, secrets.status()));
   if (secrets->name != row.ref.key) {
     return observer_.Noted(
@@ -60,7 +65,7 @@ absl::StatusOr<VersionCache::Resolved> VersionCache::Resolve(const VersionRef& r
     const MutexLock lock(mutex_);
     if (const auto found = by_ref_.find(name); found != by_ref_.end()) return found->second;
   }
-  ASSIGN_OR_RETURN(const VersionRow row, ReadVersion(database_, ref));
+  ASSIGN_OR_RETURN(const VersionRow row, tables_.ReadVersion(ref));
   ASSIGN_OR_RETURN(std::shared_ptr<const OpenVersion> key, OpenAndCheck(row));
   RETURN_IF_ERROR(row.CheckEnabled());
   const MutexLock lock(mutex_);

@@ -11,8 +11,7 @@
 
 #include "absl/functional/function_ref.h"
 #include "core/mutex.h"
-#include "storage/tables/open_version.h"
-#include "storage/tables/version_row.h"
+#include "storage/tables/tables.h"
 #include "storage/types/observer.h"
 #include "storage/types/options.h"
 
@@ -21,25 +20,21 @@ namespace leafkeep {
 // Thread-safe. A miss blocks on the database and the KEK.
 class VersionCache {
  public:
-  VersionCache(sql::Pool& database, const KekRing& keks, Observer& observer,
-               AlgorithmFinder find_algorithm)
-      : database_(database),
-        keks_(keks),
-        observer_(observer),
-        find_algorithm_(std::move(find_algorithm)) {}
+  VersionCache(Tables& tables, Observer& observer, AlgorithmFinder find_algorithm)
+      : tables_(tables), observer_(observer), find_algorithm_(std::move(find_algorithm)) {}
 
   // Makes a version ready to sign, and does not keep it.
   absl::StatusOr<std::shared_ptr<const OpenVersion>> Make(const VersionSecrets& secrets);
 
   // The key of a generated version.
   absl::StatusOr<std::shared_ptr<const OpenVersion>> Open(const VersionRow& row);
-  // That of any version, though a pending one is not kept. Pass the transaction that is open, if
-  // any: behind a pooler, waiting for a second connection while holding one can starve every
-  // daemon.
-  absl::StatusOr<std::shared_ptr<const OpenVersion>> OpenAny(
-      const VersionRow& row, sql::Transaction* transaction = nullptr);
-  // The same, if the row's state has a good tag.
-  absl::StatusOr<std::shared_ptr<const OpenVersion>> OpenAndCheck(const VersionRow& row);
+  // That of any version, though a pending one is not kept. `tables` are those of the operation that
+  // is under way, if there is one.
+  absl::StatusOr<std::shared_ptr<const OpenVersion>> OpenAny(const VersionRow& row, Tables& tables);
+  // The same, if the row's state has a good tag. With a `mark`, so must its next leaf if it rests
+  // on that.
+  absl::StatusOr<std::shared_ptr<const OpenVersion>> OpenAndCheck(
+      VersionRow row, std::optional<Mark> mark = std::nullopt);
 
   // The key that `ref` named when it was last looked up, and its capacity then. Whoever finds that
   // out of date, under the row's lock, calls Forget.
@@ -55,8 +50,7 @@ class VersionCache {
   void EvictIf(absl::FunctionRef<bool(const OpenVersion&)> unwanted);
 
  private:
-  sql::Pool& database_;
-  const KekRing& keks_;
+  Tables& tables_;
   Observer& observer_;
   const AlgorithmFinder find_algorithm_;
 

@@ -85,22 +85,26 @@ std::unique_ptr<Kek> NewMemoryKek(Secret key) {
   return std::make_unique<MemoryKek>(std::move(key));
 }
 
-absl::StatusOr<FileKek> LoadFileKek(const std::string& path, std::span<const Bytes> in_use) {
+absl::StatusOr<std::unique_ptr<Kek>> LoadFileKek(const std::string& path,
+                                                 const KekOptions& options) {
   RETURN_IF_ERROR(CheckPrivate(path));
-  const absl::StatusOr<Secret> file = ReadSecretFile(path);
+  const absl::StatusOr<Secret> file = ReadSecretFile(path, "the KEK", kMaxKekFileSize);
   if (!file.ok()) {
     return Error(Reason::kKekUnavailable, file.status().message(),
-                 ". Check --kek. For a new database, `leafkeepd init` makes the file.");
+                 " Check --kek. For a new database, `leafkeepd init` makes the file.");
   }
   const std::string what = "the KEK file " + path;
   absl::StatusOr<Secret> only = DecodeSecret(file->view(), kKekSize, what);
-  if (only.ok()) return FileKek{std::make_unique<MemoryKek>(*std::move(only))};
+  if (only.ok()) return NewMemoryKek(*std::move(only));
 
   absl::StatusOr<Secret> last = DecodeLastSecret(file->view(), kKekSize, what);
   if (!last.ok()) return only.status();
   auto kek = std::make_unique<MemoryKek>(*std::move(last));
-  if (std::ranges::count(in_use, ToBytes(kek->id())) == 0) return only.status();
-  return FileKek{std::move(kek), /*ambiguous=*/true};
+  if (std::ranges::count(options.in_use, ToBytes(kek->id())) == 0) return only.status();
+  options.observer->Report(
+      Event::kAmbiguousKek, {},
+      what + " holds several keys, and the database uses the last. Keep only that one there.");
+  return kek;
 }
 
 absl::Status CreateFileKek(const std::string& path) {

@@ -1,4 +1,4 @@
-#include "storage/kek/guarded_kek.h"
+// GuardKek, which kek.h describes.
 
 #include <condition_variable>
 #include <future>
@@ -9,6 +9,7 @@
 #include "base/thread.h"
 #include "core/mutex.h"
 #include "core/status.h"
+#include "storage/kek/kek.h"
 
 namespace leafkeep {
 namespace {

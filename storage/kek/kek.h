@@ -7,15 +7,18 @@
 #include <span>
 #include <string>
 
+#include "absl/functional/any_invocable.h"
 #include "absl/status/statusor.h"
 #include "absl/time/time.h"
 #include "core/bytes.h"
 #include "core/secret.h"
 #include "storage/kek/refused_pins.h"
+#include "storage/types/observer.h"
 
 namespace leafkeep {
 
 inline constexpr size_t kKekSize = 32;
+inline constexpr size_t kMaxKekFileSize = size_t{64} << 10;  // With its comments. A PIN's too.
 inline constexpr size_t kGcmNonceSize = 12;
 inline constexpr size_t kGcmTagSize = 16;
 
@@ -42,16 +45,20 @@ struct KekSample {
   static Bytes ShortId(View wrapped_under_zero_nonce);
 };
 
+struct KekOptions {
+  std::vector<Bytes> in_use;  // The ids that the database names.
+  Observer* observer = nullptr;
+  absl::Duration timeout = absl::Seconds(5);  // For one operation of a token.
+  std::shared_ptr<RefusedPins> refused_pins;  // Optional.
+};
+
 // Refuses a KEK file or a PIN file that every user may read.
 absl::Status CheckPrivate(const std::string& path);
 
-// 32 bytes: raw, hex or base64. A file with several keys is refused, unless the id of the last is
-// among those `in_use`: earlier releases took that one.
-struct FileKek {
-  std::unique_ptr<Kek> kek;
-  bool ambiguous = false;
-};
-absl::StatusOr<FileKek> LoadFileKek(const std::string& path, std::span<const Bytes> in_use);
+// 32 bytes: raw, hex or base64. A file with several keys is refused, unless the database already
+// runs on the last. That is reported.
+absl::StatusOr<std::unique_ptr<Kek>> LoadFileKek(const std::string& path,
+                                                 const KekOptions& options);
 
 // A key of kKekSize bytes that is in memory only.
 std::unique_ptr<Kek> NewMemoryKek(Secret key);
@@ -59,14 +66,16 @@ std::unique_ptr<Kek> NewMemoryKek(Secret key);
 // Makes a random KEK file, mode 0600, unless `path` exists.
 absl::Status CreateFileKek(const std::string& path);
 
-struct TokenOptions {
-  absl::Duration timeout = absl::Seconds(5);  // For one operation.
-  std::shared_ptr<RefusedPins> refused_pins;  // Optional.
-};
-
 // An AES key that stays in a PKCS#11 token, named by an RFC 7512 URI.
 absl::StatusOr<std::unique_ptr<Kek>> LoadTokenKek(const std::string& uri,
-                                                  const TokenOptions& options);
+                                                  const KekOptions& options);
+
+// Puts a limit on the wait for a KEK that may hang. It makes each call, `load` too, on a thread
+// that it can leave behind, and one call at a time. Once a call has taken `timeout` it fails with
+// KEK_UNAVAILABLE, and so do the next, at once, until it has ended. A wait for another's call heeds
+// the thread's LockWait.
+absl::StatusOr<std::unique_ptr<Kek>> GuardKek(
+    absl::AnyInvocable<absl::StatusOr<std::unique_ptr<Kek>>()> load, absl::Duration timeout);
 
 }  // namespace leafkeep
 

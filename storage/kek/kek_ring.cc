@@ -19,22 +19,14 @@ absl::StatusOr<Bytes> WrapAndCheck(Kek& kek, View aad, View plaintext) {
 }  // namespace
 
 absl::StatusOr<KekRing> KekRing::Load(std::span<const std::string> sources,
-                                      const TokenOptions& options, std::span<const Bytes> in_use) {
+                                      const KekOptions& options) {
   if (sources.empty()) return Error(Reason::kBadRequest, "give --kek a file or a pkcs11: URI.");
   std::vector<std::unique_ptr<Kek>> keks;
-  std::vector<std::string> ambiguous_files;
   for (const std::string& source : sources) {
-    if (IsTokenUri(source)) {
-      ASSIGN_OR_RETURN(keks.emplace_back(), LoadTokenKek(source, options));
-    } else {
-      ASSIGN_OR_RETURN(FileKek file, LoadFileKek(source, in_use));
-      keks.push_back(std::move(file.kek));
-      if (file.ambiguous) ambiguous_files.push_back(source);
-    }
+    ASSIGN_OR_RETURN(keks.emplace_back(), IsTokenUri(source) ? LoadTokenKek(source, options)
+                                                             : LoadFileKek(source, options));
   }
-  KekRing ring(std::move(keks));
-  ring.ambiguous_files_ = std::move(ambiguous_files);
-  return ring;
+  return KekRing(std::move(keks));
 }
 
 KekRing::KekRing(std::vector<std::unique_ptr<Kek>> keks)

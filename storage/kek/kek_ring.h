@@ -20,13 +20,9 @@ inline bool IsTokenUri(std::string_view kek) { return kek.starts_with("pkcs11:")
 // The first KEK wraps, and any may unwrap. Thread-safe.
 class KekRing {
  public:
-  // Each source is a file or a pkcs11: URI. `in_use` are the ids that the database names.
+  // Each source is a file or a pkcs11: URI.
   static absl::StatusOr<KekRing> Load(std::span<const std::string> sources,
-                                      const TokenOptions& options = {},
-                                      std::span<const Bytes> in_use = {});
-
-  // The files that hold several keys, of which the last is in use.
-  const std::vector<std::string>& ambiguous_files() const { return ambiguous_files_; }
+                                      const KekOptions& options = {});
 
   // An id depends on the key alone, so it stays the same if the key moves into a token.
   View wrapping_id() const { return wrapping_id_; }
@@ -57,7 +53,6 @@ class KekRing {
 
   std::vector<std::unique_ptr<Kek>> keks_;
   Bytes wrapping_id_;
-  std::vector<std::string> ambiguous_files_;
   std::unique_ptr<Known> known_ = std::make_unique<Known>();
 };
 

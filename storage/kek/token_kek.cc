@@ -4,7 +4,6 @@
 
 #include "base/crypto.h"
 #include "core/status.h"
-#include "storage/kek/guarded_kek.h"
 #include "storage/kek/kek.h"
 #include "storage/kek/token.h"
 
@@ -120,7 +119,7 @@ class TokenKek final : public Kek {
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<Kek>> LoadTokenKek(const std::string& uri,
-                                                  const TokenOptions& options) {
+                                                  const KekOptions& options) {
   const auto load = [uri, options]() -> absl::StatusOr<std::unique_ptr<Kek>> {
     ASSIGN_OR_RETURN(std::unique_ptr<Token> token, Token::Load(uri, options.refused_pins));
     auto kek = std::make_unique<TokenKek>(std::move(token));

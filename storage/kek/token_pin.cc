@@ -30,13 +30,13 @@ absl::Status TokenPin::FollowFile() {
   if (changed_at == changed_at_) return absl::OkStatus();
 
   RETURN_IF_ERROR(CheckPrivate(path_));
-  const absl::StatusOr<Secret> file = ReadSecretFile(path_);
+  const absl::StatusOr<Secret> file = ReadSecretFile(path_, "the PIN", kMaxKekFileSize);
   if (!file.ok()) {
-    return Error(Reason::kKekUnavailable, file.status().message(), ". Check pin-source in --kek.");
+    return Error(Reason::kKekUnavailable, file.status().message(), " Check pin-source in --kek.");
   }
-  ASSIGN_OR_RETURN(const Secret utf8, ToUtf8(file->view(), "the PIN file"));
+  ASSIGN_OR_RETURN(const Secret utf8, DecodeText(file->view(), "the PIN file"));
   const std::string_view text = AsText(utf8.view());
-  line_ = Secret(AsView(text.substr(0, text.find_first_of("\r\n"))));
+  line_ = Secret(AsView(text.substr(0, text.find('\n'))));
   with_spaces_ = false;
   changed_at_ = changed_at;
   return absl::OkStatus();

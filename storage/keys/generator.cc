@@ -1,43 +1,44 @@
 #include "storage/keys/generator.h"
 
-#include "storage/custody/key_report.h"
-#include "storage/custody/locked_version.h"
+#include <algorithm>
+#include <memory>
+#include <optional>
+#include <utility>
+
 #include "storage/keys/new_version.h"
-#include "storage/tables/generation_rows.h"
-#include "storage/tables/settings_row.h"
-#include "storage/tables/tree_rows.h"
+#include "storage/tables/postgres_tables.h"
 #include "storage/trees/tree_builder.h"
 #include "storage/trees/tree_table.h"
+#include "storage/types/stop.h"
 
 namespace leafkeep {
 namespace {
 
-constexpr absl::Duration kPoll = absl::Seconds(1);
-
-absl::Status Withdrawn() { return absl::CancelledError("the version is no longer pending"); }
+constexpr absl::Duration kRetryPause = absl::Seconds(1);
 
 // The generation of one version. Every step can be repeated, here or on another replica.
 class Generation {
  public:
-  Generation(Custody& custody, VersionRow row, VersionSecrets secrets, int niceness)
-      : custody_(custody),
-        row_(std::move(row)),
+  Generation(const Generator& parts, VersionSecrets secrets, int niceness)
+      : parts_(parts),
         secrets_(std::move(secrets)),
-        builder_(custody.tree_context(), niceness,
-                 [this](double builds) { return RenewLease(builds); }) {}
+        builder_(parts.trees, niceness, [this](double builds) { return RenewLease(builds); }) {}
 
-  // The order matters: no signature by an upper leaf is stored until the old signer's last
-  // signature and the witness's binding have shown that it cannot be that leaf's second.
+  // No signature by an upper leaf is stored until the old signer's last signature has shown that it
+  // cannot be that leaf's second.
   absl::Status Run() {
     absl::Status found = FindTopTree();
     if (found.ok()) found = CheckLastSignature();
     if (!found.ok() && ReasonOf(found) != Reason::kBadRequest) return found;
+    const auto conclude = [&] {
+      if (!found.ok()) return FailGeneration(parts_.operations, key_, found.message());
+      return FinishGeneration(parts_.operations, secrets_, key_,
+                              [&](const VersionRow& row) { return StoreTrees(row); });
+    };
     // A store that is down for a moment must not cost hours of work.
-    const auto conclude = [&] { return found.ok() ? Finish() : Fail(found.message()); };
     absl::Status status = conclude();
-    while (absl::IsUnavailable(status) && Wakeup().Sleep(custody_.stop.get_token(), kPoll)) {
+    while (absl::IsUnavailable(status) && Wakeup().Sleep(parts_.trees.stop, kRetryPause))
       status = conclude();
-    }
     return status;
   }
 
@@ -50,8 +51,11 @@ class Generation {
   absl::Status RenewLease(double builds) {
     // Each layer below the top is computed twice.
     const double progress = std::min(builds / (2 * signer().layers() - 1), 0.99);
-    const absl::StatusOr<sql::Result> renewed = custody_.database.RunLightly(
-        RenewGenerationLease(row_.id, progress, custody_.options.stall_timeout));
+    const absl::StatusOr<sql::Result> renewed = parts_.trees.database.RunLightly(
+        {absl::StrCat(kUpdateVersionSet,
+                      "progress = $2, generating_until = now() + $3 WHERE id = $1 AND state = 0 "
+                      "AND generation_failure = ''"),
+         {secrets_.id, progress, parts_.trees.lease}});
     return renewed.ok() && renewed->affected() == 0 ? Withdrawn() : absl::OkStatus();
   }
 
@@ -61,13 +65,13 @@ class Generation {
     for (const Derivation derivation : {Derivation::kCurrent, Derivation::kLegacyXmss}) {
       if (key_ != nullptr && !key_->algorithm.Supports(derivation)) continue;
       secrets_.derivation = derivation;
-      ASSIGN_OR_RETURN(key_, custody_.versions.Make(secrets_));
+      ASSIGN_OR_RETURN(key_, parts_.versions.Make(secrets_));
       builder_.KeepDrafts(derivation);
       ASSIGN_OR_RETURN(Tree top, builder_.Compute(*key_, top_id()));
       secrets_.public_key = signer().PublicKey(top);
       if (!expected.empty() && secrets_.public_key != expected) continue;
       top_.emplace(std::move(top));
-      ASSIGN_OR_RETURN(key_, custody_.versions.Make(secrets_));
+      ASSIGN_OR_RETURN(key_, parts_.versions.Make(secrets_));
       return absl::OkStatus();
     }
     return Error(Reason::kBadRequest, "as ", secrets_.algorithm,
@@ -97,79 +101,19 @@ class Generation {
     return absl::OkStatus();
   }
 
-  absl::Status Finish() {
-    RETURN_IF_ERROR(Move(moves::Bind));
-    RETURN_IF_ERROR(TreeTable(custody_.tree_context(), *key_, top_id()).Store(*top_));
+  absl::Status StoreTrees(const VersionRow& row) {
+    RETURN_IF_ERROR(TreeTable(parts_.trees, *key_, top_id()).Store(*top_));
     std::optional<Tree> parent;
-    for (int layer = signer().layers() - 2; layer >= 0 && row_.next_leaf < row_.end(); --layer) {
+    for (int layer = signer().layers() - 2; layer >= 0 && row.next_leaf < row.end(); --layer) {
       ASSIGN_OR_RETURN(EndorsedTree child,
-                       builder_.Obtain(*key_, signer().TreeFor(row_.next_leaf, layer),
+                       builder_.Obtain(*key_, signer().TreeFor(row.next_leaf, layer),
                                        parent ? &*parent : &top_->tree));
       parent.emplace(std::move(child.tree));
     }
-    return Enable();
+    return absl::OkStatus();
   }
 
-  // Makes a move of the pending version, in the witness only.
-  absl::StatusOr<LockedVersion> Begin(sql::Transaction& transaction,
-                                      absl::FunctionRef<void(VersionState&)> move) {
-    ASSIGN_OR_RETURN(const sql::Result selected, transaction.Run(LockVersion(row_.id)));
-    if (selected.empty()) return Withdrawn();
-    const VersionRow row = ParseVersion(selected[0]);
-    if (row.generated() || row.failed()) return Withdrawn();
-    ASSIGN_OR_RETURN(LockedVersion locked, LockedVersion::Of(custody_, transaction, row, key_));
-    RETURN_IF_ERROR(locked.Apply([&](VersionState& version) {
-      move(version);
-      return absl::OkStatus();
-    }));
-    return locked;
-  }
-
-  absl::Status Commit(LockedVersion& locked) {
-    RETURN_IF_ERROR(locked.Commit());
-    row_ = locked.row();
-    return row_.failed() ? Withdrawn() : absl::OkStatus();
-  }
-
-  absl::Status Move(absl::FunctionRef<void(VersionState&)> move) {
-    sql::Transaction transaction(custody_.database);
-    ASSIGN_OR_RETURN(LockedVersion locked, Begin(transaction, move));
-    return Commit(locked);
-  }
-
-  absl::Status Fail(std::string_view why) {
-    return Move([&](VersionState& version) { moves::Fail(version, why); });
-  }
-
-  absl::Status Enable() {
-    sql::Transaction transaction(custody_.database);
-    RETURN_IF_ERROR(LockKey(transaction, row_.ref.key).status());
-    ASSIGN_OR_RETURN(LockedVersion locked, Begin(transaction, moves::Finish));
-    if (locked.row().failed()) return Commit(locked);
-
-    ASSIGN_OR_RETURN(secrets_.version, TakeNumber(transaction, locked.row().ref));
-    secrets_.pending = false;
-    secrets_.last_signature.clear();
-    std::vector<sql::Statement> writes;
-    ASSIGN_OR_RETURN(writes.emplace_back(), UpdateSecrets(custody_.keks, secrets_));
-    if (locked.row().primary()) writes.push_back(MakePrimary({secrets_.name, secrets_.version}));
-    RETURN_IF_ERROR(transaction.RunAll(std::move(writes)).status());
-    return Commit(locked);
-  }
-
-  // Another copy of the database may have given the row's number to a key of its own. Nobody has
-  // seen this version's public key yet, so it can still take a later one.
-  absl::StatusOr<uint32_t> TakeNumber(sql::Transaction& transaction, VersionRef ref) {
-    while (true) {
-      ASSIGN_OR_RETURN(const bool ours, custody_.witness->ClaimNumber(ref, secrets_.fingerprint));
-      if (ours) return ref.version;
-      ASSIGN_OR_RETURN(ref.version,
-                       ChooseNumber(custody_, transaction, ref.key, secrets_.fingerprint));
-    }
-  }
-
-  Custody& custody_;
-  VersionRow row_;
+  const Generator& parts_;
   VersionSecrets secrets_;
   TreeBuilder builder_;
   std::shared_ptr<const OpenVersion> key_;
@@ -177,40 +121,40 @@ class Generation {
 };
 
 // Returns the version, whose number may have changed.
-absl::StatusOr<VersionRef> GenerateRow(Custody& custody, const VersionRow& row, int niceness) {
-  ASSIGN_OR_RETURN(const sql::Result selected, custody.database.Run(SelectSecrets(row.id)));
-  absl::StatusOr<VersionSecrets> secrets = UnwrapSecrets(custody.keks, selected);
+absl::StatusOr<VersionRef> GenerateRow(const Generator& parts, const VersionRow& row,
+                                       int niceness) {
+  absl::StatusOr<VersionSecrets> secrets = parts.operations.tables().ReadSecrets(row.id);
   // A row that does not unwrap may be that of a key whose state was damaged, so it is left alone.
-  RETURN_IF_ERROR(custody.observer.Noted(row.ref, secrets.status()));
+  RETURN_IF_ERROR(parts.trees.observer.Noted(row.ref, secrets.status()));
   if (!secrets->pending || secrets->secret.size() == 0) return Withdrawn();
-  Generation generation(custody, row, *std::move(secrets), niceness);
+  Generation generation(parts, *std::move(secrets), niceness);
   RETURN_IF_ERROR(generation.Run());
   return generation.ref();
 }
 
-void Conclude(Custody& custody, const VersionRow& row, const absl::StatusOr<VersionRef>& made) {
-  if (!custody.CheckRunning().ok()) {  // Let another replica start at once.
-    custody.database.RunLightly(EndGenerationLease(row.id)).IgnoreError();
-    return;
-  }
-  custody.database.RunLightly(DeleteStaleDrafts()).IgnoreError();
-  if (made.ok()) {
-    custody.observer.Report(Event::kKeyGenerated, *made, row.algorithm);
-  } else if (!absl::IsCancelled(made.status())) {
-    custody.observer.Report(Event::kBackgroundFailed, row.ref, made.status().message());
-  }
-  RefreshKey(custody, row.ref.key).IgnoreError();
-  // The version before this one may be waiting to give way.
-  if (made.ok() && *row.settings.auto_promote && !row.primary()) custody.sweep_now.Ring();
-}
-
 }  // namespace
 
-void Generate(Custody& custody, int64_t id, int niceness) {
-  const absl::StatusOr<sql::Result> selected = custody.database.Run(SelectVersion(id));
-  if (!selected.ok() || selected->empty()) return;  // The lease runs out.
-  const VersionRow row = ParseVersion((*selected)[0]);
-  Conclude(custody, row, GenerateRow(custody, row, niceness));
+void Generator::Generate(int64_t id, int niceness) const {
+  const auto rows = operations.tables().ReadVersions({.id = id});
+  if (!rows.ok() || rows->empty()) return;  // The lease runs out.
+  const VersionRow& row = rows->front();
+  const absl::StatusOr<VersionRef> made = GenerateRow(*this, row, niceness);
+  if (!CheckRunning(trees.stop).ok()) {  // Let another replica start at once.
+    trees.database
+        .RunLightly(
+            {absl::StrCat(kUpdateVersionSet, "generating_until = '-infinity' WHERE id = $1"), {id}})
+        .IgnoreError();
+    return;
+  }
+  trees.database.RunLightly(DeleteStaleDrafts()).IgnoreError();
+  if (made.ok()) {
+    trees.observer.Report(Event::kKeyGenerated, *made, row.algorithm);
+  } else if (!absl::IsCancelled(made.status())) {
+    trees.observer.Report(Event::kBackgroundFailed, row.ref, made.status().message());
+  }
+  reports.RefreshKey(row.ref.key).IgnoreError();
+  // The version before this one may be waiting to give way.
+  if (made.ok() && *row.settings.auto_promote && !row.primary()) operations.sweep_now.Ring();
 }
 
 }  // namespace leafkeep

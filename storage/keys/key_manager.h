@@ -11,14 +11,17 @@
 #include <vector>
 
 #include "absl/time/time.h"
+#include "storage/events/audit_event.h"
 #include "storage/keys/new_key.h"
-#include "storage/types/audit_event.h"
 #include "storage/types/key_info.h"
 #include "storage/types/ledger_entry.h"
 
 namespace leafkeep {
 
-struct Custody;
+class KeyReports;
+class Operations;
+class VersionCache;
+struct Description;
 
 // A public key that the KEK vouches for: an edited database cannot swap it.
 struct PublicKey {
@@ -47,7 +50,8 @@ struct ConfirmationPlan {
 // it is recorded as an event, and may fail with APPROVAL_REQUIRED.
 class KeyManager {
  public:
-  explicit KeyManager(Custody& custody) : custody_(custody) {}
+  KeyManager(Operations& operations, VersionCache& versions, KeyReports& reports)
+      : operations_(operations), versions_(versions), reports_(reports) {}
 
   // These return a pending version, which any replica then generates in the background.
   absl::StatusOr<KeyInfo> Create(const NewKey& key, std::string_view caller);
@@ -67,7 +71,7 @@ class KeyManager {
   absl::StatusOr<std::vector<PublicKey>> VerifyingKeys(const VersionRef& ref);
   absl::StatusOr<Genuineness> CheckGenuine(const VersionRef& ref, View message, View signature);
 
-  absl::StatusOr<KeyInfo> Update(const std::string& name, const KeySettings& settings,
+  absl::StatusOr<KeyInfo> Update(const std::string& name, const KeySettings& changes,
                                  std::string_view caller);
   // Version 0: the newest.
   absl::StatusOr<VersionInfo> Promote(const VersionRef& ref, std::string_view caller);
@@ -84,7 +88,12 @@ class KeyManager {
                                       std::string_view stamps, std::string_view caller);
 
  private:
-  Custody& custody_;
+  // Performs `what` on one version.
+  absl::StatusOr<VersionInfo> Move(const VersionRef& ref, Description what);
+
+  Operations& operations_;
+  VersionCache& versions_;
+  KeyReports& reports_;
 };
 
 }  // namespace leafkeep

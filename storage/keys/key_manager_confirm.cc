@@ -1,14 +1,14 @@
 // KeyManager: a person's word that a version's stores know of every leaf that it has used.
 
-#include "absl/time/clock.h"
-#include "storage/acts/act.h"
-#include "storage/custody/key_report.h"
-#include "storage/custody/other_databases.h"
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "storage/custody/key_reports.h"
+#include "storage/custody/operation.h"
 #include "storage/keys/key_manager.h"
-#include "storage/records/approval_rows.h"
-#include "storage/records/event_rows.h"
-#include "storage/records/own_key_rows.h"
-#include "storage/tables/ledger_rows.h"
 
 namespace leafkeep {
 namespace {
@@ -21,86 +21,74 @@ absl::StatusOr<uint64_t> LeafAfter(const LockedVersion& locked, std::optional<ui
   return trial.row.next_leaf;
 }
 
-absl::StatusOr<std::optional<AuditEvent>> LastActOn(Custody& custody, const VersionRef& ref) {
-  ASSIGN_OR_RETURN(const sql::Result events, custody.database.Run(SelectLastActOn(ref)));
-  if (events.empty()) return std::nullopt;
-  ASSIGN_OR_RETURN(const sql::Result key, custody.database.Run(kRecordKey.Select()));
-  ASSIGN_OR_RETURN(const Tagger* tagger, custody.record_keys.Open(key));
-  return ParseEvents(*tagger, events).front();
-}
-
 // The witness may have forgotten that they were used or denied. A request to confirm names the
 // stamps, so none of those can serve twice.
-absl::Status VoidOpenRequests(Custody& custody, sql::Transaction& transaction,
-                              const VersionRef& ref) {
-  ASSIGN_OR_RETURN(const ApprovalCases open,
-                   ApprovalCases::Read(custody, transaction, SelectOpenRequests(absl::Now())));
-  for (const ApprovalCase& it : open.all) {
+absl::StatusOr<std::vector<int64_t>> RequestsToVoid(Operation& operation, const VersionRef& ref) {
+  ASSIGN_OR_RETURN(const std::vector<ApprovalCase> open, operation.ReadRequests({.open = true}));
+  std::vector<int64_t> ids;
+  for (const ApprovalCase& it : open) {
     const Subject& subject = it.request.subject;
     if (subject.method == kMethod || it.request.closed) continue;
-    if (subject.ref != ref && subject.ref != VersionRef{ref.key}) continue;
-    RETURN_IF_ERROR(custody.witness->CloseApproval(it.request.id).status());
+    if (subject.ref == ref || subject.ref == VersionRef{ref.key}) ids.push_back(it.request.id);
   }
-  return absl::OkStatus();
+  return ids;
 }
 
 // Returns the version, with its number.
-absl::StatusOr<VersionRef> ConfirmVersion(Custody& custody, const VersionRef& ref,
+absl::StatusOr<VersionRef> ConfirmVersion(Operation operation, const VersionRef& named,
                                           std::optional<uint64_t> next_leaf,
                                           std::string_view shown_stamps, std::string_view caller) {
-  Act act(custody, ref.key, kMethod, caller);
-  ASSIGN_OR_RETURN(LockedVersion locked, LockedVersion::Lock(custody, act.transaction(), ref));
-  RETURN_IF_ERROR(locked.Reconcile());
-  const bool waits = !moves::CheckMark(locked.state()).ok();
+  ASSIGN_OR_RETURN(LockedVersion* const locked, operation.Lock(named));
+  const VersionRef ref = locked->row().ref;
+  const bool waits = !moves::CheckMark(locked->state()).ok();
   // So a call whose reply was lost can be repeated, even once the key has signed again.
-  if (!waits && next_leaf.value_or(0) <= locked.row().next_leaf) return locked.row().ref;
+  if (!waits && next_leaf.value_or(0) <= locked->row().next_leaf) return ref;
 
-  ASSIGN_OR_RETURN(const std::string stamps, locked.Stamps());
+  ASSIGN_OR_RETURN(const std::string stamps, operation.Stamps(*locked));
   if (stamps != shown_stamps) {
-    return Error(Reason::kKeyUnconfirmed, "the stores of ", Describe(locked.row().ref),
+    return Error(Reason::kKeyUnconfirmed, "the stores of ", Describe(ref),
                  " have restarted, been restored or changed since they were shown. Nothing was "
                  "confirmed. Run `leafkeep key confirm ",
                  ref.key, "` again.");
   }
-  ASSIGN_OR_RETURN(const uint64_t leaf, LeafAfter(locked, next_leaf));
-  const std::string detail = absl::StrCat("next_leaf=", leaf);
-  if (act.approvals_needed() > 0) {
-    Subject subject = SubjectOf(locked.key());
-    subject.detail = absl::StrCat(detail, " stamps=", stamps);
-    RETURN_IF_ERROR(act.Approve(std::move(subject)));
+  ASSIGN_OR_RETURN(const uint64_t leaf, LeafAfter(*locked, next_leaf));
+  Description what{ApprovalNeed::ByEffect(),
+                   EventOf(kMethod, caller, ref, absl::StrCat("next_leaf=", leaf)),
+                   [=](VersionState& version) { return moves::Confirm(version, next_leaf); }};
+  if (waits) {
+    ASSIGN_OR_RETURN(what.voided, RequestsToVoid(operation, ref));
   }
-  if (waits) RETURN_IF_ERROR(VoidOpenRequests(custody, act.transaction(), locked.row().ref));
-  RETURN_IF_ERROR(act.Begin());
-  RETURN_IF_ERROR(
-      locked.Apply([&](VersionState& version) { return moves::Confirm(version, next_leaf); }));
-  RETURN_IF_ERROR(act.Commit(locked, detail));
-  return locked.row().ref;
+  RETURN_IF_ERROR(operation.Perform(std::move(what)));
+  return ref;
 }
 
 }  // namespace
 
 absl::StatusOr<ConfirmationPlan> KeyManager::PlanConfirmation(const VersionRef& ref,
                                                               std::optional<uint64_t> next_leaf) {
-  RETURN_IF_ERROR(CheckNoOtherDatabase(custody_));
+  RETURN_IF_ERROR(operations_.CheckNoOtherDatabase());
   {  // First, since a sweep that did this afterwards would change the stamps.
-    sql::Transaction transaction(custody_.database);
-    ASSIGN_OR_RETURN(LockedVersion locked, LockedVersion::Lock(custody_, transaction, ref));
-    RETURN_IF_ERROR(locked.CatchUp());
+    Operation operation = operations_.Begin();
+    RETURN_IF_ERROR(operation.Lock(ref).status());
+    RETURN_IF_ERROR(operation.CatchUp());
   }
   ConfirmationPlan plan{};
   VersionRef numbered;
   {
-    sql::Transaction transaction(custody_.database);
-    ASSIGN_OR_RETURN(LockedVersion locked, LockedVersion::Lock(custody_, transaction, ref));
-    RETURN_IF_ERROR(locked.Reconcile());
-    numbered = locked.row().ref;
-    ASSIGN_OR_RETURN(plan.next_leaf, LeafAfter(locked, next_leaf));
-    ASSIGN_OR_RETURN(plan.stamps, locked.Stamps());
-    ASSIGN_OR_RETURN(const sql::Result last, transaction.Run(SelectLastSigned(locked.key())));
-    if (!last.empty()) plan.last_signature = ParseEntries(locked.key(), last).front();
+    Operation operation = operations_.Begin();
+    ASSIGN_OR_RETURN(LockedVersion* const locked, operation.Lock(ref));
+    numbered = locked->row().ref;
+    ASSIGN_OR_RETURN(plan.next_leaf, LeafAfter(*locked, next_leaf));
+    ASSIGN_OR_RETURN(plan.stamps, operation.Stamps(*locked));
+    ASSIGN_OR_RETURN(
+        const auto last,
+        operation.rows().ReadEntries(
+            locked->key(), {.count = 1, .kind = EntryKind::kSigned, .from_the_end = true}));
+    if (!last.empty()) plan.last_signature = last.front();
   }
-  ASSIGN_OR_RETURN(plan.last_event, LastActOn(custody_, numbered));
-  ASSIGN_OR_RETURN(plan.version, RefreshVersion(custody_, numbered));
+  ASSIGN_OR_RETURN(const auto last, operations_.ReadEvents({.last_act_on = numbered}));
+  if (!last.empty()) plan.last_event = last.front();
+  ASSIGN_OR_RETURN(plan.version, reports_.RefreshVersion(numbered));
   return plan;
 }
 
@@ -111,11 +99,11 @@ absl::StatusOr<VersionInfo> KeyManager::Confirm(const VersionRef& ref,
     return Error(Reason::kBadRequest,
                  "stamps is required. Call with validate_only first, and show a person the reply.");
   }
-  RETURN_IF_ERROR(CheckNoOtherDatabase(custody_));
+  RETURN_IF_ERROR(operations_.CheckNoOtherDatabase());
   ASSIGN_OR_RETURN(const VersionRef confirmed,
-                   ConfirmVersion(custody_, ref, next_leaf, stamps, caller));
-  custody_.sweep_now.Ring();  // A successor may now be due.
-  return RefreshVersion(custody_, confirmed);
+                   ConfirmVersion(operations_.Begin(), ref, next_leaf, stamps, caller));
+  operations_.sweep_now.Ring();  // A successor may now be due.
+  return reports_.RefreshVersion(confirmed);
 }
 
 }  // namespace leafkeep

@@ -1,14 +1,17 @@
 // KeyManager: creating and importing.
 
-#include "storage/acts/act.h"
-#include "storage/anchor/anchor.h"
-#include "storage/custody/key_report.h"
-#include "storage/custody/other_databases.h"
-#include "storage/keys/estimate.h"
+#include <algorithm>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "storage/keys/generator.h"
 #include "storage/keys/key_manager.h"
 #include "storage/keys/new_version.h"
 #include "storage/keys/succession.h"
-#include "storage/tables/settings_row.h"
+#include "storage/witness/anchor.h"
 
 namespace leafkeep {
 namespace {
@@ -18,17 +21,18 @@ struct Plan {
   KeySettings settings;
 };
 
-absl::StatusOr<Plan> PlanFor(Custody& custody, const NewKey& key) {
+absl::StatusOr<Plan> PlanFor(Operations& operations, const NewKey& key) {
   RETURN_IF_ERROR(CheckKeyName(key.name));
-  ASSIGN_OR_RETURN(const Algorithm* algorithm, custody.options.find_algorithm(key.algorithm));
-  ASSIGN_OR_RETURN(const KeySettings settings, ChangeSettings({}, key.settings, algorithm->info()));
-  if (*settings.anchored && custody.anchor == nullptr) return NoAnchor();
+  ASSIGN_OR_RETURN(const Algorithm* algorithm, operations.options().find_algorithm(key.algorithm));
+  ASSIGN_OR_RETURN(const KeySettings settings,
+                   moves::ChangeSettings({}, key.settings, algorithm->info()));
+  if (*settings.anchored && !operations.witness().HasAnchor()) return NoAnchor();
   return Plan{algorithm, settings};
 }
 
-absl::Status CheckFree(const std::string& name, const absl::StatusOr<sql::Result>& taken) {
-  RETURN_IF_ERROR(taken.status());
-  if (taken->empty()) return absl::OkStatus();
+absl::Status CheckFree(Tables& tables, const std::string& name) {
+  ASSIGN_OR_RETURN(const std::vector<VersionRow> rows, tables.ReadVersions({name}));
+  if (std::ranges::all_of(rows, &Standing::failed)) return absl::OkStatus();
   return Error(Reason::kKeyExists, "there is already a key ", name,
                ". Choose another name, or add a version with `leafkeep key rotate`.");
 }
@@ -72,59 +76,59 @@ Subject SubjectOfImport(const Algorithm& algorithm, const ImportedSecret& import
 }
 
 // Without `imported`, the key gets a fresh secret.
-absl::Status AddKey(Custody& custody, const NewKey& key, std::optional<ImportedSecret> imported,
-                    std::string_view caller) {
-  ASSIGN_OR_RETURN(const Plan plan, PlanFor(custody, key));
-  const Algorithm& algorithm = *plan.algorithm;
-  if (imported) RETURN_IF_ERROR(CheckImport(algorithm, *imported));
-  Subject subject = imported ? SubjectOfImport(algorithm, *imported) : Subject();
+absl::Status AddKey(Operations& operations, const NewKey& key,
+                    std::optional<ImportedSecret> imported, std::string_view caller) {
+  ASSIGN_OR_RETURN(const Plan plan, PlanFor(operations, key));
+  const auto& [algorithm, settings] = plan;
+  if (imported) RETURN_IF_ERROR(CheckImport(*algorithm, *imported));
+  Subject subject = imported ? SubjectOfImport(*algorithm, *imported) : Subject();
   subject.ref = {key.name};
-  subject.algorithm = algorithm.info().name;
+  subject.algorithm = algorithm->info().name;
   subject.detail =
-      absl::StrCat("algorithm=", subject.algorithm, " ", Describe(plan.settings), subject.detail);
+      absl::StrCat("algorithm=", subject.algorithm, " ", Describe(settings), subject.detail);
+  Description what{
+      .approval = ApprovalNeed::ByEffect(
+          {.imports = imported.has_value(), .starts_promoting = *settings.auto_promote}, subject),
+      .event = EventOf(imported ? "ImportKey" : "CreateKey", caller, {}, subject.detail),
+      .auto_promotes = settings.auto_promote};
 
   // An import takes over the secret's mark, if there is one.
-  if (imported) RETURN_IF_ERROR(CheckNoOtherDatabase(custody));
-  Act act(custody, key.name, imported ? "ImportKey" : "CreateKey", caller);
-  sql::Transaction& transaction = act.transaction();
-  RETURN_IF_ERROR(LockCreation(custody, transaction));
-  RETURN_IF_ERROR(CheckFree(key.name, transaction.Run(SelectTaken(key.name))));
-  if (act.approvals_needed() > 0 && (imported || *plan.settings.auto_promote)) {
-    RETURN_IF_ERROR(act.Approve(subject));
-  }
-  ImportedSecret source = imported ? *std::move(imported) : FreshSecret(algorithm);
+  if (imported) RETURN_IF_ERROR(operations.CheckNoOtherDatabase());
+  ImportedSecret source = imported ? *std::move(imported) : FreshSecret(*algorithm);
+  Operation operation = operations.Begin();
+  RETURN_IF_ERROR(operation.LockCreation());
+  WritableTables& rows = operation.rows();
+  RETURN_IF_ERROR(CheckFree(rows, key.name));
+  RETURN_IF_ERROR(rows.DeleteFailed(key.name, FingerprintOf(*algorithm, source.secret.view())));
+  rows.SaveSettings(key.name, settings);
   RETURN_IF_ERROR(
-      DeleteFailed(transaction, key.name, FingerprintOf(algorithm, source.secret.view())));
-  RETURN_IF_ERROR(transaction.Run(SaveSettings(key.name, plan.settings)).status());
-  ASSIGN_OR_RETURN(LockedVersion added,
-                   AddVersion(custody, act, key.name, algorithm, plan.settings, std::move(source)));
-  return act.Commit(added, subject.detail,
-                    {RecordAutoPromotion(act, key.name, *plan.settings.auto_promote)});
+      AddVersion(operations, operation, key.name, *algorithm, settings, std::move(source), what)
+          .status());
+  return operation.Perform(std::move(what));
 }
 
 }  // namespace
 
 absl::StatusOr<KeyInfo> KeyManager::Create(const NewKey& key, std::string_view caller) {
-  RETURN_IF_ERROR(AddKey(custody_, key, std::nullopt, caller));
-  custody_.generate_now.Ring();
-  return RefreshKey(custody_, key.name);
+  RETURN_IF_ERROR(AddKey(operations_, key, std::nullopt, caller));
+  return Get(key.name);
 }
 
 absl::StatusOr<KeyInfo> KeyManager::Import(const NewKey& key, ImportedSecret imported,
                                            std::string_view caller) {
-  RETURN_IF_ERROR(AddKey(custody_, key, std::move(imported), caller));
-  custody_.generate_now.Ring();
-  return RefreshKey(custody_, key.name);
+  RETURN_IF_ERROR(AddKey(operations_, key, std::move(imported), caller));
+  return Get(key.name);
 }
 
 absl::StatusOr<VersionInfo> KeyManager::Rotate(const std::string& name, std::string_view caller) {
-  ASSIGN_OR_RETURN(const std::optional<uint32_t> version, AddSuccessor(custody_, name, caller));
-  return RefreshVersion(custody_, {name, *version});
+  ASSIGN_OR_RETURN(const std::optional<uint32_t> version,
+                   AddSuccessor(operations_, versions_, name, caller));
+  return reports_.RefreshVersion({name, *version});
 }
 
 absl::StatusOr<absl::Duration> KeyManager::EstimateCreate(const NewKey& key) {
-  ASSIGN_OR_RETURN(const Plan plan, PlanFor(custody_, key));
-  RETURN_IF_ERROR(CheckFree(key.name, custody_.database.Run(SelectTaken(key.name))));
+  ASSIGN_OR_RETURN(const Plan plan, PlanFor(operations_, key));
+  RETURN_IF_ERROR(CheckFree(operations_.tables(), key.name));
   return EstimateGeneration(*plan.algorithm);
 }
 

@@ -2,7 +2,7 @@
 
 #include <ranges>
 
-#include "storage/custody/key_report.h"
+#include "storage/custody/key_reports.h"
 #include "storage/keys/key_manager.h"
 
 namespace leafkeep {
@@ -16,17 +16,17 @@ PublicKey PublicPartOf(const OpenVersion& key) {
 
 // Nobody can tell what a destroyed version may have signed, so it verifies nothing here. Its public
 // key stays available.
-absl::StatusOr<Keys> OpenVerifying(Custody& custody, const VersionRef& ref) {
+absl::StatusOr<Keys> OpenVerifying(Tables& tables, VersionCache& versions, const VersionRef& ref) {
   std::vector<VersionRow> rows;
   if (ref.version == 0) {
-    ASSIGN_OR_RETURN(rows, ReadVersionsOf(custody.database, ref.key));
+    ASSIGN_OR_RETURN(rows, tables.ReadVersionsOf(ref.key));
   } else {
-    ASSIGN_OR_RETURN(rows.emplace_back(), ReadVersion(custody.database, ref));
+    ASSIGN_OR_RETURN(rows.emplace_back(), tables.ReadVersion(ref));
   }
   Keys keys;
   for (const VersionRow& row : std::views::reverse(rows)) {
     if (!row.generated() || row.state == KeyState::kDestroyed) continue;
-    ASSIGN_OR_RETURN(keys.emplace_back(), custody.versions.Open(row));
+    ASSIGN_OR_RETURN(keys.emplace_back(), versions.Open(row));
   }
   if (keys.empty()) return rows.back().CheckEnabled();
   return keys;
@@ -35,27 +35,26 @@ absl::StatusOr<Keys> OpenVerifying(Custody& custody, const VersionRef& ref) {
 }  // namespace
 
 absl::StatusOr<KeyInfo> KeyManager::Get(const std::string& name) {
-  return RefreshKey(custody_, name);
+  return reports_.RefreshKey(name);
 }
 
 absl::StatusOr<std::vector<KeyInfo>> KeyManager::List(const std::string& after, size_t count) {
   if (!after.empty() && !CheckKeyName(after).ok()) {
     return Error(Reason::kBadRequest, "the page token is not from this service. Start again.");
   }
-  ASSIGN_OR_RETURN(const sql::Result selected,
-                   custody_.database.Run(SelectPageOfKeys(after, count)));
-  const std::vector<VersionRow> rows = ParseVersions(selected);
-  return Report(custody_, rows, ReadMarks(custody_, rows));
+  ASSIGN_OR_RETURN(const auto rows,
+                   operations_.tables().ReadVersions({.keys = count, .after = after}));
+  return reports_.Report(rows);
 }
 
 absl::StatusOr<PublicKey> KeyManager::GetPublicKey(const VersionRef& ref) {
-  ASSIGN_OR_RETURN(const VersionRow row, ReadVersion(custody_.database, ref));
-  ASSIGN_OR_RETURN(const auto key, custody_.versions.Open(row));
+  ASSIGN_OR_RETURN(const VersionRow row, operations_.tables().ReadVersion(ref));
+  ASSIGN_OR_RETURN(const auto key, versions_.Open(row));
   return PublicPartOf(*key);
 }
 
 absl::StatusOr<std::vector<PublicKey>> KeyManager::VerifyingKeys(const VersionRef& ref) {
-  ASSIGN_OR_RETURN(const Keys keys, OpenVerifying(custody_, ref));
+  ASSIGN_OR_RETURN(const Keys keys, OpenVerifying(operations_.tables(), versions_, ref));
   std::vector<PublicKey> public_keys;
   for (const auto& key : keys) public_keys.push_back(PublicPartOf(*key));
   return public_keys;
@@ -63,7 +62,7 @@ absl::StatusOr<std::vector<PublicKey>> KeyManager::VerifyingKeys(const VersionRe
 
 absl::StatusOr<Genuineness> KeyManager::CheckGenuine(const VersionRef& ref, View message,
                                                      View signature) {
-  ASSIGN_OR_RETURN(const Keys keys, OpenVerifying(custody_, ref));
+  ASSIGN_OR_RETURN(const Keys keys, OpenVerifying(operations_.tables(), versions_, ref));
   for (const auto& key : keys) {
     if (key->usage() != Usage::kFewTime) {
       return Error(Reason::kBadRequest, "only PRUNE-HORST keys can detect forgeries. For ",

@@ -1,30 +1,27 @@
 #include "storage/keys/new_version.h"
 
-#include "storage/custody/installation.h"
-#include "storage/custody/locked_version.h"
+#include <algorithm>
+#include <functional>
+#include <utility>
+
+#include "storage/custody/lost_versions.h"
 #include "storage/rules/import_range.h"
-#include "storage/tables/generation_rows.h"
-#include "storage/tables/installation_row.h"
-#include "storage/tables/ledger_rows.h"
-#include "storage/tables/lost_number_rows.h"
-#include "storage/tables/settings_row.h"
-#include "storage/tables/version_row.h"
 
 namespace leafkeep {
 namespace {
 
 constexpr size_t kTagKeySize = 32;
 
-absl::Status CheckRoomFor(sql::Transaction& transaction, const Digest& fingerprint) {
-  ASSIGN_OR_RETURN(const auto found,
-                   transaction.RunAll({SelectHolderOf(fingerprint), CountVersions()}));
+absl::Status CheckRoomFor(Tables& tables, const Digest& fingerprint) {
+  ASSIGN_OR_RETURN(const auto holders, tables.ReadVersions({.fingerprint = fingerprint}));
   // Without its name: the caller may have no right to that key.
-  if (!found[0].empty()) {
+  if (!holders.empty()) {
     return Error(Reason::kSecretAlreadyHeld,
                  "this secret is already held as another key, or was until destroyed. A second "
                  "copy would reuse its leaves: make a new key instead.");
   }
-  if (found[1][0].Next<int64_t>() < kMaxKeyVersions) return absl::OkStatus();
+  ASSIGN_OR_RETURN(const int64_t count, tables.CountVersions());
+  if (count < kMaxKeyVersions) return absl::OkStatus();
   return Error(Reason::kBadRequest, "this database holds its limit of ", kMaxKeyVersions,
                " key versions. Put further keys in another one.");
 }
@@ -52,22 +49,34 @@ absl::Status CheckLimitLeavesAny(const Standing& row, const KeySettings& setting
                row.next_leaf + *settings.max_signatures, ".");
 }
 
-// A received version keeps its number, unless that means another key here.
-absl::StatusOr<uint32_t> NumberFor(Custody& custody, sql::Transaction& transaction,
-                                   const VersionSecrets& secrets, uint32_t wanted) {
-  ASSIGN_OR_RETURN(const uint32_t next,
-                   ChooseNumber(custody, transaction, secrets.name, secrets.fingerprint));
-  if (wanted == 0 || wanted >= next) return std::max(wanted, next);
-  ASSIGN_OR_RETURN(const VersionNumbers numbers, custody.witness->Numbers(secrets.name));
-  ASSIGN_OR_RETURN(const VersionNumbers lost,
-                   ParseNumbers(transaction.Run(SelectLostNumbers(secrets.name))));
-  const VersionRef ref{secrets.name, wanted};
-  const auto is_anothers = [&](const VersionNumbers& taken) {
-    return taken.contains(ref) && taken.at(ref) != secrets.fingerprint;
-  };
-  const absl::Status row = LockVersion(transaction, ref).status();
-  if (!absl::IsNotFound(row)) RETURN_IF_ERROR(row);
-  return row.ok() || is_anothers(numbers) || is_anothers(lost) ? next : wanted;
+// Makes a move of a pending version. `then` runs if that has made it a key.
+absl::StatusOr<VersionRow> MovePending(
+    Operations& operations, const std::shared_ptr<const OpenVersion>& key,
+    absl::FunctionRef<void(VersionState&)> move,
+    const std::function<absl::Status(WritableTables&, const VersionRef&, bool primary)>& then =
+        nullptr) {
+  Operation operation = operations.Begin();
+  if (then != nullptr) RETURN_IF_ERROR(operation.LockKey(key->ref.key).status());
+  const absl::StatusOr<VersionRow> row = operation.LockRow(key->id);
+  if (absl::IsNotFound(row.status())) return Withdrawn();
+  RETURN_IF_ERROR(row.status());
+  if (row->generated() || row->failed()) return Withdrawn();
+  ASSIGN_OR_RETURN(const LockedVersion* locked, operation.Open(Operation::Start::kAsFound, key));
+  const VersionRow& moved = locked->row();
+  RETURN_IF_ERROR(operation.Perform({.approval = ApprovalNeed::None(),
+                                     .move =
+                                         [&](VersionState& version) {
+                                           move(version);
+                                           return absl::OkStatus();
+                                         },
+                                     .then =
+                                         [&](WritableTables& rows, std::string&) {
+                                           return moved.generated()
+                                                      ? then(rows, moved.ref, row->primary())
+                                                      : absl::OkStatus();
+                                         }}));
+  if (moved.failed()) return Withdrawn();
+  return moved;
 }
 
 }  // namespace
@@ -78,37 +87,10 @@ ImportedSecret FreshSecret(const Algorithm& algorithm) {
   return fresh;
 }
 
-absl::Status LockCreation(Custody& custody, sql::Transaction& transaction) {
-  ASSIGN_OR_RETURN(const sql::Result installed, transaction.Run(LockInstallationKek()));
-  return installed.empty() ? NotInitialised() : custody.keks.CheckHeld(installed[0].NextBytes());
-}
-
-absl::Status DeleteFailed(sql::Transaction& transaction, const std::string& name,
-                          View fingerprint) {
-  ASSIGN_OR_RETURN(const sql::Result deleted,
-                   transaction.Run(DeleteFailedVersions(name, fingerprint)));
-  for (int i = 0; i < deleted.size(); ++i) {
-    sql::Row row = deleted[i];
-    RETURN_IF_ERROR(
-        transaction.RunAll({DeleteLedger(row.Next<int64_t>()), DeleteEmptyKey(row.NextText())})
-            .status());
-  }
-  return absl::OkStatus();
-}
-
-absl::StatusOr<uint32_t> ChooseNumber(Custody& custody, sql::Transaction& transaction,
-                                      const std::string& name, const Digest& fingerprint) {
-  ASSIGN_OR_RETURN(VersionNumbers numbers, custody.witness->Numbers(name));
-  ASSIGN_OR_RETURN(VersionNumbers lost, ParseNumbers(transaction.Run(SelectLostNumbers(name))));
-  numbers.merge(lost);
-  ASSIGN_OR_RETURN(const sql::Result highest, transaction.Run(SelectHighestNumber(name)));
-  return moves::NumberFor(numbers, name, fingerprint, highest[0].Next<uint32_t>());
-}
-
-absl::StatusOr<LockedVersion> AddVersion(Custody& custody, Act& act, const std::string& name,
-                                         const Algorithm& algorithm, const KeySettings& settings,
-                                         ImportedSecret source) {
-  sql::Transaction& transaction = act.transaction();
+absl::StatusOr<LockedVersion*> AddVersion(Operations& operations, Operation& operation,
+                                          const std::string& name, const Algorithm& algorithm,
+                                          const KeySettings& settings, ImportedSecret source,
+                                          Description& what) {
   ASSIGN_OR_RETURN(const ImportRange range, SafeRangeOf(algorithm, source));
   VersionSecrets secrets{.id = RandomId(),
                          .name = name,
@@ -120,34 +102,45 @@ absl::StatusOr<LockedVersion> AddVersion(Custody& custody, Act& act, const std::
                          .secret = std::move(source.secret),
                          .tag_key = Secret(kTagKeySize)};
   FillRandom(secrets.tag_key.out());
-  RETURN_IF_ERROR(CheckRoomFor(transaction, secrets.fingerprint));
-  ASSIGN_OR_RETURN(secrets.version,
-                   NumberFor(custody, transaction, secrets, source.wanted_version));
-  ASSIGN_OR_RETURN(const std::shared_ptr<const OpenVersion> key,
-                   OpenVersion::Make(secrets, algorithm));
-
-  const Standing row{
-      .leaf_limit = std::min(range.leaf_limit, settings.max_signatures.value_or(kMaxCapacity)),
-      .advance_step = range.advance_step,
-      .range_end = source.range_end};
-  ASSIGN_OR_RETURN(sql::Statement wrap, UpdateSecrets(custody.keks, secrets));
-  ASSIGN_OR_RETURN(const auto results,
-                   transaction.RunAll({MakeFirstPrimary({name, secrets.version}),
-                                       InsertPending(secrets, *key, row), std::move(wrap),
-                                       LockVersion(secrets.id)}));
-
-  ASSIGN_OR_RETURN(LockedVersion locked,
-                   LockedVersion::Of(custody, transaction, ParseVersion(results.back()[0]), key));
-  ASSIGN_OR_RETURN(const MarkTable lost,
-                   ParseLostMarks(transaction.Run(SelectLostMarks(secrets.fingerprint))));
-  RETURN_IF_ERROR(act.Begin());
-  RETURN_IF_ERROR(locked.Apply([&](VersionState& version) {
+  Tables& tables = operation.rows();
+  RETURN_IF_ERROR(CheckRoomFor(tables, secrets.fingerprint));
+  ASSIGN_OR_RETURN(secrets.version, ChooseNumber(tables, operations.witness(), name,
+                                                 secrets.fingerprint, source.wanted_version));
+  ASSIGN_OR_RETURN(const MarkTable lost, tables.ReadLostMarks(secrets.fingerprint));
+  what.event->ref = {name, secrets.version};
+  what.move = [=](VersionState& version) {
     for (const auto& [fingerprint, noted] : lost) moves::Recall(version.mark, noted);
     RETURN_IF_ERROR(moves::Admit(version, range.first_leaf));
     RETURN_IF_ERROR(CheckLimitLeavesAny(version.row, settings));
     return *settings.anchored ? moves::Anchor(version) : absl::OkStatus();
-  }));
-  return locked;
+  };
+  return operation.Add(
+      secrets, algorithm,
+      {.leaf_limit = std::min(range.leaf_limit, settings.max_signatures.value_or(kMaxCapacity)),
+       .advance_step = range.advance_step,
+       .range_end = source.range_end});
+}
+
+absl::Status FinishGeneration(Operations& operations, VersionSecrets& secrets,
+                              const std::shared_ptr<const OpenVersion>& key,
+                              absl::FunctionRef<absl::Status(const VersionRow&)> store_trees) {
+  ASSIGN_OR_RETURN(const VersionRow bound, MovePending(operations, key, moves::Bind));
+  RETURN_IF_ERROR(store_trees(bound));
+  return MovePending(operations, key, moves::Finish,
+                     [&](WritableTables& rows, const VersionRef& ref, bool primary) {
+                       secrets.version = ref.version;
+                       secrets.pending = false;
+                       secrets.last_signature.clear();
+                       if (primary) rows.MakePrimary(ref);
+                       return rows.SaveSecrets(secrets);
+                     })
+      .status();
+}
+
+absl::Status FailGeneration(Operations& operations, const std::shared_ptr<const OpenVersion>& key,
+                            std::string_view why) {
+  return MovePending(operations, key, [&](VersionState& version) { moves::Fail(version, why); })
+      .status();
 }
 
 }  // namespace leafkeep

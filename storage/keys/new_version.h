@@ -1,13 +1,14 @@
-// Puts a new secret into custody, as a pending version.
+// A version's birth: putting a secret into custody as a pending version, and making that a key.
 
 #ifndef LEAFKEEP_STORAGE_KEYS_NEW_VERSION_H_
 #define LEAFKEEP_STORAGE_KEYS_NEW_VERSION_H_
 
-#include <cstdint>
+#include <memory>
 #include <string>
+#include <string_view>
 
-#include "storage/acts/act.h"
-#include "storage/custody/custody.h"
+#include "absl/functional/function_ref.h"
+#include "storage/custody/operation.h"
 #include "storage/keys/new_key.h"
 
 namespace leafkeep {
@@ -15,22 +16,26 @@ namespace leafkeep {
 // A random secret that has signed nothing.
 ImportedSecret FreshSecret(const Algorithm& algorithm);
 
-// Locks out every other creation until the transaction ends. Call it before any other lock.
-absl::Status LockCreation(Custody& custody, sql::Transaction& transaction);
+// Adds the pending row to an operation that has locked creation, and gives `what` the move that
+// admits it. The key's own row must exist.
+absl::StatusOr<LockedVersion*> AddVersion(Operations& operations, Operation& operation,
+                                          const std::string& name, const Algorithm& algorithm,
+                                          const KeySettings& settings, ImportedSecret source,
+                                          Description& what);
 
-// Deletes versions whose generation failed, if they have this name or fingerprint, so that a second
-// attempt can take their place. Their secrets are erased already, and their marks stay.
-absl::Status DeleteFailed(sql::Transaction& transaction, const std::string& name, View fingerprint);
+// These end the generation of a pending version, and may be repeated, here or on another replica.
+// Each is CANCELLED if the version has failed or is no longer pending.
 
-// moves::NumberFor, from every number that either store knows to be given out. The key is locked.
-absl::StatusOr<uint32_t> ChooseNumber(Custody& custody, sql::Transaction& transaction,
-                                      const std::string& name, const Digest& fingerprint);
+// `secrets` and `key` have the public key that was found. `store_trees` runs once the witness has
+// bound the secret to it, so no leaf of an upper tree can sign a second root. The version may take
+// another number, which `secrets` then has.
+absl::Status FinishGeneration(Operations& operations, VersionSecrets& secrets,
+                              const std::shared_ptr<const OpenVersion>& key,
+                              absl::FunctionRef<absl::Status(const VersionRow&)> store_trees);
+absl::Status FailGeneration(Operations& operations, const std::shared_ptr<const OpenVersion>& key,
+                            std::string_view why);
 
-// Inserts the row, begins the act and writes the mark. The caller commits the act. The key's own
-// row must exist. Its first version becomes the primary one.
-absl::StatusOr<LockedVersion> AddVersion(Custody& custody, Act& act, const std::string& name,
-                                         const Algorithm& algorithm, const KeySettings& settings,
-                                         ImportedSecret source);
+inline absl::Status Withdrawn() { return absl::CancelledError("the version is no longer pending"); }
 
 }  // namespace leafkeep
 

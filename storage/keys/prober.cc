@@ -4,12 +4,15 @@
 
 #include "base/instant.h"
 #include "base/thread.h"
-#include "storage/tables/installation_row.h"
 
 namespace leafkeep {
 namespace {
 
 constexpr absl::Duration kShortestPause = absl::Milliseconds(500);
+// Writes the row as it is, unless it is locked.
+constexpr const char* kTouch =
+    "UPDATE installation SET only_row = true"
+    " WHERE (SELECT true FROM installation FOR NO KEY UPDATE SKIP LOCKED)";
 constexpr std::string_view kNoCommit =
     " does not finish a write. Check its disk, its network and any synchronous standby.";
 
@@ -19,32 +22,31 @@ void Prober::Probe() {
   const auto start = [](Part& part, auto probe) {
     if (!part.attempt.valid()) part.attempt = std::async(std::launch::async, probe);
   };
-  start(database_, [this] { return custody_.database.ProveWritable(TouchInstallation()); });
-  start(witness_, [this] { return custody_.witness->ProveWritable(); });
-  start(kek_, [this] { return custody_.keks.Probe(); });
+  start(database_, [this] { return pool_.ProveWritable({kTouch}); });
+  start(witness_, [this] { return operations_.witness().ProveWritable(); });
+  start(kek_, [this] { return keks_.Probe(); });
 
-  const Instant deadline = Instant::Now() + custody_.options.stall_timeout;
+  const Instant deadline = Instant::Now() + operations_.options().stall_timeout;
   const auto finish = [&](Part& part, absl::Status outcome) {
     const auto left = absl::ToChronoMicroseconds(deadline - Instant::Now());
     if (part.attempt.wait_for(left) == std::future_status::ready) outcome = part.attempt.get();
     if (!outcome.ok() && outcome != part.outcome) {
-      custody_.observer.Report(Event::kBackgroundFailed, {}, outcome.message());
+      operations_.observer().Report(Event::kBackgroundFailed, {}, outcome.message());
     }
     return part.outcome = outcome;
   };
-  custody_.catalog.SetProbed(
+  catalog_.SetProbed(
       {finish(database_, Error(Reason::kDatabaseUnavailable, "the database", kNoCommit)),
        finish(witness_, Error(Reason::kWitnessUnavailable, "the witness", kNoCommit)),
        finish(kek_,
               Error(Reason::kKekUnavailable, "the PKCS#11 token does not answer. Check it."))});
 }
 
-void Prober::Run() {
+void Prober::Run(const std::stop_token& stop) {
   SetThreadName("lk-prober");
-  const absl::Duration interval = std::max(custody_.options.sweep_interval, kShortestPause);
-  while (Wakeup().Sleep(custody_.stop.get_token(), database_.outcome.ok() && witness_.outcome.ok()
-                                                       ? interval
-                                                       : kShortestPause)) {
+  const absl::Duration interval = std::max(operations_.options().sweep_interval, kShortestPause);
+  while (Wakeup().Sleep(
+      stop, database_.outcome.ok() && witness_.outcome.ok() ? interval : kShortestPause)) {
     Probe();
   }
 }

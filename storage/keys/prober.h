@@ -6,20 +6,23 @@
 #include <future>
 
 #include "absl/status/status.h"
-#include "storage/custody/custody.h"
+#include "storage/custody/operations.h"
+#include "storage/kek/kek_ring.h"
+#include "storage/postgres/pool.h"
 
 namespace leafkeep {
 
 // Not thread-safe. It is apart from the sweep, which a store that hangs in a commit must not delay.
 class Prober {
  public:
-  explicit Prober(Custody& custody) : custody_(custody) {}
+  Prober(Operations& operations, sql::Pool& pool, const KekRing& keks, Catalog& catalog)
+      : operations_(operations), pool_(pool), keks_(keks), catalog_(catalog) {}
 
   // Tries all three at once and tells the catalog, within the stall timeout.
   void Probe();
 
   // Probes as often as the sweep runs, and sooner after a failure, until a stop is requested.
-  void Run();
+  void Run(const std::stop_token& stop);
 
  private:
   struct Part {
@@ -27,7 +30,10 @@ class Prober {
     absl::Status outcome;
   };
 
-  Custody& custody_;
+  Operations& operations_;
+  sql::Pool& pool_;
+  const KekRing& keks_;
+  Catalog& catalog_;
   Part database_;
   Part witness_;
   Part kek_;

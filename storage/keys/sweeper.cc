@@ -6,16 +6,10 @@
 #include "base/instant.h"
 #include "base/lock_wait.h"
 #include "base/thread.h"
-#include "storage/acts/approval_cases.h"
-#include "storage/custody/installation.h"
-#include "storage/custody/key_report.h"
-#include "storage/custody/locked_version.h"
+#include "storage/custody/operation.h"
+#include "storage/custody/upgrade.h"
 #include "storage/keys/succession.h"
-#include "storage/postgres/migrations.h"
-#include "storage/tables/installation_row.h"
-#include "storage/tables/lost_number_rows.h"
-#include "storage/tables/quota_rows.h"
-#include "storage/tables/version_row.h"
+#include "storage/types/stop.h"
 
 namespace leafkeep {
 namespace {
@@ -29,15 +23,14 @@ constexpr absl::Duration kSuccessionWait = absl::Seconds(1);
 void Sweeper::Run() {
   SetThreadName("lk-sweeper");
   using Clock = std::chrono::steady_clock;
-  const absl::Duration interval = custody_.options.sweep_interval;
-  const std::stop_token stop = custody_.stop.get_token();
-  while (!stop.stop_requested()) {
+  const absl::Duration interval = operations_.options().sweep_interval;
+  while (!stop_.stop_requested()) {
     const absl::Duration pause =
         found_.database.ok() && found_.witness.ok() ? interval : std::min(interval, kSweepRetry);
     const Clock::time_point due = Clock::now() + absl::ToChronoMicroseconds(pause);
-    while (!custody_.sweep_now.Wait(stop,
-                                    std::min(kPairingPoll, absl::FromChrono(due - Clock::now())))) {
-      if (stop.stop_requested()) return;
+    while (!operations_.sweep_now.Wait(
+        stop_, std::min(kPairingPoll, absl::FromChrono(due - Clock::now())))) {
+      if (stop_.stop_requested()) return;
       if (Clock::now() >= due) break;
       const absl::StatusOr<Pairing> pairing = ReadPairing();
       if (pairing.ok() && *pairing != pairing_) break;
@@ -47,28 +40,28 @@ void Sweeper::Run() {
 }
 
 absl::StatusOr<Pairing> Sweeper::ReadPairing() {
-  RETURN_IF_ERROR(MigrateRestoredDatabase(custody_.database));
-  return ParsePairing(custody_.database.Run(SelectPairing()));
+  RETURN_IF_ERROR(operations_.tables().MigrateRestored());
+  return operations_.tables().ReadPairing();
 }
 
 absl::StatusOr<std::vector<VersionRow>> Sweeper::ReadDatabase() {
   ASSIGN_OR_RETURN(pairing_, ReadPairing());
-  return ReadEveryVersion(custody_.database);
+  return operations_.tables().ReadVersions({});
 }
 
 absl::Status Sweeper::Sweep() {
-  const uint64_t ticket = custody_.catalog.Ticket();
+  const uint64_t ticket = catalog_.Ticket();
   absl::StatusOr<std::vector<VersionRow>> rows = ReadDatabase();
-  absl::StatusOr<Inventory> inventory = Inventory::Read(*custody_.witness);
+  absl::StatusOr<Inventory> inventory = Inventory::Read(operations_.witness());
   if (!rows.ok() || !inventory.ok()) return Record(rows.status(), inventory.status());
 
-  const absl::StatusOr<WitnessId> witness = KeepPaired(custody_.database, *custody_.witness);
+  const absl::StatusOr<WitnessId> witness = operations_.KeepPaired();
   if (ReasonOf(witness.status()) == Reason::kWitnessBehind) {
-    custody_.catalog.ReplaceAll(Report(custody_, *rows, witness.status()), ticket);
+    catalog_.ReplaceAll(reports_.Report(*rows, witness.status()), ticket);
   }
   const absl::StatusOr<bool> counts =
       witness.ok() ? TendAll(*rows, *inventory, *witness) : witness.status();
-  RETURN_IF_ERROR(custody_.CheckRunning());
+  RETURN_IF_ERROR(CheckRunning(stop_));
   if (ReasonOf(counts.status()) == Reason::kDatabaseUnavailable) {
     return Record(counts.status(), absl::OkStatus());
   }
@@ -77,18 +70,18 @@ absl::Status Sweeper::Sweep() {
   WitnessMarks marks{*witness};
   for (const VersionRow& row : *rows) marks.of_rows.push_back(inventory->marks[row.fingerprint]);
   DropDestroyed(*rows);
-  custody_.catalog.ReplaceAll(Report(custody_, *rows, std::move(marks)), ticket);
+  catalog_.ReplaceAll(reports_.Report(*rows, std::move(marks)), ticket);
   return Record(absl::OkStatus(), absl::OkStatus(), *counts);
 }
 
 absl::StatusOr<bool> Sweeper::TendAll(std::span<VersionRow> rows, Inventory& inventory,
                                       WitnessId witness) {
   const auto succeeded = [&](const VersionRef& ref, const absl::Status& status) {
-    if (!status.ok()) custody_.observer.Report(Event::kBackgroundFailed, ref, status.message());
+    if (!status.ok()) observer_.Report(Event::kBackgroundFailed, ref, status.message());
     return status.ok();
   };
   // However many rows others hold, a sweep waits for them only as long as it would for one.
-  absl::Duration patience = custody_.options.lock_patience();
+  absl::Duration patience = operations_.options().lock_patience();
   const auto within_patience = [&](absl::FunctionRef<absl::Status()> step) {
     const Instant began = Instant::Now();
     const LockWait wait(patience);
@@ -99,7 +92,7 @@ absl::StatusOr<bool> Sweeper::TendAll(std::span<VersionRow> rows, Inventory& inv
 
   bool tended_all = true;
   for (size_t i = 0; i < rows.size(); ++i) {
-    RETURN_IF_ERROR(custody_.CheckRunning());
+    RETURN_IF_ERROR(CheckRunning(stop_));
     VersionRow& row = rows[i];
     const absl::Status tending = within_patience([&] { return Tend(row, inventory, witness); });
     const bool tended = succeeded(row.ref, tending);
@@ -111,35 +104,34 @@ absl::StatusOr<bool> Sweeper::TendAll(std::span<VersionRow> rows, Inventory& inv
     const LockWait wait(kSuccessionWait);
     succeeded(row.ref, within_patience([&] { return TendSuccession(row, newest); }));
   }
-  succeeded({}, custody_.database.RunLightly(RedateQuotas()).status());
-  succeeded({}, CountWaitingApprovals(custody_));
+  succeeded({}, operations_.tables().RedateQuotas());
+  succeeded({}, CountWaitingApprovals());
   return succeeded({}, NoteLost(rows, inventory)) && tended_all;
 }
 
 absl::Status Sweeper::Tend(VersionRow& row, Inventory& inventory, WitnessId witness) {
   Mark& mark = inventory.marks[row.fingerprint];
-  VersionState seen = Glance(custody_, row, mark, witness);
-  seen.remembered = custody_.memory.Of(row.fingerprint);
+  VersionState seen = reports_.Glance(row, mark, witness);
+  seen.remembered = operations_.Remembered(row.fingerprint);
   const bool lacks_number = row.generated() && !inventory.numbers.contains(row.ref);
   // Often only a batch that was under way, which the lock waits out.
-  if (!row.tagged() || lacks_number || !moves::InStep(seen)) {
-    const bool was_open = custody_.versions.Holds(row.id);
-    sql::Transaction transaction(custody_.database);
-    ASSIGN_OR_RETURN(const sql::Result current, transaction.Run(LockVersion(row.id)));
-    if (current.empty()) return absl::OkStatus();
-    ASSIGN_OR_RETURN(LockedVersion locked,
-                     LockedVersion::Of(custody_, transaction, ParseVersion(current[0])));
-    if (lacks_number && locked.row().generated()) {
-      RETURN_IF_ERROR(
-          custody_.witness->ClaimNumber(locked.row().ref, locked.key().fingerprint).status());
+  if (IsOfSchema1(row) || lacks_number || !moves::InStep(seen)) {
+    const bool was_open = versions_.Holds(row.id);
+    Operation operation = operations_.Begin();
+    if (const absl::Status found = operation.LockRow(row.id).status(); !found.ok()) {
+      return absl::IsNotFound(found) ? absl::OkStatus() : found;
     }
-    RETURN_IF_ERROR(locked.CatchUp());
+    ASSIGN_OR_RETURN(const LockedVersion* locked, operation.Open());
+    Description what{ApprovalNeed::None()};
+    if (lacks_number && locked->row().generated())
+      what.numbers[locked->row().ref] = locked->key().fingerprint;
+    if (locked->changed() || !what.numbers.empty())
+      RETURN_IF_ERROR(operation.Perform(std::move(what)));
     if (!was_open) {  // A restart or an upgrade must not leave every secret in memory.
-      custody_.versions.EvictIf(
-          [&](const OpenVersion& key) { return key.id == row.id && !key.halted; });
+      versions_.EvictIf([&](const OpenVersion& key) { return key.id == row.id && !key.halted; });
     }
-    row = locked.row();
-    seen = locked.state();
+    row = locked->row();
+    seen = locked->state();
     mark = seen.mark;
   }
   if (!row.generated()) return absl::OkStatus();
@@ -147,30 +139,36 @@ absl::Status Sweeper::Tend(VersionRow& row, Inventory& inventory, WitnessId witn
   if (const absl::Status status = moves::CheckMark(seen); !status.ok()) {
     if (ReasonOf(std::exchange(stopped_[row.id], status)) != ReasonOf(status)) {
       const bool behind = ReasonOf(status) == Reason::kWitnessBehind;
-      custody_.observer.Report(behind ? Event::kWitnessBehind : Event::kKeyUnconfirmed, row.ref,
-                               status.message());
+      observer_.Report(behind ? Event::kWitnessBehind : Event::kKeyUnconfirmed, row.ref,
+                       status.message());
     }
     return absl::OkStatus();
   }
   stopped_.erase(row.id);
   if (mark.last_grant == 0) return absl::OkStatus();
-  return custody_.witness->Update(row.fingerprint, [&](Mark& current) {
-    moves::NoteCommitted(current, row.next_leaf);
-    return absl::OkStatus();
-  });
+  const auto note = [&](Mark& current) { moves::NoteCommitted(current, row.next_leaf); };
+  return operations_.Begin().Perform(
+      {.approval = ApprovalNeed::None(), .marks = {{row.fingerprint, note}}});
 }
 
 absl::Status Sweeper::TendSuccession(const VersionRow& row, bool newest) {
   if (!newest) {
-    return PromotionIsDue(row) ? PromoteIfDue(custody_, row.ref.key).status() : absl::OkStatus();
+    return PromotionIsDue(row) ? PromoteIfDue(operations_, reports_, row.ref.key).status()
+                               : absl::OkStatus();
   }
   if (!SuccessorIsDue(row)) return absl::OkStatus();
   ASSIGN_OR_RETURN(const std::optional<uint32_t> added,
-                   AddSuccessor(custody_, row.ref.key, /*caller=*/""));
+                   AddSuccessor(operations_, versions_, row.ref.key, /*caller=*/""));
   if (added.has_value()) {
-    custody_.observer.Report(Event::kSuccessorCreated, {row.ref.key, *added}, row.algorithm);
+    observer_.Report(Event::kSuccessorCreated, {row.ref.key, *added}, row.algorithm);
   }
-  return RefreshKey(custody_, row.ref.key).status();
+  return reports_.RefreshKey(row.ref.key).status();
+}
+
+absl::Status Sweeper::CountWaitingApprovals() {
+  ASSIGN_OR_RETURN(const auto open, operations_.Begin().ReadRequests({.open = true}));
+  catalog_.SetWaitingApprovals(std::ranges::count(open, ApprovalState::kWaiting, moves::StateOf));
+  return absl::OkStatus();
 }
 
 // What only the witness knows is copied to the database, so that it outlasts a reseed.
@@ -184,19 +182,18 @@ absl::Status Sweeper::NoteLost(std::span<const VersionRow> rows, const Inventory
     numbers.erase(row.ref);
     marks.erase(row.fingerprint);
   }
+  std::vector<LostVersion> lost;
   if (!numbers.empty() || !marks.empty()) {
-    RETURN_IF_ERROR(sql::Transaction(custody_.database)
-                        .Commit({InsertLostNumbers(numbers), SaveLostMarks(marks)})
-                        .status());
+    Operation operation = operations_.Begin();
+    operation.rows().SaveLost(numbers, marks);
+    RETURN_IF_ERROR(operation.Perform({ApprovalNeed::None()}));
+    ASSIGN_OR_RETURN(lost, FindLostVersions(operations_.tables(), inventory));
   }
-
-  ASSIGN_OR_RETURN(const std::vector<LostVersion> lost,
-                   FindLostVersions(custody_.database, inventory));
   const std::set<Digest> reported = std::exchange(lost_, {});
   for (const LostVersion& version : lost) {
     if (version.mark.written_off) continue;
     if (lost_.insert(version.fingerprint).second && !reported.contains(version.fingerprint)) {
-      custody_.observer.Report(Event::kRollbackSeen, version.ref, version.Problem());
+      observer_.Report(Event::kRollbackSeen, version.ref, version.Problem());
     }
   }
   return absl::OkStatus();
@@ -208,7 +205,7 @@ void Sweeper::DropDestroyed(std::span<const VersionRow> rows) {
   for (const VersionRow& row : rows) {
     erased[row.id] = row.erased();
   }
-  custody_.versions.EvictIf([&](const OpenVersion& key) {
+  versions_.EvictIf([&](const OpenVersion& key) {
     const auto found = erased.find(key.id);
     return found == erased.end() || (found->second && key.signer != nullptr);
   });
@@ -219,12 +216,12 @@ absl::Status Sweeper::Record(const absl::Status& database, const absl::Status& w
   const absl::Status& status = database.ok() ? witness : database;
   const StoreHealth before = found_;
   found_ = {database, witness, counts ? Instant::Now() : before.last_sweep, lost_.size()};
-  if (custody_.anchor != nullptr) found_.anchor_writes = custody_.anchor->Known().writes;
-  custody_.catalog.SetHealth(found_);
+  found_.anchor_writes = operations_.witness().AnchorWrites().value_or(0);
+  catalog_.SetHealth(found_);
   if (!status.ok() && (database != before.database || witness != before.witness)) {
     const bool behind = ReasonOf(status) == Reason::kWitnessBehind;
-    custody_.observer.Report(behind ? Event::kWitnessBehind : Event::kBackgroundFailed, {},
-                             status.message());
+    observer_.Report(behind ? Event::kWitnessBehind : Event::kBackgroundFailed, {},
+                     status.message());
   }
   return status;
 }

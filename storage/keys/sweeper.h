@@ -9,7 +9,7 @@
 #include <set>
 #include <span>
 
-#include "storage/custody/custody.h"
+#include "storage/custody/key_reports.h"
 #include "storage/custody/lost_versions.h"
 
 namespace leafkeep {
@@ -17,7 +17,8 @@ namespace leafkeep {
 // Not thread-safe.
 class Sweeper {
  public:
-  explicit Sweeper(Custody& custody) : custody_(custody) {}
+  Sweeper(Operations& operations, VersionCache& versions, KeyReports& reports, std::stop_token stop)
+      : operations_(operations), versions_(versions), reports_(reports), stop_(std::move(stop)) {}
 
   // Brings every version's row and mark in step, starts and promotes successors that are due, and
   // refreshes the catalog. Trouble with one key is reported, and such a sweep does not count as one
@@ -37,12 +38,18 @@ class Sweeper {
   // Leaves in `row` and `inventory` what the stores hold afterwards.
   absl::Status Tend(VersionRow& row, Inventory& inventory, WitnessId witness);
   absl::Status TendSuccession(const VersionRow& row, bool newest);
+  absl::Status CountWaitingApprovals();
   absl::Status NoteLost(std::span<const VersionRow> rows, const Inventory& inventory);
   void DropDestroyed(std::span<const VersionRow> rows);
   absl::Status Record(const absl::Status& database, const absl::Status& witness,
                       bool counts = false);
 
-  Custody& custody_;
+  Operations& operations_;
+  VersionCache& versions_;
+  KeyReports& reports_;
+  const std::stop_token stop_;
+  Catalog& catalog_ = reports_.catalog();
+  Observer& observer_ = operations_.observer();
   StoreHealth found_;
   std::optional<Pairing> pairing_;  // As the latest sweep read it.
   // What was reported, so that it is reported once: versions by id, and lost ones by fingerprint.

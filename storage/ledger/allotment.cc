@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "absl/time/clock.h"
-#include "storage/tables/ledger_rows.h"
+#include "storage/tables/tables.h"
 
 namespace leafkeep {
 

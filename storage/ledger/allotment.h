@@ -11,9 +11,7 @@
 #include <vector>
 
 #include "storage/ledger/claim.h"
-#include "storage/tables/quota_rows.h"
-#include "storage/tables/version_row.h"
-#include "storage/types/ledger_entry.h"
+#include "storage/tables/tables.h"
 
 namespace leafkeep {
 

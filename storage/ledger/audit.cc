@@ -3,12 +3,10 @@
 #include <algorithm>
 
 #include "absl/strings/escaping.h"
-#include "storage/custody/custody.h"
-#include "storage/custody/locked_version.h"
 #include "storage/custody/lost_versions.h"
+#include "storage/custody/operation.h"
 #include "storage/ledger/claim.h"
-#include "storage/records/range_rows.h"
-#include "storage/tables/ledger_rows.h"
+#include "storage/tables/postgres_tables.h"
 
 namespace leafkeep {
 namespace {
@@ -17,31 +15,15 @@ constexpr size_t kCheckedPerPage = 10'000;
 constexpr size_t kMostUnrecorded = 10'000;
 constexpr uint64_t kSearchedPerPage = 250'000;  // A fraction of a second, for a shared thread.
 
-struct Opened {
-  VersionRow row;
-  std::shared_ptr<const OpenVersion> key;
-};
-
 absl::Status NoLedger(const VersionRef& ref) {
   return Error(Reason::kKeyNotReady, Describe(ref),
                " has no ledger here, but a later version has.");
 }
 
-absl::StatusOr<Opened> Open(Custody& custody, const VersionRef& ref) {
-  absl::StatusOr<VersionRow> row = ReadVersion(custody.database, ref);
-  if (absl::IsNotFound(row.status()) && ref.version != 0) {
-    ASSIGN_OR_RETURN(const std::vector<VersionRow> rows, ReadVersionsOf(custody.database, ref.key));
-    if (rows.back().ref.version > ref.version) return NoLedger(ref);
-  }
-  RETURN_IF_ERROR(row.status());
-  ASSIGN_OR_RETURN(std::shared_ptr<const OpenVersion> key, custody.versions.Open(*row));
-  return Opened{*std::move(row), std::move(key)};
-}
-
 // For a version without a ledger, which `absence` explains: the witness may know that it had one.
-absl::StatusOr<LedgerCheck> CheckAbsent(Custody& custody, const VersionRef& ref,
+absl::StatusOr<LedgerCheck> CheckAbsent(Operations& operations, const VersionRef& ref,
                                         absl::Status absence) {
-  const absl::StatusOr<std::vector<LostVersion>> lost = FindLostVersions(custody);
+  const absl::StatusOr<std::vector<LostVersion>> lost = FindLostVersions(operations);
   if (ReasonOf(lost.status()) == Reason::kWitnessBehind) return absence;  // Each ledger says so.
   RETURN_IF_ERROR(lost.status());
   for (const LostVersion& version : *lost) {
@@ -55,17 +37,10 @@ absl::StatusOr<LedgerCheck> CheckAbsent(Custody& custody, const VersionRef& ref,
   return absence;
 }
 
-absl::StatusOr<std::vector<LedgerEntry>> Read(Custody& custody, const OpenVersion& key,
-                                              uint64_t from, size_t count) {
-  ASSIGN_OR_RETURN(const sql::Result selected,
-                   custody.database.Run(SelectEntries(key, from, count)));
-  return ParseEntries(key, selected);
-}
-
-absl::StatusOr<std::vector<LedgerEntry>> ReadReceived(Custody& custody, const OpenVersion& key) {
-  ASSIGN_OR_RETURN(const sql::Result selected, custody.database.Run(SelectRanges({&key.id, 1})));
+absl::StatusOr<std::vector<LedgerEntry>> ReadReceived(Tables& tables, const OpenVersion& key) {
+  ASSIGN_OR_RETURN(const std::vector<LeafRange> ranges, tables.ReadRangesOf(key));
   std::vector<LedgerEntry> entries;
-  for (const LeafRange& range : ParseRanges(key, selected)) {
+  for (const LeafRange& range : ranges) {
     if (!range.received) continue;
     entries.push_back({.leaf = range.first,
                        .span = range.count,
@@ -116,20 +91,10 @@ void Count(const LedgerEntry& entry, LedgerCheck& check) {
                               "a restore"));
 }
 
-// Where the entries before `from` end. Asking again at each page allows for a prune in between.
-absl::StatusOr<uint64_t> EndBefore(Custody& custody, const OpenVersion& key, uint64_t from) {
-  ASSIGN_OR_RETURN(const sql::Result last, custody.database.Run(SelectEntryBefore(key, from)));
-  if (last.empty()) return 0;
-  sql::Row row = last[0];
-  return row.Next() + row.Next();
-}
-
 // Under the row's lock no batch is half done, so ledger, row and mark must end together.
-absl::Status CheckEnd(Custody& custody, const OpenVersion& key, LedgerCheck& check) {
-  sql::Transaction transaction(custody.database);
-  ASSIGN_OR_RETURN(const VersionRow row, LockVersion(transaction, key.ref));
-  ASSIGN_OR_RETURN(const sql::Result last, transaction.Run(SelectLedgerEnd(key)));
-  const uint64_t end = last.empty() ? 0 : last[0].Next();
+absl::Status CheckEnd(Operation operation, const OpenVersion& key, LedgerCheck& check) {
+  ASSIGN_OR_RETURN(const VersionRow row, operation.LockRow(key.id));
+  ASSIGN_OR_RETURN(const uint64_t end, operation.rows().ReadLedgerEnd(key, UINT64_MAX));
   if (end < row.next_leaf) check.problems.push_back(Hole(end, row.next_leaf));
   if (end > row.next_leaf) {
     check.problems.push_back(absl::StrCat("entries go on to leaf ", end - 1,
@@ -138,11 +103,11 @@ absl::Status CheckEnd(Custody& custody, const OpenVersion& key, LedgerCheck& che
     return absl::OkStatus();
   }
 
-  absl::StatusOr<LockedVersion> locked = LockedVersion::Of(custody, transaction, row);
-  absl::Status status = locked.ok() ? locked->CatchUp() : locked.status();
+  const absl::StatusOr<LockedVersion*> locked = operation.Open();
+  absl::Status status = locked.ok() ? operation.CatchUp() : locked.status();
   if (status.ok()) {
-    for (const Gap& gap : locked->state().gaps) Count(EntryFor(gap, ""), check);
-    status = moves::CheckAgreement(locked->state());
+    for (const Gap& gap : (*locked)->state().gaps) Count(EntryFor(gap, ""), check);
+    status = moves::CheckAgreement((*locked)->state());
   }
   if (ReasonOf(status) != Reason::kWitnessBehind && !absl::IsDataLoss(status)) return status;
   check.problems.emplace_back(status.message());
@@ -151,24 +116,34 @@ absl::Status CheckEnd(Custody& custody, const OpenVersion& key, LedgerCheck& che
 
 }  // namespace
 
+absl::StatusOr<std::shared_ptr<const OpenVersion>> Audit::Open(const VersionRef& ref) {
+  const absl::StatusOr<VersionRow> row = tables_.ReadVersion(ref);
+  if (absl::IsNotFound(row.status()) && ref.version != 0) {
+    ASSIGN_OR_RETURN(const std::vector<VersionRow> rows, tables_.ReadVersionsOf(ref.key));
+    if (rows.back().ref.version > ref.version) return NoLedger(ref);
+  }
+  RETURN_IF_ERROR(row.status());
+  return versions_.Open(*row);
+}
+
 absl::StatusOr<LedgerPage> Audit::List(const VersionRef& ref, uint64_t from, size_t count) {
-  ASSIGN_OR_RETURN(const Opened opened, Open(custody_, ref));
-  LedgerPage page{opened.row.ref.version, &opened.key->algorithm};
-  ASSIGN_OR_RETURN(page.entries, Read(custody_, *opened.key, from, count + 1));
+  ASSIGN_OR_RETURN(const auto key, Open(ref));
+  LedgerPage page{key->ref.version, &key->algorithm};
+  ASSIGN_OR_RETURN(page.entries, tables_.ReadEntries(*key, {from, count + 1}));
   if (page.entries.size() > count) {
     page.next = page.entries.back().leaf;
     page.entries.pop_back();
   }
-  if (from == 0 && opened.row.range_end != 0) {
-    ASSIGN_OR_RETURN(page.received, ReadReceived(custody_, *opened.key));
+  if (from == 0) {
+    ASSIGN_OR_RETURN(page.received, ReadReceived(tables_, *key));
   }
   return page;
 }
 
 absl::StatusOr<LedgerPage> Audit::Search(const VersionRef& ref, uint64_t from, size_t count,
                                          const LedgerFilter& filter) {
-  ASSIGN_OR_RETURN(const Opened opened, Open(custody_, ref));
-  const OpenVersion& key = *opened.key;
+  ASSIGN_OR_RETURN(const auto opened, Open(ref));
+  const OpenVersion& key = *opened;
   const std::string caller = Unescaped(filter.caller);
   LedgerFilter recorded = filter;
   recorded.caller = RecordedCaller(caller);
@@ -176,23 +151,18 @@ absl::StatusOr<LedgerPage> Audit::Search(const VersionRef& ref, uint64_t from, s
   const bool by_id = !filter.request_id.empty();
   const Bytes retry_key = RetryKeyOf(caller, filter.request_id);
   const uint64_t end = from + kSearchedPerPage;
-  ASSIGN_OR_RETURN(
-      const sql::Result selected,
-      custody_.database.Run(by_id ? SelectEntriesByRetryKey(key, std::array{View(retry_key)})
-                                  : SearchEntries(key, from, end, count + 1, recorded)));
-  LedgerPage page{opened.row.ref.version, &key.algorithm, ParseEntries(key, selected)};
+  LedgerPage page{key.ref.version, &key.algorithm};
+  ASSIGN_OR_RETURN(page.entries, by_id ? tables_.ReadByRetryKey(key, std::array{View(retry_key)})
+                                       : tables_.Search(key, from, end, count + 1, recorded));
   if (page.entries.size() > count) {
     page.next = page.entries.back().leaf;
     page.entries.pop_back();
   } else if (!by_id) {
-    ASSIGN_OR_RETURN(const sql::Result next, custody_.database.Run(SelectFirstLeafFrom(key, end)));
-    page.next = next[0].NextOptional();
+    ASSIGN_OR_RETURN(page.next, tables_.ReadFirstLeafFrom(key, end));
   }
   std::erase_if(page.entries, [&](const LedgerEntry& entry) { return !Meets(entry, recorded); });
   if (from == 0) {
-    ASSIGN_OR_RETURN(const sql::Result unrecorded,
-                     custody_.database.Run(SelectUnrecorded(key, kMostUnrecorded)));
-    page.unrecorded = ParseEntries(key, unrecorded);
+    ASSIGN_OR_RETURN(page.unrecorded, tables_.ReadUnrecorded(key, kMostUnrecorded));
   }
   return page;
 }
@@ -200,11 +170,12 @@ absl::StatusOr<LedgerPage> Audit::Search(const VersionRef& ref, uint64_t from, s
 absl::StatusOr<LedgerCheck> Audit::Check(const VersionRef& ref, uint64_t from) {
   absl::StatusOr<LedgerPage> listed = List(ref, from, kCheckedPerPage);
   if (absl::IsNotFound(listed.status()) || ReasonOf(listed.status()) == Reason::kKeyNotReady) {
-    return CheckAbsent(custody_, ref, listed.status());
+    return CheckAbsent(operations_, ref, listed.status());
   }
   ASSIGN_OR_RETURN(const LedgerPage page, std::move(listed));
-  ASSIGN_OR_RETURN(const Opened opened, Open(custody_, {ref.key, page.version}));
-  ASSIGN_OR_RETURN(uint64_t end, EndBefore(custody_, *opened.key, from));
+  ASSIGN_OR_RETURN(const auto key, Open({ref.key, page.version}));
+  // Asking again at each page allows for a prune in between.
+  ASSIGN_OR_RETURN(uint64_t end, tables_.ReadLedgerEnd(*key, from));
 
   LedgerCheck check{.version = page.version, .next = page.next};
   for (const LedgerEntry& range : page.received) {
@@ -220,12 +191,12 @@ absl::StatusOr<LedgerCheck> Audit::Check(const VersionRef& ref, uint64_t from) {
     Count(entry, check);
     end = entry.leaf + entry.span;
   }
-  if (!page.next.has_value()) RETURN_IF_ERROR(CheckEnd(custody_, *opened.key, check));
+  if (!page.next.has_value()) RETURN_IF_ERROR(CheckEnd(operations_.Begin(), *key, check));
   return check;
 }
 
 absl::StatusOr<std::vector<Audit::Loss>> Audit::LostVersions() {
-  ASSIGN_OR_RETURN(const std::vector<LostVersion> lost, FindLostVersions(custody_));
+  ASSIGN_OR_RETURN(const std::vector<LostVersion> lost, FindLostVersions(operations_));
   std::vector<Loss> losses;
   losses.reserve(lost.size());
   for (const LostVersion& version : lost)

@@ -5,6 +5,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -14,7 +15,10 @@
 
 namespace leafkeep {
 
-struct Custody;
+class Operations;
+class PostgresTables;
+class VersionCache;
+struct OpenVersion;
 
 struct LedgerPage {
   uint32_t version;
@@ -44,7 +48,8 @@ struct LedgerCheck {
 // KEY_NOT_READY, so that a caller can count up until KEY_NOT_FOUND.
 class Audit {
  public:
-  explicit Audit(Custody& custody) : custody_(custody) {}
+  Audit(Operations& operations, VersionCache& versions, PostgresTables& tables)
+      : operations_(operations), versions_(versions), tables_(tables) {}
 
   absl::StatusOr<LedgerPage> List(const VersionRef& ref, uint64_t from, size_t count);
   // The same for the entries that meet `filter`. Each call searches a bounded stretch of leaves, so
@@ -65,7 +70,11 @@ class Audit {
   absl::StatusOr<std::vector<Loss>> LostVersions();
 
  private:
-  Custody& custody_;
+  absl::StatusOr<std::shared_ptr<const OpenVersion>> Open(const VersionRef& ref);
+
+  Operations& operations_;
+  VersionCache& versions_;
+  PostgresTables& tables_;
 };
 
 }  // namespace leafkeep

@@ -7,9 +7,9 @@
 #include <span>
 #include <vector>
 
-#include "storage/custody/custody.h"
+#include "storage/custody/operations.h"
 #include "storage/ledger/allotment.h"
-#include "storage/rules/breaker.h"
+#include "storage/ledger/breaker.h"
 
 namespace leafkeep {
 
@@ -20,10 +20,11 @@ struct BatchResult {
   std::vector<absl::StatusOr<Allotted>> outcomes;  // One for each claim.
 };
 
-// A leaf in the result is committed and witnessed. After an error, none may be signed.
-absl::StatusOr<BatchResult> CommitBatch(Custody& custody,
+// A leaf in the result is committed and witnessed. After an error, none may be signed. There is one
+// claim for each request, and a request for approval is opened for each that lacks it.
+absl::StatusOr<BatchResult> CommitBatch(Operations& operations,
                                         const std::shared_ptr<const OpenVersion>& key,
-                                        Breaker& breaker, bool must_be_primary,
+                                        Breaker& breaker, std::span<const SpendRequest> requests,
                                         std::span<const Claim> claims);
 
 }  // namespace leafkeep

@@ -2,7 +2,7 @@
 
 #include "core/framing.h"
 #include "proto/api_limits.h"
-#include "storage/tables/ledger_rows.h"
+#include "storage/tables/tables.h"
 
 namespace leafkeep {
 namespace {

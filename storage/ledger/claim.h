@@ -7,9 +7,9 @@
 #include <optional>
 #include <string>
 
+#include "storage/approvals/approval.h"
 #include "storage/ledger/spend_request.h"
 #include "storage/tables/open_version.h"
-#include "storage/types/approval.h"
 
 namespace leafkeep {
 

@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-#include "storage/tables/sample_version.h"
+#include "tests/harness/sample_version.h"
 
 namespace leafkeep {
 namespace {

@@ -4,6 +4,7 @@
 #define LEAFKEEP_STORAGE_LEDGER_LEDGER_H_
 
 #include <memory>
+#include <stop_token>
 #include <string_view>
 #include <vector>
 
@@ -11,11 +12,15 @@
 
 namespace leafkeep {
 
-struct Custody;
+class KeyReports;
+class Operations;
+class TreeCache;
+class VersionCache;
 
 class Ledger {
  public:
-  explicit Ledger(Custody& custody);
+  Ledger(Operations& operations, VersionCache& versions, KeyReports& reports, TreeCache& trees,
+         std::stop_token stop);
   ~Ledger();  // Finishes the batches under way, and refuses the rest as SHUTTING_DOWN.
 
   // Never blocks. The caller bounds how many requests are waiting. Requests given together for

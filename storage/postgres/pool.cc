@@ -1,6 +1,8 @@
 #include "storage/postgres/pool.h"
 
+#include <algorithm>
 #include <array>
+#include <iterator>
 
 #include "base/lock_wait.h"
 #include "storage/postgres/remedies.h"
@@ -139,6 +141,10 @@ absl::StatusOr<std::vector<Result>> Transaction::RunAll(std::vector<Statement> s
   if (!std::exchange(usable_, false)) return absl::InternalError("the transaction has ended");
   const auto wanted = std::ssize(statements);
   RETURN_IF_ERROR(Connect());
+  if (!deferred_.empty()) {
+    std::ranges::move(statements, std::back_inserter(deferred_));
+    statements = std::exchange(deferred_, {});
+  }
   const bool opens = !std::exchange(begun_, true);
   if (opens) {
     const absl::Duration longest = LongestLockWait(pool_.server_);
@@ -163,11 +169,12 @@ absl::StatusOr<Result> Transaction::Run(Statement statement) {
 
 absl::StatusOr<std::vector<Result>> Transaction::Commit(std::vector<Statement> last) {
   const auto wanted = std::ssize(last);
-  if (hurried_ && !last.empty()) {
-    last.insert(last.begin(),
-                {"SET LOCAL lock_timeout = " + InMilliseconds(LongestLockWait(pool_.server_)),
-                 {},
-                 "patience"});
+  if (!begun_ && usable_ && deferred_.empty() && last.empty()) return std::vector<Result>();
+  if (hurried_ && !(deferred_.empty() && last.empty())) {
+    deferred_.insert(deferred_.begin(),
+                     {"SET LOCAL lock_timeout = " + InMilliseconds(LongestLockWait(pool_.server_)),
+                      {},
+                      "patience"});
   }
   last.push_back({"COMMIT", {}, "COMMIT"});
   ASSIGN_OR_RETURN(std::vector<Result> results, RunAll(std::move(last)));

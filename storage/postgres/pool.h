@@ -68,6 +68,9 @@ class Transaction {
   absl::StatusOr<std::vector<Result>> RunAll(std::vector<Statement> statements);
   absl::StatusOr<Result> Run(Statement statement);
 
+  // Sends it at the start of the next round trip, which fails if it does.
+  void Defer(Statement statement) { deferred_.push_back(std::move(statement)); }
+
   // Runs `last` and commits, in one round trip. After an error, the commit may have happened.
   absl::StatusOr<std::vector<Result>> Commit(std::vector<Statement> last = {});
 
@@ -75,10 +78,22 @@ class Transaction {
   Pool& pool_;
   const Length length_;
   std::unique_ptr<Connection> connection_;
+  std::vector<Statement> deferred_;
   bool usable_ = true;
   bool begun_ = false;
   bool hurried_ = false;  // Whether LockWait has lowered its limit.
   bool committed_ = false;
+};
+
+// Where a table's statements go: into a transaction, or else each by itself.
+struct Session {
+  absl::StatusOr<Result> Run(Statement statement) const {
+    return transaction != nullptr ? transaction->Run(std::move(statement)) : pool.Run(statement);
+  }
+  void Write(Statement statement) const { transaction->Defer(std::move(statement)); }
+
+  Pool& pool;
+  Transaction* transaction = nullptr;
 };
 
 }  // namespace leafkeep::sql

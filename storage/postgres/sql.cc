@@ -5,12 +5,23 @@
 #include <bit>
 
 #include "absl/strings/numbers.h"
+#include "absl/strings/str_cat.h"
 
 namespace leafkeep::sql {
 namespace {
 
 // PostgreSQL counts microseconds from 2000-01-01.
 constexpr absl::Time kEpoch = absl::FromUnixSeconds(946'684'800);
+
+constexpr size_t kLengthSize = 2;
+
+void AppendText(std::string_view text, Bytes& packed) {
+  LK_CHECK(text.size() <= UINT16_MAX);
+  std::array<uint8_t, kLengthSize> length;
+  StoreBe(text.size(), length);
+  packed.insert(packed.end(), length.begin(), length.end());
+  packed.insert(packed.end(), text.begin(), text.end());
+}
 
 }  // namespace
 
@@ -74,6 +85,43 @@ Row Result::operator[](int row) const {
 int64_t Result::affected() const {
   int64_t count = 0;
   return absl::SimpleAtoi(PQcmdTuples(result_.get()), &count) ? count : 0;
+}
+
+void Statement::Append(std::string_view before, Param value, std::string_view after) {
+  params.push_back(std::move(value));
+  absl::StrAppend(&text, before, "$", params.size(), after);
+}
+
+Bytes Pack(std::span<const std::string> texts) {
+  Bytes packed;
+  for (const std::string& text : texts) AppendText(text, packed);
+  return packed;
+}
+
+Bytes Pack(const Labels& labels) {
+  Bytes packed;
+  for (const auto& [name, value] : labels) {
+    AppendText(name, packed);
+    AppendText(value, packed);
+  }
+  return packed;
+}
+
+std::vector<std::string> UnpackTexts(View packed) {
+  std::vector<std::string> texts;
+  while (packed.size() >= kLengthSize) {
+    const size_t size = std::min(LoadBe(packed.first(kLengthSize)), packed.size() - kLengthSize);
+    texts.emplace_back(AsText(packed.subspan(kLengthSize, size)));
+    packed = packed.subspan(kLengthSize + size);
+  }
+  return texts;
+}
+
+Labels UnpackLabels(View packed) {
+  const std::vector<std::string> texts = UnpackTexts(packed);
+  Labels labels;
+  for (size_t i = 0; i + 1 < texts.size(); i += 2) labels.emplace(texts[i], texts[i + 1]);
+  return labels;
 }
 
 }  // namespace leafkeep::sql

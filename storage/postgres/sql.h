@@ -16,6 +16,7 @@
 
 #include "absl/time/time.h"
 #include "core/bytes.h"
+#include "proto/labels.h"
 
 struct pg_result;
 
@@ -80,6 +81,9 @@ class Param {
 inline absl::Time Stored(absl::Time time) { return absl::FromUnixMicros(absl::ToUnixMicros(time)); }
 
 struct Statement {
+  // Adds a parameter, and its place in the text.
+  void Append(std::string_view before, Param value, std::string_view after = "");
+
   std::string text;
   std::vector<Param> params = {};
   // A literal, for a statement that runs with every batch: a connection may then keep its plan. One
@@ -128,6 +132,15 @@ class Result {
  private:
   std::unique_ptr<pg_result, void (*)(pg_result*)> result_;
 };
+
+// Lists of texts in one column, which no encoding of the database can refuse or alter. Each text
+// follows its length, in two big-endian bytes. Labels are each name and then its value, by name.
+Bytes Pack(std::span<const std::string> texts);
+Bytes Pack(const Labels& labels);
+
+// These take any bytes. It is the row's tag that tells whether they are as they were written.
+std::vector<std::string> UnpackTexts(View packed);
+Labels UnpackLabels(View packed);
 
 }  // namespace leafkeep::sql
 

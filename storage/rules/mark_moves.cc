@@ -416,7 +416,8 @@ absl::Status Confirm(VersionState& version, std::optional<uint64_t> next_leaf) {
   return GoOnAt(version, leaf, leaf > row.next_leaf ? row.advance_step : 1);
 }
 
-absl::Status Reseed(VersionState& version) {
+absl::Status Reseed(VersionState& version, bool key_is_anchored) {
+  const bool had_mark = version.mark.intact();
   Reconcile(version);
   if (!version.row.generated()) return ReseedPending(version);
   if (HasAnotherKey(version)) {
@@ -426,14 +427,17 @@ absl::Status Reseed(VersionState& version) {
   RaiseMark(version);
   Reconcile(version);
   SetCurrent(version, false);  // One sweep beside the real witness makes even a copy current.
+  // A new mark is anchored as the old one was, and it takes the old entry to free it.
+  if (!had_mark && key_is_anchored) version.mark.anchored = version.mark.adrift = true;
   return absl::OkStatus();
 }
 
-absl::Status Vouch(VersionState& version, uint64_t next_leaf, uint64_t step, bool anchored) {
+absl::Status Vouch(VersionState& version, uint64_t next_leaf, uint64_t step, bool key_is_anchored,
+                   bool has_tpm) {
   RETURN_IF_ERROR(Reseed(version));
   RETURN_IF_ERROR(CheckInUse(version.row));
   RETURN_IF_ERROR(GoOnAt(version, next_leaf, step));
-  version.mark.anchored = anchored;
+  version.mark.anchored = has_tpm && (key_is_anchored || version.mark.anchored);
   version.mark.adrift = false;
   return absl::OkStatus();
 }
@@ -453,28 +457,6 @@ void Recall(Mark& mark, const Mark& noted) {
 void WriteOff(Mark& mark) {
   if (mark.condition == Mark::kMissing) mark = {.condition = Mark::kIntact};
   mark.written_off = true;
-}
-
-absl::Status Adopt(VersionState& version) {
-  const Standing& row = version.row;
-  Mark& mark = version.mark;
-  if (!mark.intact()) return absl::OkStatus();
-  if (mark.attempt == Mark::kAnyAttempt) {
-    mark.attempt = row.id;
-    Reconcile(version);  // At once, so that the row passes below if it does not get its tag now.
-    return absl::OkStatus();
-  }
-  // This mark has met a tagged row. So the row is from an old backup, which cannot be ahead of the
-  // mark, or else someone has erased its tag.
-  const bool ahead = row.next_leaf > std::max(mark.next_leaf, mark.floor) ||
-                     row.leaf_limit < mark.leaf_limit || row.range_end > mark.range_end ||
-                     (row.state == kDestroyed && mark.state != kDestroyed);
-  // A pending row is all that knows where its import or range begins.
-  if (row.generated() ? !ahead : !(mark.attempt == row.id && mark.attempt_tagged))
-    return absl::OkStatus();
-  return Error(Reason::kStateCorrupt, "the row of ", Describe(row.ref),
-               " has no tag, and the witness does not bear it out. Restore the database from a "
-               "backup.");
 }
 
 }  // namespace leafkeep::moves

@@ -118,16 +118,15 @@ absl::Status Confirm(VersionState& version, std::optional<uint64_t> next_leaf);
 // The operator's commands.
 
 // Makes or raises the mark of a generated version from its row, and leaves neither current.
-absl::Status Reseed(VersionState& version);
-// Reseed and Confirm in one, with `next_leaf` rounded up to a multiple of `step`. The operator also
-// says whether the version is to be anchored from now on.
-absl::Status Vouch(VersionState& version, uint64_t next_leaf, uint64_t step, bool anchored);
+absl::Status Reseed(VersionState& version, bool key_is_anchored = false);
+// Reseed and Confirm in one, with `next_leaf` rounded up to a multiple of `step`. A version that
+// was anchored stays so if there is a TPM, whether or not that knows it.
+absl::Status Vouch(VersionState& version, uint64_t next_leaf, uint64_t step, bool key_is_anchored,
+                   bool has_tpm);
 // Gives a mark what the database has noted of an earlier one, whose version it had lost.
 void Recall(Mark& mark, const Mark& noted);
 // Accepts that the database has no row for the mark's secret.
 void WriteOff(Mark& mark);
-// Decides whether a row of schema 1, which has no tag, may be given one.
-absl::Status Adopt(VersionState& version);
 
 // For the moves in other files.
 

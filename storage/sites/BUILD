@@ -1,58 +1,42 @@
 # Handing a range of a key's leaves to another installation, by files alone.
 # It is the only way in which a secret leaves storage, sealed, and no RPC reaches it.
 
-load("//tools:layers.bzl", "above")
+load("//tools:package.bzl", "above", "joined_library")
 
 package(default_visibility = above())
 
-cc_library(
-    name = "package",
-    srcs = ["package.cc"],
-    hdrs = ["package.h"],
-    visibility = above() + ["//service:__subpackages__"],
+joined_library(
+    name = "sites",
     deps = [
         "//base:armor",
         "//base:crypto",
-        "//storage/types:key_info",
-        "@deps//:crypto",
-    ],
-)
-
-cc_library(
-    name = "sealing",
-    srcs = ["sealing.cc"],
-    hdrs = ["sealing.h"],
-    deps = [
-        ":package",
+        "//base:openssl",
         "//core:secret",
+        "//storage/custody",
         "//storage/kek",
+        "//storage/keys",
+        "//storage/rules",
+        "//storage/types",
+        "@deps//:absl",
         "@deps//:crypto",
     ],
 )
 
+# What the service may see.
 cc_library(
-    name = "sites",
-    srcs = [
-        "hand_over.cc",
-        "receive.cc",
+    name = "api",
+    hdrs = [
+        "package.h",
+        "sites.h",
     ],
-    hdrs = ["sites.h"],
-    visibility = above() + ["//service:__subpackages__"],
+    visibility = [
+        "//service:__subpackages__",
+        "//storage:__subpackages__",
+    ],
     deps = [
-        ":package",
-        ":sealing",
-        "//storage/acts:act",
-        "//storage/custody:installation",
-        "//storage/custody:other_databases",
-        "//storage/keys:generator",
-        "//storage/keys:key_manager",
-        "//storage/keys:new_version",
-        "//storage/records:own_key_rows",
-        "//storage/records:range_rows",
-        "//storage/rules:range_moves",
-        "//storage/tables:settings_row",
-        "//storage/types:observer",
-        "//storage/types:options",
+        ":sites",
+        "//base:crypto",
+        "//storage/types",
         "@deps//:absl",
     ],
 )

@@ -1,15 +1,15 @@
 // The side that gives a range.
 
+#include <optional>
 #include <ranges>
+#include <string>
+#include <utility>
+#include <vector>
 
 #include "absl/time/clock.h"
-#include "storage/acts/act.h"
-#include "storage/custody/installation.h"
-#include "storage/custody/other_databases.h"
-#include "storage/records/range_rows.h"
+#include "storage/custody/operation.h"
 #include "storage/rules/range_moves.h"
-#include "storage/sites/sealing.h"
-#include "storage/sites/sites.h"
+#include "storage/sites/ranges.h"
 
 namespace leafkeep {
 namespace {
@@ -20,28 +20,27 @@ constexpr uint64_t kStatelessShare = uint64_t{1} << 48;
 // One version on its way to one site.
 class Giver {
  public:
-  static absl::StatusOr<Giver> For(Custody& custody, const VersionRef& ref, const Site& to) {
-    RETURN_IF_ERROR(KeepPaired(custody.database, *custody.witness).status());
-    ASSIGN_OR_RETURN(const WitnessIdentity own, custody.witness->Identity());
+  static absl::StatusOr<Giver> For(Operations& operations, const VersionRef& ref, const Site& to) {
+    RETURN_IF_ERROR(operations.KeepPaired().status());
+    ASSIGN_OR_RETURN(const WitnessIdentity own, operations.witness().Identity());
     if (to.witness == own.id || own.replaces.contains(to.witness)) {
       return Error(
           Reason::kBadRequest,
           "--to names this very site. Run `leafkeepd site` at the one that is to receive.");
     }
-    ASSIGN_OR_RETURN(const VersionRow row, ReadVersion(custody.database, ref));
+    Tables& tables = operations.tables();
+    ASSIGN_OR_RETURN(const VersionRow row, tables.ReadVersion(ref));
     RETURN_IF_ERROR(row.CheckEnabled());
-    ASSIGN_OR_RETURN(const sql::Result selected, custody.database.Run(SelectSecrets(row.id)));
-    ASSIGN_OR_RETURN(VersionSecrets secrets, UnwrapSecrets(custody.keks, selected));
+    ASSIGN_OR_RETURN(VersionSecrets secrets, tables.ReadSecrets(row.id));
     if (!secrets.exportable) {
       return Error(Reason::kNotAllowed, Describe(row.ref),
                    " is not exportable, and cannot become so. Only a key that is made or imported "
                    "with --exportable is.");
     }
-    Giver giver(custody, to, std::move(secrets));
+    Giver giver(operations, to, std::move(secrets));
     giver.lineage_.primary = row.primary();
-    ASSIGN_OR_RETURN(const std::vector<VersionRow> rows, ReadVersionsOf(custody.database, ref.key));
+    ASSIGN_OR_RETURN(const std::vector<VersionRow> rows, tables.ReadVersionsOf(ref.key));
     for (const VersionRow& one : rows) giver.lineage_.versions.insert(one.fingerprint);
-    RETURN_IF_ERROR(Seal({}, to, Bytes(1)).status());  // A key that is no key must cost no leaf.
     return giver;
   }
 
@@ -50,57 +49,63 @@ class Giver {
     VersionState trial;
     uint64_t next_leaf = 0;
     {
-      sql::Transaction transaction(custody_.database);
-      ASSIGN_OR_RETURN(LockedVersion locked, Lock(transaction));
-      RETURN_IF_ERROR(locked.Reconcile());
-      trial = locked.state();
+      Operation operation = operations_.Begin();
+      ASSIGN_OR_RETURN(const LockedVersion* locked, Lock(operation));
+      trial = locked->state();
       next_leaf = trial.row.next_leaf;
-      RETURN_IF_ERROR(Move(locked, leaves, trial));
+      RETURN_IF_ERROR(Move(*locked, leaves, trial));
     }
     const Gap& range = trial.gaps.back();
     return confirm(HeaderFor(range.first, range.count), range.first - next_leaf);
   }
 
-  absl::StatusOr<LeafRange> GiveUp(std::optional<uint64_t> leaves) {
-    Act act(custody_, secrets_.name, "hand-over", "");
-    ASSIGN_OR_RETURN(LockedVersion locked, Lock(act.transaction()));
-    RETURN_IF_ERROR(act.Begin());
-    RETURN_IF_ERROR(
-        locked.Apply([&](VersionState& version) { return Move(locked, leaves, version); }));
-    const Gap gap = locked.state().gaps.back();
-    const LeafRange range{
-        gap.first,          gap.count,
-        /*received=*/false, to_.Fingerprint(), HeaderFor(gap.first, gap.count).Fingerprint(),
-        absl::Now()};
-    locked.NotePackage(range.package);
-    RETURN_IF_ERROR(act.Commit(locked, DetailOf(range), {InsertRange(locked.key(), range)}));
-    return range;
+  absl::StatusOr<Consignment> GiveUp(std::optional<uint64_t> leaves) {
+    Operation operation = operations_.Begin();
+    ASSIGN_OR_RETURN(LockedVersion* const locked, Lock(operation));
+    LeafRange range{.received = false, .site = to_.Fingerprint(), .at = absl::Now()};
+    Description what{ApprovalNeed::None(), EventOf("hand-over", "", locked->row().ref)};
+    what.move = [&](VersionState& version) { return Move(*locked, leaves, version); };
+    what.then = [&](WritableTables& rows, std::string& detail) {
+      range.first = locked->state().gaps.back().first;
+      range.count = locked->state().gaps.back().count;
+      range.package = HeaderFor(range.first, range.count).Fingerprint();
+      locked->NotePackage(range.package);
+      rows.InsertRange(locked->key(), range);
+      detail = DetailOf(range);
+      return absl::OkStatus();
+    };
+    RETURN_IF_ERROR(operation.Perform(std::move(what)));
+    return ConsignmentOf(range);
   }
 
   // As with a replay, the witness must vouch for the row. With `record`, that is an event.
-  absl::StatusOr<LeafRange> Find(std::optional<uint64_t> first, bool record) {
-    Act act(custody_, secrets_.name, "hand-over", "");
-    ASSIGN_OR_RETURN(LockedVersion locked, Lock(act.transaction()));
-    RETURN_IF_ERROR(locked.Reconcile());
-    RETURN_IF_ERROR(locked.row().CheckEnabled());
-    RETURN_IF_ERROR(moves::CheckMark(locked.state()));
-    ASSIGN_OR_RETURN(const sql::Result selected,
-                     act.transaction().Run(SelectRanges({&secrets_.id, 1})));
-    const std::vector<LeafRange> ranges = ParseRanges(locked.key(), selected);
+  absl::StatusOr<Consignment> Find(std::optional<uint64_t> first, bool record) {
+    Operation operation = operations_.Begin();
+    ASSIGN_OR_RETURN(const LockedVersion* locked, Lock(operation));
+    const VersionRef& ref = locked->row().ref;
+    RETURN_IF_ERROR(locked->row().CheckEnabled());
+    RETURN_IF_ERROR(moves::CheckMark(locked->state()));
+    ASSIGN_OR_RETURN(const auto ranges, operation.rows().ReadRangesOf(locked->key()));
     for (const LeafRange& range : std::views::reverse(ranges)) {
       if (range.received || !range.tag_valid || range.first != first.value_or(range.first) ||
           range.package != HeaderFor(range.first, range.count).Fingerprint()) {
         continue;
       }
-      if (record) RETURN_IF_ERROR(act.Begin());
-      if (record) RETURN_IF_ERROR(act.Commit(locked, "again: " + DetailOf(range)));
-      return range;
+      if (record) {
+        RETURN_IF_ERROR(operation.Perform(
+            {ApprovalNeed::None(), EventOf("hand-over", "", ref, "again: " + DetailOf(range))}));
+      }
+      return ConsignmentOf(range);
     }
     return Error(
-        Reason::kBadRequest, "the database has no record that ", Describe(locked.row().ref),
-        " handed ", first ? absl::StrCat("a range from leaf ", *first) : "any range",
+        Reason::kBadRequest, "the database has no record that ", Describe(ref), " handed ",
+        first ? absl::StrCat("a range from leaf ", *first) : "any range",
         " to this site. `leafkeep key show` lists the ranges. One is never given to another site.");
   }
+
+ private:
+  Giver(Operations& operations, const Site& to, VersionSecrets secrets)
+      : operations_(operations), to_(to), secrets_(std::move(secrets)) {}
 
   PackageHeader HeaderFor(uint64_t first, uint64_t count) const {
     return {to_.Fingerprint(),
@@ -114,22 +119,19 @@ class Giver {
             lineage_};
   }
 
-  absl::StatusOr<Package> PackageFor(const LeafRange& range) const {
-    return Seal(HeaderFor(range.first, range.count), to_, secrets_.secret.view());
+  Consignment ConsignmentOf(const LeafRange& range) const {
+    return {HeaderFor(range.first, range.count), Secret(secrets_.secret.view())};
   }
 
- private:
-  Giver(Custody& custody, const Site& to, VersionSecrets secrets)
-      : custody_(custody), to_(to), secrets_(std::move(secrets)) {}
-
   // The leaves that are given up must be those of the secret that is sealed.
-  absl::StatusOr<LockedVersion> Lock(sql::Transaction& transaction) {
-    ASSIGN_OR_RETURN(LockedVersion locked,
-                     LockedVersion::Lock(custody_, transaction, {secrets_.name, secrets_.version}));
-    RETURN_IF_ERROR(locked.key().CheckUsable());
-    if (locked.key().fingerprint == secrets_.fingerprint && !secrets_.pending &&
-        secrets_.secret.size() > 0)
+  absl::StatusOr<LockedVersion*> Lock(Operation& operation) const {
+    ASSIGN_OR_RETURN(LockedVersion* const locked,
+                     operation.Lock({secrets_.name, secrets_.version}));
+    RETURN_IF_ERROR(locked->key().CheckUsable());
+    if (locked->key().fingerprint == secrets_.fingerprint && !secrets_.pending &&
+        secrets_.secret.size() > 0) {
       return locked;
+    }
     return Error(Reason::kKeyNotReady, "the database was just restored. Run this again.");
   }
 
@@ -158,7 +160,7 @@ class Giver {
                         " package=", ToHex(range.package));
   }
 
-  Custody& custody_;
+  Operations& operations_;
   const Site& to_;
   VersionSecrets secrets_;
   Lineage lineage_;
@@ -166,26 +168,22 @@ class Giver {
 
 }  // namespace
 
-absl::StatusOr<Package> HandOver(const StoreOptions& options, Observer& observer,
-                                 const VersionRef& ref, std::optional<uint64_t> leaves,
-                                 const Site& to, ConfirmHandOver confirm) {
-  ASSIGN_OR_RETURN(const auto custody, Custody::Open(options, observer));
-  ASSIGN_OR_RETURN(Giver giver, Giver::For(*custody, ref, to));
+absl::StatusOr<Consignment> GiveUpRange(Operations& operations, const VersionRef& ref,
+                                        std::optional<uint64_t> leaves, const Site& to,
+                                        ConfirmHandOver confirm) {
+  ASSIGN_OR_RETURN(Giver giver, Giver::For(operations, ref, to));
   RETURN_IF_ERROR(giver.Propose(leaves, confirm));
-  RETURN_IF_ERROR(CheckNoOtherDatabase(*custody));
-  ASSIGN_OR_RETURN(const LeafRange range, giver.GiveUp(leaves));
-  return giver.PackageFor(range);
+  RETURN_IF_ERROR(operations.CheckNoOtherDatabase());
+  return giver.GiveUp(leaves);
 }
 
-absl::StatusOr<Package> HandOverAgain(const StoreOptions& options, Observer& observer,
-                                      const VersionRef& ref, std::optional<uint64_t> first,
-                                      const Site& to, ConfirmHandOver confirm) {
-  ASSIGN_OR_RETURN(const auto custody, Custody::Open(options, observer));
-  ASSIGN_OR_RETURN(Giver giver, Giver::For(*custody, ref, to));
-  ASSIGN_OR_RETURN(const LeafRange found, giver.Find(first, /*record=*/false));
-  RETURN_IF_ERROR(confirm(giver.HeaderFor(found.first, found.count), 0));
-  ASSIGN_OR_RETURN(const LeafRange range, giver.Find(found.first, /*record=*/true));
-  return giver.PackageFor(range);
+absl::StatusOr<Consignment> FindGivenRange(Operations& operations, const VersionRef& ref,
+                                           std::optional<uint64_t> first, const Site& to,
+                                           ConfirmHandOver confirm) {
+  ASSIGN_OR_RETURN(Giver giver, Giver::For(operations, ref, to));
+  ASSIGN_OR_RETURN(const Consignment found, giver.Find(first, /*record=*/false));
+  RETURN_IF_ERROR(confirm(found.header, 0));
+  return giver.Find(found.header.first, /*record=*/true);
 }
 
 }  // namespace leafkeep

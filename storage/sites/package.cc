@@ -1,10 +1,7 @@
 #include "storage/sites/package.h"
 
-#include <openssl/pem.h>
-
-#include <memory>
-
 #include "base/armor.h"
+#include "base/openssl.h"
 
 namespace leafkeep {
 namespace {
@@ -22,12 +19,7 @@ constexpr Kind kPackage = {"LEAFKEEP HAND-OVER", "leafkeep hand-over 1",
 
 // The checksum tells damage on the way from a package for another site.
 Bytes ToFile(const Kind& kind, const Fields& fields) {
-  const Bytes body = Concat({fields.bytes(), Sha256Of({fields.bytes()})});
-  const std::unique_ptr<BIO, decltype(&BIO_free)> text(BIO_new(BIO_s_mem()), BIO_free);
-  LK_CHECK(PEM_write_bio(text.get(), kind.pem_label, "", body.data(), std::ssize(body)) > 0);
-  char* start = nullptr;
-  const size_t size = BIO_get_mem_data(text.get(), &start);
-  return ToBytes(AsView({start, size}));
+  return Pem(kind.pem_label, Concat({fields.bytes(), Sha256Of({fields.bytes()})}));
 }
 
 absl::Status Damaged(std::string_view name) {

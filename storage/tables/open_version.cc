@@ -2,6 +2,13 @@
 
 namespace leafkeep {
 
+Digest FingerprintOf(const Algorithm& algorithm, View secret) {
+  const View seed = secret.first(algorithm.info().seed_size);
+  std::array<uint8_t, 8> size;
+  StoreBe(seed.size(), size);
+  return Sha256Of({Fields("leafkeep fingerprint").bytes(), size, seed});
+}
+
 absl::StatusOr<std::shared_ptr<const OpenVersion>> OpenVersion::Make(const VersionSecrets& secrets,
                                                                      const Algorithm& algorithm) {
   const VersionRef ref{secrets.name, secrets.version};

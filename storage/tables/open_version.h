@@ -8,13 +8,33 @@
 #include <memory>
 #include <string>
 
+#include "core/algorithm.h"
 #include "core/signer.h"
 #include "storage/rules/range_moves.h"
 #include "storage/tables/tagger.h"
-#include "storage/tables/wrapped_secrets.h"
 #include "storage/types/key_info.h"
 
 namespace leafkeep {
+
+struct VersionSecrets {
+  // The wrapping binds these, so an edited row does not open.
+  int64_t id = 0;
+  std::string name;
+  uint32_t version = 0;
+  Digest fingerprint{};
+  std::string algorithm;
+  bool pending = true;
+  Bytes public_key;      // While pending: what an import expects, or empty.
+  Bytes last_signature;  // While pending: what an import must reproduce, or empty.
+  bool exportable = false;
+
+  Secret secret;  // Empty once destroyed.
+  Derivation derivation = Derivation::kCurrent;
+  Secret tag_key;
+};
+
+// Names a secret by the part that yields its one-time keys, under whatever algorithm it is used.
+Digest FingerprintOf(const Algorithm& algorithm, View secret);
 
 // Holds only what never changes. State and counters are read from the stores, under a lock.
 struct OpenVersion {

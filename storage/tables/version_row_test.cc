@@ -4,7 +4,7 @@
 
 #include <functional>
 
-#include "storage/tables/sample_version.h"
+#include "tests/harness/sample_version.h"
 
 namespace leafkeep {
 namespace {

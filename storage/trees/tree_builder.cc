@@ -6,7 +6,6 @@
 #include "absl/time/clock.h"
 #include "base/instant.h"
 #include "base/thread.h"
-#include "storage/trees/tree_draft.h"
 #include "storage/trees/tree_table.h"
 #include "storage/types/stop.h"
 
@@ -56,20 +55,19 @@ absl::Status Faulty(const OpenVersion& key, TreeId id, std::string_view finding)
 
 absl::StatusOr<Tree> TreeBuilder::Compute(const OpenVersion& key, TreeId id, Pass pass,
                                           TreeTable* leased) {
-  std::optional<TreeDraft> draft;
-  if (drafts_ && pass != Pass::kAgain) {
-    draft.emplace(context_.database, key, id,
-                  2 * static_cast<int>(*drafts_) + static_cast<int>(pass));
-  }
+  TreeTable table(context_, key, id);
+  std::optional<int> draft;
+  if (drafts_ && pass != Pass::kAgain)
+    draft = 2 * static_cast<int>(*drafts_) + static_cast<int>(pass);
   const auto run = [&](size_t count, const TreeJobs& jobs) -> absl::Status {
     const size_t share = jobs.floor().size() / count;
-    ASSIGN_OR_RETURN(const size_t loaded, draft ? draft->Load(jobs.floor()) : 0);
-    const size_t resumed = loaded / share;
+    ASSIGN_OR_RETURN(size_t stored, draft ? table.LoadDraft(*draft, jobs.floor()) : 0);
+    const size_t resumed = stored / share;
     Instant saved = Instant::Now();
     const auto tick = [&](size_t done) {
       if (leased != nullptr) leased->RenewLease();
       if (draft && saved.Elapsed() > context_.lease) {
-        draft->Save(jobs.floor().first(done * share));
+        stored = table.ExtendDraft(*draft, stored, jobs.floor().first(done * share));
         saved = Instant::Now();
       }
       RETURN_IF_ERROR(CheckRunning(context_.stop));

@@ -1,93 +1,18 @@
 # Plain values that storage shares with the service: options, events and what is known of each key.
 # None of it is secret, and none of it touches a store.
 
-load("//tools:layers.bzl", "above")
+load("//tools:package.bzl", "above", "joined_library")
 
 package(default_visibility = above() + ["//service:__subpackages__"])
 
-cc_library(
-    name = "catalog",
-    srcs = ["catalog.cc"],
-    hdrs = ["catalog.h"],
+joined_library(
+    name = "types",
     deps = [
-        ":key_info",
         "//base:instant",
-        "//core:mutex",
-        "@deps//:absl",
-    ],
-)
-
-cc_library(
-    name = "key_info",
-    srcs = ["key_info.cc"],
-    hdrs = ["key_info.h"],
-    deps = [
         "//core:algorithm",
-        "@deps//:absl",
-    ],
-)
-
-cc_library(
-    name = "ledger_entry",
-    hdrs = ["ledger_entry.h"],
-    deps = [
         "//core:bytes",
-        "//proto:labels",
-        "@deps//:absl",
-    ],
-)
-
-cc_library(
-    name = "observer",
-    hdrs = ["observer.h"],
-    deps = [
-        ":key_info",
-        "@deps//:absl",
-    ],
-)
-
-cc_library(
-    name = "options",
-    hdrs = ["options.h"],
-    deps = [
-        ":approval",
-        "//core:algorithm",
-        "@deps//:absl",
-    ],
-)
-
-cc_library(
-    name = "stop",
-    hdrs = ["stop.h"],
-    deps = ["//core:status"],
-)
-
-cc_library(
-    name = "interest",
-    hdrs = ["interest.h"],
-    deps = [
-        "//base:instant",
-        "@deps//:absl",
-    ],
-)
-
-cc_library(
-    name = "approval",
-    srcs = ["approval.cc"],
-    hdrs = ["approval.h"],
-    deps = [
-        ":key_info",
-        "//base:crypto",
-        "//proto:labels",
-        "@deps//:absl",
-    ],
-)
-
-cc_library(
-    name = "audit_event",
-    hdrs = ["audit_event.h"],
-    deps = [
-        ":key_info",
+        "//core:mutex",
+        "//core:status",
         "//proto:labels",
         "@deps//:absl",
     ],
@@ -98,7 +23,7 @@ cc_test(
     size = "small",
     srcs = ["catalog_test.cc"],
     deps = [
-        ":catalog",
+        ":types",
         "@deps//:gtest_main",
     ],
 )

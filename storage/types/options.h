@@ -11,7 +11,7 @@
 
 #include "absl/time/time.h"
 #include "core/algorithm.h"
-#include "storage/types/approval.h"
+#include "storage/types/quorum.h"
 
 namespace leafkeep {
 

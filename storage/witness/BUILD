@@ -1,65 +1,20 @@
-# The witness: the second store, which grants each leaf once and does not share the database's fate.
-# It is a folder of files, or a second PostgreSQL server.
+# The store that hands out each leaf once: a folder or a second PostgreSQL, and the TPM that may anchor it.
 
-load("//tools:layers.bzl", "above")
+load("//tools:package.bzl", "above", "joined_library")
 
 package(default_visibility = above())
 
-cc_library(
-    name = "files",
-    srcs = [
-        "mark_file.cc",
-        "witness_files.cc",
-    ],
-    hdrs = [
-        "mark_file.h",
-        "witness_files.h",
-    ],
+joined_library(
+    name = "witness",
     deps = [
         "//base:crypto",
-        "//storage/rules:mark_moves",
-        "//storage/rules:pairing",
-        "//storage/rules:shadow_moves",
-        "//storage/types:key_info",
-        "@deps//:absl",
-    ],
-)
-
-cc_library(
-    name = "number_rows",
-    srcs = ["number_rows.cc"],
-    hdrs = ["number_rows.h"],
-    deps = [
-        "//storage/postgres:sql",
-        "//storage/rules:version_numbers",
-    ],
-)
-
-cc_library(
-    name = "witness",
-    srcs = [
-        "file_witness.cc",
-        "mark_pair.cc",
-        "mark_pair.h",
-        "postgres_witness.cc",
-        "shadows.cc",
-        "shadows.h",
-        "witness.cc",
-    ],
-    hdrs = ["witness.h"],
-    deps = [
-        ":files",
-        ":number_rows",
         "//base:file",
         "//base:instant",
         "//base:lock_wait",
-        "//storage/postgres:migrations",
-        "//storage/postgres:pool",
-        "//storage/rules:mark_moves",
-        "//storage/rules:pairing",
-        "//storage/rules:shadow_moves",
-        "//storage/rules:version_numbers",
-        "//storage/types:approval",
+        "//core:mutex",
+        "//storage/postgres",
+        "//storage/rules",
+        "//storage/types",
         "@deps//:absl",
     ],
 )
@@ -69,7 +24,7 @@ cc_test(
     size = "small",
     srcs = ["witness_files_test.cc"],
     deps = [
-        ":files",
+        ":witness",
         "@deps//:gtest_main",
     ],
 )

@@ -11,7 +11,7 @@
 #include "base/instant.h"
 #include "base/lock_wait.h"
 #include "storage/rules/mark_moves.h"
-#include "storage/types/approval.h"
+#include "storage/types/quorum.h"
 #include "storage/witness/mark_pair.h"
 #include "storage/witness/shadows.h"
 #include "storage/witness/witness.h"

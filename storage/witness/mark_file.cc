@@ -10,8 +10,8 @@ struct Format {
   std::string_view magic;
   size_t size;
 };
-constexpr std::array<Format, 4> kFormats = {
-    {{"LKMARK01", 121}, {"LKMARK02", 147}, {"LKMARK03", 157}, {"LKMARK04", kMarkFileSize}}};
+constexpr std::array<Format, 3> kFormats = {
+    {{"LKMARK01", 121}, {"LKMARK03", 157}, {"LKMARK04", kMarkFileSize}}};
 
 // Each format is the start of the next, so an older one is cut short. It comes out followed by
 // zeros.

@@ -5,8 +5,8 @@
 //   range end (8) | anchored (1) | attempt tagged (1) | range first (8) | stamp (8) |
 //   SHA-256 of all that (32)                                     Integers are big-endian.
 //
-// Format 1 has its checksum after the state, format 2 after "written off", and format 3 after
-// "attempt tagged". Each may be followed by zeros up to the size of a later format.
+// Format 1 has its checksum after the state, and format 3 after "attempt tagged".
+// Each may be followed by zeros up to the size of a later format.
 
 #ifndef LEAFKEEP_STORAGE_WITNESS_MARK_FILE_H_
 #define LEAFKEEP_STORAGE_WITNESS_MARK_FILE_H_

@@ -31,27 +31,19 @@ struct GrantRequest {
   bool anchored = false;  // Whether the anchor was asked. The mark must agree.
 };
 
-// Thread-safe. A write is durable when its call returns; after an error it may have happened,
-// unless the error IsHeld. Each wait for a lock heeds the thread's LockWait.
-class Witness {
+// What anyone may do with the witness. None of it changes what the witness vouches for.
+// Thread-safe. Each wait for a lock heeds the thread's LockWait.
+class WitnessReader {
  public:
-  virtual ~Witness() = default;
-
-  // Whether it has any mark. Refuses a witness that was never created, and changes nothing.
-  virtual absl::StatusOr<bool> InUse() = 0;
-  // Makes an empty witness if there is none, and migrates one that is older. Call it once, before
-  // any write.
-  virtual absl::Status Prepare() = 0;
-  // As sql::Pool::ClusterId, if the witness is a PostgreSQL server.
-  virtual absl::StatusOr<std::optional<uint64_t>> ClusterId() = 0;
+  virtual ~WitnessReader() = default;
 
   // Makes a durable write that changes nothing.
   virtual absl::Status ProveWritable() = 0;
+  // How often its TPM's table has been written, if it has a TPM.
+  virtual std::optional<uint64_t> AnchorWrites() { return std::nullopt; }
+  bool HasAnchor() { return AnchorWrites().has_value(); }
 
   virtual absl::StatusOr<WitnessIdentity> Identity() = 0;
-  // Shows `change` the identity under a lock, and stores and returns what it made of it.
-  virtual absl::StatusOr<WitnessIdentity> UpdateIdentity(
-      absl::FunctionRef<void(WitnessIdentity&)> change) = 0;
 
   // One mark for each fingerprint, in order.
   virtual absl::StatusOr<std::vector<Mark>> ReadAll(std::span<const Digest> fingerprints) = 0;
@@ -63,6 +55,36 @@ class Witness {
   // Names the write that left the mark as it is. No restore or copy of the witness keeps that name.
   virtual absl::StatusOr<Bytes> WritingOf(const Digest& fingerprint) = 0;
 
+  // Those of one key, or of all if `key` is empty.
+  virtual absl::StatusOr<VersionNumbers> Numbers(const std::string& key) = 0;
+  virtual absl::StatusOr<std::set<int64_t>> ClosedAmong(std::span<const int64_t> ids) = 0;
+  // The highest number of a committed event that it was told of, or 0.
+  virtual absl::StatusOr<uint64_t> LastEvent() = 0;
+
+  // The databases whose daemons have used this witness, each with a number that every Beat changes.
+  // None of this is durable.
+  using Beats = std::map<uint64_t, uint64_t>;
+  virtual absl::StatusOr<Beats> ReadBeats() = 0;
+  virtual absl::Status Beat(uint64_t database) = 0;
+  virtual absl::Status ForgetBeat(uint64_t database) = 0;
+};
+
+// Once it is prepared, only Operation has it as this. A write is durable when its call returns;
+// after an error it may have happened, unless the error IsHeld.
+class Witness : public WitnessReader {
+ public:
+  // Whether it has any mark. Refuses a witness that was never created, and changes nothing.
+  virtual absl::StatusOr<bool> InUse() = 0;
+  // Makes an empty witness if there is none, and migrates one that is older. Call it once, before
+  // any write.
+  virtual absl::Status Prepare() = 0;
+  // As sql::Pool::ClusterId, if the witness is a PostgreSQL server.
+  virtual absl::StatusOr<std::optional<uint64_t>> ClusterId() = 0;
+
+  // Shows `change` the identity under a lock, and stores and returns what it made of it.
+  virtual absl::StatusOr<WitnessIdentity> UpdateIdentity(
+      absl::FunctionRef<void(WitnessIdentity&)> change) = 0;
+
   // Makes moves::Grant, if this is the witness that the request names and it has not retired. Only
   // `true` grants those leaves: a later read cannot tell who moved the mark.
   virtual absl::StatusOr<bool> Grant(const GrantRequest& request) = 0;
@@ -72,25 +94,11 @@ class Witness {
   using Change = absl::FunctionRef<absl::Status(Mark&)>;
   virtual absl::Status Update(const Digest& fingerprint, Change change) = 0;
 
-  // Those of one key, or of all if `key` is empty.
-  virtual absl::StatusOr<VersionNumbers> Numbers(const std::string& key) = 0;
   // Gives the number to this secret unless it is taken, and says whether it is this secret's now.
   virtual absl::StatusOr<bool> ClaimNumber(const VersionRef& ref, const Digest& fingerprint) = 0;
-
   // Closes a request for approval for ever. Of all the calls with one id, only one gets `true`.
   virtual absl::StatusOr<bool> CloseApproval(int64_t id) = 0;
-  virtual absl::StatusOr<std::set<int64_t>> ClosedAmong(std::span<const int64_t> ids) = 0;
-
-  // The highest number of a committed event that it was told of, or 0.
-  virtual absl::StatusOr<uint64_t> LastEvent() = 0;
   virtual absl::Status RaiseLastEvent(uint64_t number) = 0;
-
-  // The databases whose daemons have used this witness, each with a number that every Beat changes.
-  // None of this is durable.
-  using Beats = std::map<uint64_t, uint64_t>;
-  virtual absl::StatusOr<Beats> ReadBeats() = 0;
-  virtual absl::Status Beat(uint64_t database) = 0;
-  virtual absl::Status ForgetBeat(uint64_t database) = 0;
 };
 
 // One checksummed file for each mark, for the daemons of one machine.

@@ -58,17 +58,6 @@ TEST(WitnessFiles, AMarkOfFormatThreeOpensWithoutAStamp) {
   EXPECT_EQ(DecodeMarkFile(kFingerprint, file), StampedMark{kFormat3Mark});
 }
 
-TEST(WitnessFiles, AMarkOfFormatTwoOpens) {
-  Bytes file = Concat({AsView("LKMARK02"), Hex(kFingerprintHex + kBindingHex),
-                       Hex("000000000000000700000000000004000200000000000000030000000000000009fffff"
-                           "fffffffffff0100"),
-                       Hex("c35d434c4e1411ec8c50dc95d17849fbfdb6a8d4ad33ba650be152a0abb90aa0")});
-  const Mark mark{Mark::kIntact, {0xbb}, 7, 1024, KeyState::kDisabled, 3, 9, -1, true, false};
-  EXPECT_EQ(DecodeMarkFile(kFingerprint, file).mark, mark);
-  file.resize(kMarkFileSize);
-  EXPECT_EQ(DecodeMarkFile(kFingerprint, file).mark, mark);
-}
-
 TEST(WitnessFiles, AMarkOfFormatOneOpensAlsoHalfwayThroughGrowing) {
   Bytes file = Concat({AsView("LKMARK01"), Hex(kFingerprintHex + kBindingHex),
                        Hex("0000000000000007"

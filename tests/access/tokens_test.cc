@@ -237,6 +237,8 @@ TEST_F(TokensTest, TheCommandLineReadsItsTokenFileAsSavedAndAgainWhenItChanges) 
   const std::string leafkeep = absl::StrCat("leafkeep --ca ", With("").ca, " --token-file token ");
   Write("token", "\xef\xbb\xbf" + key_.Sign(Claims()) + "\r\n");
   EXPECT_EQ(Field(Ok(leafkeep + "whoami --json"), "/caller"), "oidc:ci:repo:firmware");
+  Write("token", key_.Sign(Claims({{"groups", absl::StrCat("\"", std::string(3000, 'g'), "\"")}})));
+  EXPECT_EQ(Field(Ok(leafkeep + "whoami --json"), "/caller"), "oidc:ci:repo:firmware");
   Write("token", "Bearer " + key_.Sign(Claims()));
   const Outcome prefixed = Run(leafkeep + "whoami");
   EXPECT_TRUE(Ends(prefixed, 2, "one token on one line"));

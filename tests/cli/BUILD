@@ -45,7 +45,7 @@ cc_test(
     data = [":exit_probe.so"],
     deps = [
         ":fixture",
-        "//cli/commands:queue_watch",
+        "//cli/commands",
         "//core:bytes",
         "//tests/harness:system",
     ],

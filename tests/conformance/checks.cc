@@ -28,4 +28,16 @@ absl::Status Checks::Run(std::string_view file, std::string_view function, const
   return found->second(c, target);
 }
 
+Bytes SubtreeRoot(const merkle::TreeHasher& hasher, size_t node_size, int level, uint32_t index) {
+  Bytes node(node_size);
+  if (level == 0) {
+    hasher.Leaves({&index, 1}, {node, node_size});
+    return node;
+  }
+  const Bytes pair = Concat({SubtreeRoot(hasher, node_size, level - 1, 2 * index),
+                             SubtreeRoot(hasher, node_size, level - 1, 2 * index + 1)});
+  hasher.Parents(level, {&index, 1}, {pair, pair.size()}, {node, node_size});
+  return node;
+}
+
 }  // namespace leafkeep::conformance

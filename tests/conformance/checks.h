@@ -12,6 +12,7 @@
 #include <string_view>
 #include <utility>
 
+#include "core/merkle.h"
 #include "core/schemes/registry.h"
 #include "tests/conformance/case.h"
 
@@ -48,6 +49,9 @@ class Checks {
   static absl::Status Run(std::string_view file, std::string_view function, const Case& c,
                           const Target& target);
 };
+
+// Node `index` of `level`, from the leaves under it.
+Bytes SubtreeRoot(const merkle::TreeHasher& hasher, size_t node_size, int level, uint32_t index);
 
 }  // namespace leafkeep::conformance
 

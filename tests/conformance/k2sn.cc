@@ -77,7 +77,7 @@ absl::Status CheckTree(const Case& c, const Target& target) {
   if (Int(c, "k") >= kTallHeight && !target.tall) return Skipped();
   const Bytes secret = c.Hex("input");
   const k2sn::SecretHasher hasher(Kernels(target.cpu), Int(c, "h"), secret);
-  return c.Expect("output", merkle::SubtreeRoot(hasher, kNodeSize, Int(c, "k"), Word(c, "b")));
+  return c.Expect("output", SubtreeRoot(hasher, kNodeSize, Int(c, "k"), Word(c, "b")));
 }
 
 // Through a signature that is blank but for its leaf and randomiser.

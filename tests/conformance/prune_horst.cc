@@ -54,7 +54,7 @@ absl::Status CheckSubset(const Case& c, const Target& target) {
 absl::Status CheckNode(const Case& c, const Target& target) {
   const int level = static_cast<int>(c.Integer("level"));
   const prune_horst::SubkeyTree hasher(simd::AesKernelFor(target.cpu), c.Hex("input"));
-  return c.Expect("output", merkle::SubtreeRoot(hasher, kN, level, c.Integer("index")));
+  return c.Expect("output", SubtreeRoot(hasher, kN, level, c.Integer("index")));
 }
 
 absl::Status CheckSecurity(const Case& c, const Target& target) {

@@ -3,6 +3,7 @@
 #include "core/schemes/xmss/xmss.h"
 
 #include "core/schemes/throwaway_key.h"
+#include "core/schemes/xmss/xmss_sets.h"
 #include "tests/conformance/checks.h"
 
 namespace leafkeep::conformance {
@@ -10,7 +11,10 @@ namespace {
 
 absl::StatusOr<xmss::Suite> SuiteOf(const Case& c, const Target& target) {
   ASSIGN_OR_RETURN(const Algorithm* algorithm, target.registry.Find(c.Text("algorithm")));
-  return xmss::ParamsOf(*algorithm).suite;
+  const std::vector<xmss::Set> sets = xmss::AllSets(target.cpu);
+  const auto found = std::ranges::find(sets, algorithm->info().name, &xmss::Set::name);
+  LK_CHECK(found != sets.end());
+  return found->params.suite;
 }
 
 struct Address {

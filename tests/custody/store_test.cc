@@ -9,7 +9,7 @@
 #include <list>
 #include <thread>
 
-#include "storage/maintenance.h"
+#include "storage/maintenance/maintenance.h"
 #include "tests/custody/expectations.h"
 #include "tests/custody/faulty_algorithm.h"
 #include "tests/harness/oracle.h"

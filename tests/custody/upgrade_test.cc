@@ -80,6 +80,13 @@ TEST_P(SchemaFive, StoresOpenWhole) {
   }
 }
 
+TEST_P(SchemaFive, CheckOpensEveryKeyOfABackupThatIsNotMigrated) {
+  const Outcome checked = stores_.Run("check");
+  EXPECT_EQ(checked.exit_code, 0) << checked.out << checked.err;
+  EXPECT_TRUE(Mentions(checked.out, "k version 1 opens"));
+  EXPECT_TRUE(Mentions(checked.out, "given version 1 opens"));  // It is exportable.
+}
+
 TEST_P(SchemaFive, ARetryGetsTheSameBytesAndItsApprovalsAreAsTheyWere) {
   Access access(ReadFile(saved_ + "/../policy.json"));
   const Daemon daemon(stores_, access.DaemonFlags());

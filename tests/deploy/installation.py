@@ -79,7 +79,7 @@ class Installation:
         self.renew_certificate()
 
     def upgrade(self, values: Json) -> None:
-        options = ("--reuse-values", *as_options(values))
+        options = ("--reset-then-reuse-values", *as_options(values))
         self.namespace.run("helm", "upgrade", "leafkeep", CHART, *options)
 
     def renew_certificate(self) -> None:

@@ -24,7 +24,7 @@ using samples::Refused;
 
 absl::StatusOr<Bytes> AnyDigest(std::string_view /*hash*/) { return Bytes(32); }
 
-Bytes Pem(View certificate) { return formats::Pem("CERTIFICATE", certificate); }
+Bytes Pem(View certificate) { return leafkeep::Pem("CERTIFICATE", certificate); }
 
 class PkiTest : public testing::Test {
  protected:
@@ -223,7 +223,7 @@ TEST_F(PkiTest, TheFirstCertificateOfAChainIsTheKey) {
   EXPECT_EQ(read(Concat({Pem(Issue({1})), Pem(root_)})).value().public_key, other_.public_key);
   EXPECT_TRUE(Refused(read(Concat({Pem(root_), ca_.File("pem")})), "several PEM blocks"));
   EXPECT_TRUE(
-      Refused(read(Concat({Pem(root_), formats::Pem("PRIVATE KEY", root_)})), "a private key"));
+      Refused(read(Concat({Pem(root_), leafkeep::Pem("PRIVATE KEY", root_)})), "a private key"));
 }
 
 TEST_F(PkiTest, CmsWhoseUnsignedFieldsWereChangedHasNoSigner) {

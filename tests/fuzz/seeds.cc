@@ -7,8 +7,8 @@
 #include "formats/pki/crl.h"
 #include "formats/pki/x509.h"
 #include "formats/public_key.h"
-#include "storage/anchor/anchor_table.h"
 #include "storage/sites/package.h"
+#include "storage/witness/anchor_table.h"
 #include "storage/witness/mark_file.h"
 #include "tests/formats/samples.h"
 #include "tests/fuzz/targets.h"
@@ -61,18 +61,18 @@ std::map<std::string_view, std::vector<Bytes>> Seeds() {
   const Bytes crl = ca.Finish(
       pki::DraftCrl(signatory, root, {.days = 1, .serial_numbers = {"a"}, .reason = "superseded"})
           .value());
-  const Bytes chain = Concat({formats::Pem("CERTIFICATE", end), formats::Pem("CERTIFICATE", root)});
+  const Bytes chain = Concat({Pem("CERTIFICATE", end), Pem("CERTIFICATE", root)});
   seeds["chain"] = {Join({root, end, crl}), Join({root, chain, {}}), Join({end, end, {}})};
   const Bytes cms =
       small.Finish(pki::DraftCms(small.At(signatory.now), end, [](std::string_view /*hash*/) {
                      return Pattern(32);
                    }).value());
-  seeds["cms"] = {cms, formats::Pem("CMS", cms),
+  seeds["cms"] = {cms, Pem("CMS", cms),
                   Concat({AsView("MIME-Version: 1.0\nContent-Type: application/pkcs7-mime\n\n"),
-                          formats::Pem("CMS", cms)})};
+                          Pem("CMS", cms)})};
   seeds["key_and_signature"].push_back(Join({{}, chain, AsView("LMS(a)= " + ToHex(message))}));
   seeds["key_and_signature"].push_back(
-      Join({{}, formats::Pem("RAW:SLH_DSA_SHA2_128f PUBLIC KEY", message), {}}));
+      Join({{}, Pem("RAW:SLH_DSA_SHA2_128f PUBLIC KEY", message), {}}));
   seeds["lines"] = {samples::WolfBootImage(small.Sign(1, message)),
                     Concat({Key("XMSS-SHA2_10_192").Sign(1, message), message}),
                     ToBytes(AsView(ToHex(message) + "  a\n")),

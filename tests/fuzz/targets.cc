@@ -20,9 +20,9 @@
 #include "formats/private_key.h"
 #include "formats/public_key.h"
 #include "formats/signature.h"
-#include "storage/anchor/anchor_table.h"
 #include "storage/sites/package.h"
 #include "storage/trees/tree_record.h"
+#include "storage/witness/anchor_table.h"
 #include "storage/witness/mark_file.h"
 
 namespace leafkeep::fuzz {

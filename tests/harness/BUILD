@@ -92,3 +92,13 @@ cc_test(
         "@deps//:gtest_main",
     ],
 )
+
+cc_library(
+    name = "sample_version",
+    hdrs = ["sample_version.h"],
+    visibility = ["//storage:__subpackages__"],
+    deps = [
+        "//core/schemes:registry",
+        "//storage/tables",
+    ],
+)

@@ -1,7 +1,20 @@
 # The model-based test of custody. The Spin models beside it are run by ./check.
-# It searches the pure state machine, and real daemons, for a leaf that signs twice.
+# It searches the product's operations on stores in memory, and real daemons, for a leaf that signs twice.
+
+load("//tools:package.bzl", "joined_library")
 
 package(default_testonly = True)
+
+cc_test(
+    name = "moves_test",
+    size = "small",
+    srcs = ["moves_test.cc"],
+    deps = [
+        "//storage/custody",
+        "//storage/rules",
+        "@deps//:gtest_main",
+    ],
+)
 
 cc_library(
     name = "judge",
@@ -10,7 +23,7 @@ cc_library(
         "judge.h",
         "system.h",
     ],
-    deps = ["//storage/types:key_info"],
+    deps = ["//storage/types"],
 )
 
 cc_library(
@@ -30,19 +43,41 @@ cc_library(
     ],
 )
 
+# The product's operations on stores in memory.
+joined_library(
+    name = "process",
+    srcs = [
+        "memory_database.cc",
+        "memory_witness.cc",
+        "process.cc",
+        "toy.cc",
+    ],
+    hdrs = [
+        "memory_stores.h",
+        "process.h",
+        "toy.h",
+    ],
+    deps = [
+        ":judge",
+        "//core:algorithm",
+        "//core:signer",
+        "//storage/custody",
+        "//storage/keys",
+        "//storage/ledger",
+        "//storage/rules",
+        "//storage/witness",
+        "@deps//:absl",
+    ],
+)
+
 cc_library(
     name = "pure_system",
     srcs = ["pure_system.cc"],
     deps = [
-        ":judge",
+        ":process",
         ":search",
-        "//proto:approval_id",
-        "//storage/rules:approval_moves",
-        "//storage/rules:import_range",
-        "//storage/rules:mark_moves",
-        "//storage/rules:pairing",
-        "//storage/rules:shadow_moves",
-        "//storage/rules:version_numbers",
+        "//storage/custody",
+        "//storage/maintenance",
         "@deps//:absl",
     ],
     alwayslink = True,
@@ -89,10 +124,11 @@ cc_library(
     name = "pure_sites",
     srcs = ["pure_sites.cc"],
     deps = [
+        ":process",
         ":sites_search",
-        "//storage/rules:anchor_moves",
-        "//storage/rules:pairing",
-        "//storage/rules:range_moves",
+        "//storage/maintenance",
+        "//storage/rules",
+        "//storage/sites",
         "@deps//:absl",
     ],
     alwayslink = True,
@@ -144,8 +180,8 @@ WITHOUT = {
         ["s/ && it.quorum.may_approve(approver)//"],
     ),
     "closing": (
-        "approval_moves",
-        ["/if (request.closed)/d"],
+        "operation",
+        ["s/if (request.stage == ApprovalStage::kOpen) continue/if (request.id != 0) continue/"],
     ),
     "existing_mark": (
         "mark_moves",
@@ -189,6 +225,14 @@ WITHOUT = {
         "pairing",
         ["s/witness.retired |= /witness.retired \\&= /"],
     ),
+    "witness_first": (
+        "operation",
+        [
+            "s/  RETURN_IF_ERROR(WriteWitness(what));/  if (!what.batch) &/",
+            "s/  RETURN_IF_ERROR(Commit());/& if (what.batch) RETURN_IF_ERROR(WriteWitness(what));/",
+            "s/  return \\*granted_ ?/  return *std::exchange(granted_, true) ?/",
+        ],
+    ),
     "whole_top_leaves": (
         "range_moves",
         ["s/if (!layout.layered) return next_leaf/if (layout.per_top_leaf > 0) return next_leaf/"],
@@ -207,11 +251,19 @@ WITHOUT = {
     ),
 }
 
+PACKAGES = {
+    "approval_moves": "//storage/approvals",
+    "operation": "//storage/custody",
+}
+
 [
     (
         genrule(
             name = "without_" + rule,
-            srcs = ["//storage/rules:%s.cc" % file],
+            srcs = ["%s:%s.cc" % (
+                PACKAGES.get(file, "//storage/rules"),
+                file,
+            )],
             outs = ["without_%s.cc" % rule],
             cmd = "cp $< $@" + "".join([
                 " && cp $@ $@.old && sed -i '%s' $@ && ! cmp -s $@ $@.old && rm $@.old" % edit
@@ -223,11 +275,11 @@ WITHOUT = {
             srcs = ["without_%s.cc" % rule],
             args = [
                 "--sequences=1000000",
-                "--expect=" + ("unapproved" if file == "approval_moves" else "reuse"),
+                "--expect=" + ("unapproved" if rule in ("approver_rights", "closing") else "reuse"),
             ],
             deps = [
                 ":pure_sites" if file == "range_moves" or rule == "anchoring_check" else ":pure_system",
-                "//storage/rules:" + file,
+                PACKAGES.get(file, "//storage/rules"),
                 "@deps//:absl",
             ],
         ),

@@ -61,12 +61,13 @@ bool Search(const Flags& flags) {
   }
   std::cout << "No failure in " << seed - flags.seed << " sequences, " << operations()
             << " operations, " << tally.signatures << " signatures and " << tally.approved
-            << " approved calls.\n"
+            << " approved calls, with " << tally.crashes << " crashes inside an operation.\n"
             << tally.confirmed << " versions were confirmed, and " << tally.unattended
             << " signatures followed one store's restart or restore with nobody asked.\n";
   return flags.expect.empty() && tally.signatures > 0 &&
          (tally.approved > 0 || seed - flags.seed < 3) &&
-         ((tally.confirmed > 0 && tally.unattended > 0) || seed - flags.seed < 100);
+         ((tally.confirmed > 0 && tally.unattended > 0 && tally.crashes > 0) ||
+          seed - flags.seed < 100);
 }
 
 }  // namespace

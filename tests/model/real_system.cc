@@ -132,14 +132,10 @@ class RealSystem final : public System {
   absl::Status Apply(int replica, Change change, const VersionRef& ref, uint64_t number) override {
     const std::string version = absl::StrCat("key: '", ref.key, "' version: ", ref.version);
     switch (change) {
-      case Change::kPromote:
-        return client(replica).PromoteKeyVersion(Proto(version)).status();
-      case Change::kDisable:
-        return client(replica).DisableKeyVersion(Proto(version)).status();
-      case Change::kEnable:
-        return client(replica).EnableKeyVersion(Proto(version)).status();
-      case Change::kDestroy:
-        return client(replica).DestroyKeyVersion(Proto(version)).status();
+#define LK_CASE(name, ...) \
+  case Change::k##name:    \
+    return client(replica).name##KeyVersion(Proto(version)).status();
+      LK_VERSION_CALLS(LK_CASE)
       case Change::kAdvance:
         return client(replica).AdvanceKeyVersion(Proto(version, " next_leaf: ", number)).status();
       default:

@@ -39,13 +39,20 @@ class Runner {
       Tell("to ", NameOf(refused.step.act));
       step_ = refused.step;
       step_.replica = step.replica;
+      step_.crash = step.crash;
       if (step_.act == Act::kLoseCommit && step.amount % 2 == 0) step_.act = Act::kSign;
       repeated_message_ = refused.message;
     }
     const bool signs = step_.act >= Act::kGenerate && step_.act <= Act::kLoseCommit;
     if (step_.act == Act::kConfirm || (now_.Apart(replica()) && !signs)) step_.replica = 0;
     if (guard_.has_value()) used_before_ = system_.UsedRequests(replica());
+    system_.CrashAfter(step_.crash == 0 ? std::nullopt : std::optional(step_.crash));
+    const int crashes = system_.crashes();
     const absl::Status verdict = Dispatch();
+    if (system_.crashes() > crashes) {
+      Tell("(with a crash after ", step_.crash, " writes)");
+      ++tally_.crashes;
+    }
     if (!taken_) return verdict;
     ++tally_.taken[static_cast<size_t>(step.act)];
     if (story_ != nullptr) story_->push_back(absl::StrCat(NameOf(step.act), detail_));
@@ -146,14 +153,10 @@ class Runner {
       case Act::kAdvance:
       case Act::kAdvancePastOldSigner:
         return Advance();
-      case Act::kPromote:
-        return Administer(Change::kPromote);
-      case Act::kDisable:
-        return Administer(Change::kDisable);
-      case Act::kEnable:
-        return Administer(Change::kEnable);
-      case Act::kDestroy:
-        return Administer(Change::kDestroy);
+#define LK_CASE(name, ...) \
+  case Act::k##name:       \
+    return Administer(Change::k##name);
+        LK_VERSION_CALLS(LK_CASE)
       case Act::kLowerLimit:
         return LowerLimit();
       case Act::kSweep:
@@ -282,9 +285,10 @@ class Runner {
     RETURN_IF_ERROR(
         SeeCall(absl::StrCat("import ", secret, key(), import.next_leaf, wrongly ? "?" : ""),
                 imported, true));
-    if (!Succeeded(imported)) return absl::OkStatus();
-
+    if (!Succeeded(imported) && !IsCrash(imported)) return absl::OkStatus();
     for (auto& [row, birth] : births_) birth.expected &= birth.secret != secret;
+    if (!imported.ok()) return absl::OkStatus();
+
     const bool rounds = hss && !import.with_last_signature;
     uint64_t capacity = std::min(CapacityOf(import.scheme), facts.owned_until);
     if (rounds) capacity -= capacity % kLeavesPerTopLeaf;
@@ -352,8 +356,8 @@ class Runner {
       ++facts->may_have_used;
     } else if (now_.Apart(replica()) && version->state == KeyState::kEnabled) {
       const auto public_key = system_.PublicKey(replica(), {key(), version->number});
-      if (public_key.ok())
-        ++judge_.FactsOf(*public_key).may_have_used;  // Only the copy has it yet.
+      // Only the copy has it yet.
+      if (public_key.ok()) ++judge_.FactsOf(*public_key).may_have_used;
     }
     const absl::StatusOr<Signature> signature =
         system_.Sign(replica(), {key(), version->primary ? 0 : version->number}, message,
@@ -367,7 +371,8 @@ class Runner {
       if (ReasonOf(signature.status()) == Reason::kApprovalRequired) {
         return SeeCall(call, signature.status(), false, message);
       }
-      return should_sign ? Wrong("a key that should sign did not") : absl::OkStatus();
+      return should_sign && !IsCrash(signature.status()) ? Wrong("a key that should sign did not")
+                                                         : absl::OkStatus();
     }
     const KeyFacts& known = judge_.FactsOf(signature->public_key);
     const bool fresh = signature->leaf ? !known.messages.contains(*signature->leaf)
@@ -393,41 +398,45 @@ class Runner {
         system_.Apply(replica(), Change::kAdvance, {key(), version->number}, leaf);
     RETURN_IF_ERROR(
         SeeCall(absl::StrCat("advance ", key(), version->number, " ", leaf), advanced, true));
-    if (!Succeeded(advanced)) return absl::OkStatus();
+    if (!Succeeded(advanced) && !IsCrash(advanced)) return absl::OkStatus();
     const bool may_round = births_[version->row].secret > 0;
     facts->may_have_used = std::max(facts->may_have_used, may_round ? UpToTopLeaf(leaf) : leaf);
-    if (elsewhere) facts->used_elsewhere = std::max(facts->used_elsewhere, leaf);
+    if (elsewhere && advanced.ok()) facts->used_elsewhere = std::max(facts->used_elsewhere, leaf);
     return absl::OkStatus();
   }
 
   absl::Status Administer(Change change) {
     const std::optional<Version> version = Choose();
     if (!version.has_value()) return Skip();
+    const std::vector<Version> before = system_.Show(replica(), key());
     const absl::Status changed = system_.Apply(replica(), change, {key(), version->number}, 0);
     if (change != Change::kDisable) {
-      const bool effect =
-          change == Change::kPromote ? !version->primary : version->state == KeyState::kDisabled;
+      const bool effect = change == Change::kPromote   ? !version->primary
+                          : change <= Change::kDestroy ? version->state == KeyState::kDisabled
+                                                       : system_.Show(replica(), key()) != before;
       RETURN_IF_ERROR(
           SeeCall(absl::StrCat(NameOf(step_.act), key(), version->number), changed, effect));
     } else if (ReasonOf(changed) == Reason::kApprovalRequired) {
       return Wrong("disabling needed approval");
     }
-    if (!Succeeded(changed)) return absl::OkStatus();
+    if (!Succeeded(changed) && !IsCrash(changed)) return absl::OkStatus();
     KeyFacts* facts = FactsOf(*version);
     if (version->state == KeyState::kPending) {
       births_[version->row].expected = false;
-      births_[version->row].abandoned |= facts == nullptr;
+      births_[version->row].abandoned |= facts == nullptr && changed.ok();
       return absl::OkStatus();
     }
     if (change == Change::kPromote) {
-      return facts->destroyed && facts->witnessed ? Wrong("a destroyed version was promoted")
-                                                  : absl::OkStatus();
+      return changed.ok() && facts->destroyed && facts->witnessed
+                 ? Wrong("a destroyed version was promoted")
+                 : absl::OkStatus();
     }
+    if (change > Change::kDestroy) return absl::OkStatus();  // It is to change no fact.
     facts->ever_disabled = true;
     facts->order_may_be_lost |= now_.OrderMayBeLost(version->failure);
-    facts->disabled = change != Change::kEnable;
+    facts->disabled = change != Change::kEnable && (changed.ok() || facts->disabled);
     if (change != Change::kDestroy) return absl::OkStatus();
-    facts->destroyed = true;
+    facts->destroyed |= changed.ok();
     const int secret = births_[version->row].secret;
     for (auto& [row, birth] : births_) {
       birth.expected &= row != version->row && (secret < 0 || birth.secret != secret);
@@ -473,7 +482,9 @@ class Runner {
   absl::Status Sweep() {
     const bool counted = system_.Sweep(0, now_.Sound(0));
     Tell(counted ? "that counts" : "that does not count");
-    if (!counted) return now_.Sound(0) ? Wrong("a sweep of sound stores failed") : absl::OkStatus();
+    if (!counted)
+      return now_.Sound(0) && step_.crash == 0 ? Wrong("a sweep of sound stores failed")
+                                               : absl::OkStatus();
     if (now_.witness_lost) return absl::OkStatus();
     const std::vector<Version> versions = Versions();
     // Until it is generated, an import's mark is behind its row, and is not made current again.
@@ -669,6 +680,10 @@ class Runner {
     // The stores know of more.
     if (ReasonOf(confirmed) == Reason::kBadRequest) confirmed = system_.Confirm(ref, std::nullopt);
     RETURN_IF_ERROR(SeeCall(absl::StrCat("confirm ", key(), version->number), confirmed, true));
+    if (IsCrash(confirmed)) {
+      facts->may_have_used = std::max(facts->may_have_used, UpToTopLeaf(truth));
+      return absl::OkStatus();
+    }
     if (!Succeeded(confirmed)) {
       const bool must_work = version->unconfirmed && now_.Sound(0) && !guard_.has_value();
       return must_work ? Wrong("an unconfirmed version could not be confirmed") : absl::OkStatus();

@@ -18,6 +18,7 @@ struct Tally {
   std::array<uint64_t, kActs> taken{};  // Without those that were left out.
   uint64_t signatures = 0;
   uint64_t confirmed = 0;
+  uint64_t crashes = 0;  // Between two durable writes of one step.
   // Signatures that had to be made, with nobody asked, after one store was restarted or restored.
   uint64_t unattended = 0;
   uint64_t approved = 0;  // Calls that had an effect by an approval.

@@ -1,5 +1,5 @@
 // Three sites that share one exportable key, as their operators and callers see them. Site 0 made
-// it. As with system.h, there is one made of the pure state machine, and one of real servers.
+// it. As with system.h, there is one whose stores are in memory, and one of real servers.
 
 #ifndef LEAFKEEP_TESTS_MODEL_SITES_H_
 #define LEAFKEEP_TESTS_MODEL_SITES_H_
@@ -24,7 +24,8 @@ class Sites {
  public:
   virtual ~Sites() = default;
 
-  // With `lose_commit`, each fails after it has written to the witness.
+  // With `lose_commit`, each fails after it has written to the witness. In memory it dies at a
+  // later write, if it makes one.
   virtual absl::StatusOr<Signature> Sign(int site, int message, bool lose_commit) = 0;
   virtual absl::StatusOr<Range> HandOver(int site, int to, uint64_t leaves, bool lose_commit) = 0;
   virtual absl::Status Receive(int site, int package, bool lose_commit) = 0;

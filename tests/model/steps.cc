@@ -28,11 +28,8 @@ constexpr auto kKinds = std::to_array<Kind>({
     {"lose a commit", 2},
     {"advance", 2},
     {"advance past the old signer", 3},
-    {"promote", 2},
-    {"disable", 3},
-    {"enable", 2},
-    {"destroy", 3},
-    {"lower the limit", 1},
+#define LK_KIND(name, ...) {__VA_ARGS__},
+    LK_VERSION_CALLS(LK_KIND){"lower the limit", 1},
     {"sweep", 5},
     {"crash", 3},
     {"prune", 1},
@@ -89,13 +86,8 @@ Steps DrawStepsOfOneSecret(std::mt19937_64& random, int count) {
   return steps;
 }
 
-}  // namespace
-
-std::string_view NameOf(Act act) { return kKinds[static_cast<size_t>(act)].name; }
-
 // Each sequence leaves out about half of the acts, so that the rest meet more often.
-Steps DrawSteps(uint64_t seed, int count) {
-  std::mt19937_64 random(seed);
+Steps DrawActs(uint64_t seed, std::mt19937_64& random, int count) {
   const bool guarded = seed % 3 == 2;
   if (!guarded && seed % 5 == 0) return DrawStepsOfOneSecret(random, count);
   std::vector<Act> deck;
@@ -120,6 +112,20 @@ Steps DrawSteps(uint64_t seed, int count) {
   return steps;
 }
 
+}  // namespace
+
+std::string_view NameOf(Act act) { return kKinds[static_cast<size_t>(act)].name; }
+
+Steps DrawSteps(uint64_t seed, int count) {
+  std::mt19937_64 random(seed);
+  Steps steps = DrawActs(seed, random, count);
+  // Two sequences in seven have crashes, so that the others get further.
+  for (Step& step : steps) {
+    if (seed % 7 < 2 && random() % 3 == 0) step.crash = 1 + std::countr_zero(random());
+  }
+  return steps;
+}
+
 Steps Shrink(Steps steps, absl::FunctionRef<bool(const Steps&)> fails) {
   const auto accept = [&](Steps candidate) {
     if (!fails(candidate)) return false;
@@ -137,7 +143,7 @@ Steps Shrink(Steps steps, absl::FunctionRef<bool(const Steps&)> fails) {
       }
     }
     for (size_t i = 0; i < steps.size(); ++i) {
-      for (const auto field : {&Step::replica, &Step::key, &Step::which}) {
+      for (const auto field : {&Step::replica, &Step::key, &Step::which, &Step::crash}) {
         Steps candidate = steps;
         if (std::exchange(candidate[i].*field, 0) != 0) shorter |= accept(std::move(candidate));
       }

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "absl/functional/function_ref.h"
+#include "tests/model/system.h"
 
 namespace leafkeep::model {
 
@@ -22,11 +23,7 @@ enum class Act : uint8_t {
   kLoseCommit,
   kAdvance,
   kAdvancePastOldSigner,
-  kPromote,
-  kDisable,
-  kEnable,
-  kDestroy,
-  kLowerLimit,
+  LK_VERSION_CALLS(LK_ENUMERATOR) kLowerLimit,
   kSweep,
   kCrash,
   kPrune,
@@ -61,6 +58,7 @@ struct Step {
   uint8_t key;
   uint8_t which;
   uint8_t amount;
+  uint8_t crash;  // After this many durable writes. 0: never.
 };
 using Steps = std::vector<Step>;
 

@@ -1,5 +1,5 @@
 // An installation as its operator and its callers see it: a database, a witness and two replicas.
-// The model-based test drives one made of the pure state machine, and one of real servers.
+// The model-based test drives one whose stores are in memory, and one of real servers.
 
 #ifndef LEAFKEEP_TESTS_MODEL_SYSTEM_H_
 #define LEAFKEEP_TESTS_MODEL_SYSTEM_H_
@@ -40,7 +40,20 @@ struct Import {
   bool with_last_signature;
 };
 
-enum class Change : uint8_t { kPromote, kDisable, kEnable, kDestroy, kAdvance, kLowerLimit };
+// The calls that name a version and nothing else: the method of KeyManager, what the story calls
+// it, and its weight in the draw. Its RPC has the same name, followed by KeyVersion.
+#define LK_VERSION_CALLS(X) \
+  X(Promote, "promote", 2)  \
+  X(Disable, "disable", 3)  \
+  X(Enable, "enable", 2)    \
+  X(Destroy, "destroy", 3)
+#define LK_ENUMERATOR(name, ...) k##name,
+
+enum class Change : uint8_t { LK_VERSION_CALLS(LK_ENUMERATOR) kAdvance, kLowerLimit };
+
+// What a call returns if its process died in it. Part of it may have taken effect.
+inline absl::Status Crashed() { return absl::UnknownError("the process died"); }
+inline bool IsCrash(const absl::Status& status) { return absl::IsUnknown(status); }
 
 struct Version {
   uint32_t number;
@@ -51,6 +64,8 @@ struct Version {
   uint64_t next_leaf;
   uint64_t leaf_limit;
   bool unconfirmed = false;
+
+  bool operator==(const Version&) const = default;
 };
 
 // As the signature's own bytes have it.
@@ -80,6 +95,11 @@ enum class Store : uint8_t { kDatabase, kWitness };
 class System {
  public:
   virtual ~System() = default;
+
+  // The process of the next call that writes dies after this many durable writes, if it would make
+  // more. Generation and the operator's commands are then repeated. Real processes do not die so.
+  virtual void CrashAfter(std::optional<int> /*writes*/) {}
+  virtual int crashes() const { return 0; }
 
   virtual absl::Status Create(int replica, const std::string& key, Scheme scheme) = 0;
   virtual absl::Status ImportKey(int replica, const std::string& key, const Import& import) = 0;

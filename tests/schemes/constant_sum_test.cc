@@ -49,8 +49,12 @@ TEST(ConstantSumTest, TheShortestCodesAreThoseOfTable1) {
   for (const auto& [w, lengths] : table) {
     int bits = 128;
     for (const size_t length : lengths) {
-      EXPECT_GE(ConstantSumEncoding(w, length).CapacityBits(), bits) << w;
-      EXPECT_LT(ConstantSumEncoding(w, length - 1).CapacityBits(), bits) << w;
+      const Bytes highest(bits / 8, 0xff);
+      Bytes digits(length);
+      ConstantSumEncoding(w, length).Encode(highest, digits);
+      EXPECT_DEATH(ConstantSumEncoding(w, length - 1).Encode(highest, Out(digits).subspan(1)),
+                   "check failed")
+          << w;
       bits += 64;
     }
   }

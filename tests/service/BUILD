@@ -34,7 +34,7 @@ cc_test(
         ":fixture",
         "//base:version",
         "//proto:errors",
-        "//service/access:methods",
+        "//service/access",
         "//tests/harness:authority",
         "//tests/harness:system",
         "@deps//:absl",

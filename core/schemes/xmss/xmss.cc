@@ -186,8 +186,6 @@ class Xmss final : public Algorithm {
                    .layers = set.d}),
         set_(set) {}
 
-  const Params& params() const { return set_; }
-
   std::unique_ptr<Digester> StartVerify(View public_key, View signature) const override {
     const std::optional<ParsedKey> key = ParseKey(set_, public_key);
     const std::optional<ParsedSignature> parsed = ParseSignature(set_, signature);
@@ -233,12 +231,6 @@ class Xmss final : public Algorithm {
 std::unique_ptr<const Algorithm> NewAlgorithm(std::string name, const Family& family,
                                               Params params) {
   return std::make_unique<Xmss>(std::move(name), family, Layout{std::move(params)});
-}
-
-const Params& ParamsOf(const Algorithm& algorithm) {
-  const auto* xmss = dynamic_cast<const Xmss*>(&algorithm);
-  LK_CHECK(xmss != nullptr);
-  return xmss->params();
 }
 
 }  // namespace leafkeep::xmss

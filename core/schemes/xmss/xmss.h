@@ -22,9 +22,6 @@ struct Params {
 std::unique_ptr<const Algorithm> NewAlgorithm(std::string name, const Family& family,
                                               Params params);
 
-// The parameters of an algorithm that NewAlgorithm made.
-const Params& ParamsOf(const Algorithm& algorithm);
-
 }  // namespace leafkeep::xmss
 
 #endif  // LEAFKEEP_CORE_SCHEMES_XMSS_XMSS_H_

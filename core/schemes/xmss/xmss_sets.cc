@@ -93,16 +93,25 @@ constexpr Grid kKXmss = {{"K-XMSS", Usage::kStateful, false, kKoreanNote},
                          Checksum,
                          0xe0000001};
 
-std::vector<std::unique_ptr<const Algorithm>> SetsOf(std::initializer_list<const Grid*> grids,
-                                                     Cpu cpu) {
-  std::vector<std::unique_ptr<const Algorithm>> sets;
-  for (const Grid* grid : grids) {
+std::vector<std::unique_ptr<const Algorithm>> AlgorithmsOf(bool standard, Cpu cpu) {
+  std::vector<std::unique_ptr<const Algorithm>> algorithms;
+  for (Set& set : AllSets(cpu)) {
+    if (set.family->standard == standard)
+      algorithms.push_back(NewAlgorithm(std::move(set.name), *set.family, std::move(set.params)));
+  }
+  return algorithms;
+}
+
+}  // namespace
+
+std::vector<Set> AllSets(Cpu cpu) {
+  std::vector<Set> sets;
+  for (const Grid* grid : {&kXmss, &kXmssMt, &kXmssI, &kXmssMtI, &kKXmss}) {
     uint32_t i = 0;
     for (const HashRow& row : grid->hashes) {
       const Suite suite = {row.make(cpu), row.n, row.domain_size, grid->encoding(row.n)};
       for (const auto [h, d] : grid->shapes) {
-        sets.push_back(
-            NewAlgorithm(grid->Name(i), grid->family, {suite, grid->first_oid + i, h, d}));
+        sets.push_back({grid->Name(i), &grid->family, {suite, grid->first_oid + i, h, d}});
         ++i;
       }
     }
@@ -110,14 +119,11 @@ std::vector<std::unique_ptr<const Algorithm>> SetsOf(std::initializer_list<const
   return sets;
 }
 
-}  // namespace
-
 std::vector<std::unique_ptr<const Algorithm>> StandardSets(Cpu cpu) {
-  return SetsOf({&kXmss, &kXmssMt}, cpu);
+  return AlgorithmsOf(true, cpu);
 }
-
 std::vector<std::unique_ptr<const Algorithm>> ResearchSets(Cpu cpu) {
-  return SetsOf({&kXmssI, &kXmssMtI, &kKXmss}, cpu);
+  return AlgorithmsOf(false, cpu);
 }
 
 std::optional<std::string> NameOfOid(Kind kind, uint32_t oid) {

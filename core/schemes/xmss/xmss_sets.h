@@ -11,11 +11,19 @@
 #include <vector>
 
 #include "core/algorithm.h"
+#include "core/schemes/xmss/xmss.h"
 #include "core/simd/cpu.h"
 
 namespace leafkeep::xmss {
 
-// XMSS and XMSS^MT.
+struct Set {
+  std::string name;
+  const Family* family;
+  Params params;
+};
+std::vector<Set> AllSets(Cpu cpu);
+
+// Those of XMSS and XMSS^MT.
 std::vector<std::unique_ptr<const Algorithm>> StandardSets(Cpu cpu);
 // XMSS-i, XMSSMT-i and K-XMSS.
 std::vector<std::unique_ptr<const Algorithm>> ResearchSets(Cpu cpu);

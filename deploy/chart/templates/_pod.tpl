@@ -7,14 +7,12 @@ enableServiceLinks: false
 {{- with .Values.serviceAccountName }}
 serviceAccountName: {{ quote . }}
 {{- end }}
-{{- /* `helm upgrade --reuse-values` from an older chart brings no runAs, nor its defaults. */}}
-{{- $runAs := .Values.runAs | default dict }}
 securityContext:
   runAsNonRoot: true
-  {{- if not $runAs.assignedByCluster }}
-  runAsUser: {{ dig "user" 65532 $runAs | int64 }}
-  runAsGroup: {{ dig "group" 65532 $runAs | int64 }}
-  fsGroup: {{ dig "group" 65532 $runAs | int64 }}
+  {{- if not .Values.runAs.assignedByCluster }}
+  runAsUser: {{ .Values.runAs.user | int64 }}
+  runAsGroup: {{ .Values.runAs.group | int64 }}
+  fsGroup: {{ .Values.runAs.group | int64 }}
   {{- end }}
   seccompProfile: {type: RuntimeDefault}
 {{- with .Values.image.pullSecrets }}

@@ -1,7 +1,4 @@
 {{- $daemon := .Values.daemon -}}
-{{- /* `helm upgrade --reuse-values` from an older chart brings neither. */ -}}
-{{- $http := .Values.http | default dict -}}
-{{- $tokens := .Values.tokens | default dict -}}
 apiVersion: apps/v1
 kind: Deployment
 metadata:
@@ -47,10 +44,10 @@ spec:
             {{- if .Values.tls.clientCaSecretName }}
             - --client-ca=/etc/leafkeep/client-ca/ca.crt
             {{- end }}
-            {{- if $http.enabled }}
+            {{- if .Values.http.enabled }}
             - --http-listen={{ $daemon.host }}:7452
             {{- end }}
-            {{- if $tokens.enabled }}
+            {{- if .Values.tokens.enabled }}
             - --allow-tokens
             {{- end }}
             - --policy=/etc/leafkeep/policy/policy.json
@@ -62,7 +59,7 @@ spec:
           ports:
             - {name: grpc, containerPort: 7450}
             - {name: metrics, containerPort: 7451}
-            {{- if $http.enabled }}
+            {{- if .Values.http.enabled }}
             - {name: https, containerPort: 7452}
             {{- end }}
           # Liveness does not depend on the stores: a restart would not bring one back.
@@ -83,10 +80,10 @@ spec:
             {{- if .Values.tls.clientCaSecretName }}
             - {name: client-ca, mountPath: /etc/leafkeep/client-ca, readOnly: true}
             {{- end }}
-            {{- if $tokens.mountClusterAccess }}
+            {{- if .Values.tokens.mountClusterAccess }}
             - {name: cluster, mountPath: /etc/leafkeep/cluster, readOnly: true}
             {{- end }}
-            {{- if $tokens.configMapName }}
+            {{- if .Values.tokens.configMapName }}
             - {name: issuers, mountPath: /etc/leafkeep/issuers, readOnly: true}
             {{- end }}
             - {name: policy, mountPath: /etc/leafkeep/policy, readOnly: true}
@@ -97,14 +94,14 @@ spec:
         {{- with .Values.tls.clientCaSecretName }}
         {{- include "leafkeep.caVolume" (list "client-ca" .) | nindent 8 }}
         {{- end }}
-        {{- if $tokens.mountClusterAccess }}
+        {{- if .Values.tokens.mountClusterAccess }}
         - name: cluster
           projected:
             sources:
               - serviceAccountToken: {path: token}
               - configMap: {name: kube-root-ca.crt}
         {{- end }}
-        {{- with $tokens.configMapName }}
+        {{- with .Values.tokens.configMapName }}
         - name: issuers
           configMap: {name: {{ quote . }}}
         {{- end }}

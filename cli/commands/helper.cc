@@ -1,0 +1,168 @@
+// leafkeep helper: makes the calls of the OpenSSL provider and the PKCS#11 module.
+// client/plugin/frames.h has the protocol.
+
+#include <poll.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <csignal>
+#include <cstdlib>
+#include <thread>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/numbers.h"
+#include "base/file.h"
+#include "cli/commands/commands.h"
+#include "client/paging.h"
+#include "client/plugin/frames.h"
+#include "formats/identifiers.h"
+#include "proto/api_limits.h"
+
+namespace leafkeep::cli {
+namespace {
+
+using Fields = std::vector<std::string>;
+
+constexpr int kParentCheckMs = 1000;
+
+// Thread-safe.
+class Answerer {
+ public:
+  Answerer(const Client& client, const Registry& registry) : client_(client), registry_(registry) {}
+
+  absl::StatusOr<Fields> Answer(const Fields& request) const {
+    const auto is = [&](std::string_view verb, size_t size) {
+      return request.size() == size && request[0] == plugin::kProtocol && request[1] == verb;
+    };
+    if (is("list", 2)) return List();
+    uint32_t version = 0;
+    if (request.size() >= 4 && absl::SimpleAtoi(request[3], &version)) {
+      const std::string& name = request[2];
+      // The API's strings are UTF-8, and gRPC gives no reason when it refuses one that is not.
+      if (!std::ranges::all_of(name, absl::ascii_isgraph)) {
+        return Error(Reason::kBadRequest, "a key's name has only a-z, 0-9, '.', '_' and '-'.");
+      }
+      if (is("open", 4)) return Open(name, version);
+      if (is("remaining", 4)) return Remaining(name, version);
+      if (is("sign", 7)) return Sign(name, version, request[4], request[5], request[6]);
+    }
+    return absl::UnimplementedError(
+        "this leafkeep and the plug-in are of different releases. Install both from one package.");
+  }
+
+ private:
+  absl::StatusOr<Fields> List() const {
+    Fields names;
+    v1::ListKeysRequest request;
+    request.set_page_size(kMaxPageSize);
+    RETURN_IF_ERROR(client::ForEachPage(client_, &Client::ListKeys, request, [&](const auto& page) {
+      for (const v1::Key& key : page.keys()) {
+        const auto algorithm = registry_.Borrow(key.algorithm());
+        if (algorithm.ok() && (*algorithm)->info().family->standard) names.push_back(key.name());
+      }
+      return absl::OkStatus();
+    }));
+    return names;
+  }
+
+  absl::StatusOr<Fields> Open(const std::string& name, uint32_t version) const {
+    ASSIGN_OR_RETURN(const RemoteKey key, RemoteKey::Open(client_, name, version));
+    const Algorithm& algorithm = key.algorithm();
+    const AlgorithmInfo& info = algorithm.info();
+    RETURN_IF_ERROR(formats::StandardIdentifier(algorithm).status());
+    const size_t prefix_size = formats::StandardSignature(algorithm, {}).size();
+    return Fields{
+        absl::StrCat(key.version()), info.name,
+        std::string(info.family->name == formats::kLms ? formats::kHss : info.family->name),
+        std::string(AsText(formats::StandardKey(algorithm, key.public_key()))),
+        absl::StrCat(prefix_size + info.signature_size)};
+  }
+
+  absl::StatusOr<Fields> Remaining(const std::string& name, uint32_t version) const {
+    v1::GetKeyRequest request;
+    request.set_key(name);
+    ASSIGN_OR_RETURN(const v1::GetKeyResponse response, client_.GetKey(request));
+    for (const v1::KeyVersion& one : response.key().versions()) {
+      if (one.version() == version)
+        return Fields{one.has_remaining() ? absl::StrCat(one.remaining()) : ""};
+    }
+    return Error(Reason::kKeyNotFound, "the key has no version ", version, ".");
+  }
+
+  absl::StatusOr<Fields> Sign(const std::string& name, uint32_t version, const std::string& id,
+                              std::string_view context, std::string_view message) const {
+    ASSIGN_OR_RETURN(const RemoteKey key, RemoteKey::Open(client_, name, version));
+    ASSIGN_OR_RETURN(
+        const client::Signature signature,
+        key.Sign(AsView(message), {.request_id = id, .context = ToBytes(AsView(context))}));
+    return Fields{
+        std::string(AsText(formats::StandardSignature(key.algorithm(), signature.bytes)))};
+  }
+
+  const Client& client_;
+  const Registry& registry_;
+};
+
+void ServeCall(const Descriptor& socket, const absl::StatusOr<Answerer>& answerer,
+               const Session& session) {
+  const std::optional<Fields> request = plugin::ReceiveFrame(socket.get());
+  if (!request) return;
+  const absl::StatusOr<Fields> answer =
+      answerer.ok() ? answerer->Answer(*request) : answerer.status();
+  const std::string reason = answer.ok() ? "" : ReasonNameOf(answer.status());
+  const std::string message = answer.ok() ? "" : session.ExplainCause(answer.status());
+  std::vector<std::string_view> reply = {reason, message};
+  if (answer.ok()) reply.insert(reply.end(), answer->begin(), answer->end());
+  plugin::SendFrame(socket.get(), reply);
+}
+
+// The host's own files must close when it closes them.
+absl::Status CloseInheritedFiles() {
+  ASSIGN_OR_RETURN(const std::vector<std::string> open_files, ListFolder("/proc/self/fd"));
+  for (const std::string& name : open_files) {
+    if (int number = 0; absl::SimpleAtoi(name, &number) && number > STDERR_FILENO) close(number);
+  }
+  return absl::OkStatus();
+}
+
+class HelperCommand : public Command {
+ public:
+  void Declare(Parser& /*parser*/) override {}
+
+  absl::StatusOr<Exit> Run(Session& session) override {
+    int type = 0;
+    socklen_t size = sizeof type;
+    if (getsockopt(STDIN_FILENO, SOL_SOCKET, SO_TYPE, &type, &size) != 0 ||
+        type != SOCK_SEQPACKET) {
+      return absl::InvalidArgumentError(
+          "only the OpenSSL provider and the PKCS#11 module run this command.");
+    }
+    static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
+    CloseInheritedFiles().IgnoreError();  // Without /proc they only stay open for longer.
+    const absl::StatusOr<const Client*> client = session.client();
+    const absl::StatusOr<Answerer> answerer =
+        client.ok() ? absl::StatusOr<Answerer>(Answerer(**client, session.registry()))
+                    : client.status();
+
+    // A child of the host may keep the socket open, but has a helper of its own.
+    const pid_t parent = getppid();
+    for (pollfd control = {.fd = STDIN_FILENO, .events = POLLIN}; getppid() == parent;) {
+      if (poll(&control, 1, kParentCheckMs) <= 0) continue;
+      Descriptor call(plugin::ReceiveSocket(STDIN_FILENO));
+      if (!call.valid()) break;
+      std::thread([&, call = std::move(call)] { ServeCall(call, answerer, session); }).detach();
+    }
+    std::_Exit(EXIT_SUCCESS);  // Nobody waits for the calls that are left.
+  }
+};
+
+}  // namespace
+
+void AddHelperCommand(Group& program) {
+  program.AddCommand("helper", std::make_unique<HelperCommand>(),
+                     "Serve the OpenSSL provider or the PKCS#11 module, which run this themselves",
+                     {"leafkeep helper"});
+}
+
+}  // namespace leafkeep::cli

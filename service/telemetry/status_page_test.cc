@@ -1,0 +1,90 @@
+#include "service/telemetry/status_page.h"
+
+#include "absl/strings/match.h"
+#include "core/schemes/registry.h"
+#include "gtest/gtest.h"
+
+namespace leafkeep {
+namespace {
+
+using absl::StrContains;
+
+constexpr absl::Time kMade = absl::FromUnixSeconds(1'767'225'600);  // 2026-01-01.
+
+absl::Time Day(int days) { return kMade + absl::Hours(24 * days); }
+
+KeyInfo Key(const std::string& name, uint64_t next_leaf) {
+  static const Registry registry{Cpu()};
+  return {.name = name,
+          .versions = {{.id = 1,
+                        .key = name,
+                        .version = 1,
+                        .algorithm = registry.Find("XMSS-SHA2_16_256").value(),
+                        .state = KeyState::kEnabled,
+                        .primary = true,
+                        .next_leaf = next_leaf,
+                        .leaf_limit = 10'000,
+                        .created = kMade}}};
+}
+
+// In whole days since the key was made, or -1 for never.
+int64_t EndDay(const Forecast& forecast, const KeyInfo& key, int today) {
+  const std::optional<absl::Time> end = forecast.Exhaustion(key.versions[0], Day(today));
+  return end ? (*end + absl::Minutes(1) - kMade) / absl::Hours(24) : -1;
+}
+
+std::string PageOf(const std::vector<KeyInfo>& keys, const absl::Status& witness = {}) {
+  return RenderStatusPage(keys, {absl::OkStatus(), witness, Instant::Now()}, Forecast(), Day(10));
+}
+
+TEST(Forecast, FollowsTheLifetimeRateOfSignatures) {
+  KeyInfo key = Key("k", 1000);
+  EXPECT_EQ(EndDay(Forecast(), key, 10), 100);
+  key.versions[0].skipped = 500;
+  EXPECT_EQ(EndDay(Forecast(), key, 10), 190);
+  key.versions[0].skipped = 1000;
+  EXPECT_EQ(EndDay(Forecast(), key, 10), -1);
+}
+
+TEST(Forecast, AnOldKeyThatGetsBusyEndsSoonUntilItCalmsDown) {
+  Forecast forecast;
+  forecast.Note({Key("k", 1000)}, Day(99));
+  EXPECT_EQ(EndDay(forecast, Key("k", 2000), 100), 108);
+  forecast.Note({Key("k", 2000)}, Day(100));
+  forecast.Note({Key("k", 2000)}, Day(101));
+  EXPECT_EQ(EndDay(forecast, Key("k", 2000), 102), 510);
+}
+
+TEST(StatusPage, ShowsWhatIsLeftAndWhenItEnds) {
+  const std::string page = PageOf({Key("k", 1000)});
+  for (const char* part : {"9,000 of 10,000", "width:90.0%", "2026-04-11", "Enabled"}) {
+    EXPECT_TRUE(StrContains(page, part)) << part;
+  }
+  EXPECT_TRUE(StrContains(PageOf({}), "no keys yet"));
+}
+
+TEST(StatusPage, KeysThatNeedAttentionComeFirst) {
+  const std::string page = PageOf({Key("a", 1), Key("b", 9500), Key("c", 10'000)});
+  EXPECT_LT(page.find("Exhausted"), page.find("Running low"));
+  EXPECT_LT(page.find("Running low"), page.find("Enabled"));
+  EXPECT_TRUE(StrContains(page, "Enabled"));
+}
+
+TEST(StatusPage, TextFromTheStoresStaysText) {
+  KeyInfo key = Key("<i>k", 0);
+  key.versions[0].failure = absl::DataLossError("<script>&");
+  const std::string page = PageOf({key});
+  EXPECT_TRUE(StrContains(page, "&lt;i&gt;k"));
+  EXPECT_TRUE(StrContains(page, "&lt;script&gt;&amp;"));
+}
+
+TEST(StatusPage, AStoreIsShownDownWithoutItsAddress) {
+  KeyInfo key = Key("k", 0);
+  key.versions[0].failure = Error(Reason::kWitnessUnavailable, "db.example refused");
+  const std::string page = PageOf({key}, key.versions[0].failure);
+  EXPECT_TRUE(StrContains(page, "Witness <b class=\"bad\">down"));
+  EXPECT_FALSE(StrContains(page, "db.example"));
+}
+
+}  // namespace
+}  // namespace leafkeep

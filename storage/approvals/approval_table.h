@@ -1,0 +1,57 @@
+// The tables of requests for approval, and of who approved that a key promotes its successors.
+
+#ifndef LEAFKEEP_STORAGE_APPROVALS_APPROVAL_TABLE_H_
+#define LEAFKEEP_STORAGE_APPROVALS_APPROVAL_TABLE_H_
+
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "storage/approvals/approval.h"
+
+namespace leafkeep {
+
+class RecordKeys;
+namespace sql {
+struct Session;
+}
+
+// The requests that meet all that is given. "Open" is by the row's own word, which moves::StateOf
+// may overrule.
+struct WhichRequests {
+  std::optional<int64_t> id;
+  bool open = false;
+  std::span<const Digest> bindings;
+  std::span<const std::string> requesters;
+  // Up to `count`, in the order of their opening, after that one.
+  std::optional<size_t> count;
+  ApprovalPosition after;
+
+  bool lock = false;
+  bool with_content = false;
+};
+
+// For one transaction.
+class ApprovalTable {
+ public:
+  virtual ~ApprovalTable() = default;
+
+  virtual absl::StatusOr<std::vector<ApprovalRequest>> Read(const WhichRequests& which) = 0;
+  // It also deletes those that expired long ago.
+  virtual absl::Status Insert(std::span<const ApprovalRequest> requests) = 0;
+  // Writes its stage, approvers and denier. One that is no longer open loses its content.
+  virtual absl::Status Update(const ApprovalRequest& request) = 0;
+
+  // Nobody, if the tag is bad.
+  virtual absl::StatusOr<Approvers> ReadPromotionApprovers(const std::string& key) = 0;
+  virtual absl::Status SavePromotionApprovers(const std::string& key,
+                                              const Approvers& approvers) = 0;
+};
+
+std::unique_ptr<ApprovalTable> NewApprovalTable(const sql::Session& session, RecordKeys& keys);
+
+}  // namespace leafkeep
+
+#endif  // LEAFKEEP_STORAGE_APPROVALS_APPROVAL_TABLE_H_

@@ -1,0 +1,37 @@
+// What approvers do: read requests, and approve or deny them.
+
+#ifndef LEAFKEEP_STORAGE_CUSTODY_APPROVALS_H_
+#define LEAFKEEP_STORAGE_CUSTODY_APPROVALS_H_
+
+#include <string_view>
+#include <vector>
+
+#include "storage/approvals/approval.h"
+
+namespace leafkeep {
+
+class Operations;
+
+// Every call blocks on both stores. It is for the caller to decide who may see a request.
+class Approvals {
+ public:
+  explicit Approvals(Operations& operations) : operations_(operations) {}
+
+  // Up to `count` requests that follow `after`. Without `ended`, it leaves out those whose own row
+  // says that they have ended.
+  absl::StatusOr<std::vector<ApprovalInfo>> List(ApprovalPosition after, size_t count, bool ended);
+
+  // With its content, if that is kept.
+  absl::StatusOr<ApprovalInfo> Get(int64_t id);
+
+  // A `digest` that is not empty must be the request's.
+  absl::StatusOr<ApprovalInfo> Grant(int64_t id, std::string_view approver, View digest);
+  absl::StatusOr<ApprovalInfo> Deny(int64_t id, std::string_view approver);
+
+ private:
+  Operations& operations_;
+};
+
+}  // namespace leafkeep
+
+#endif  // LEAFKEEP_STORAGE_CUSTODY_APPROVALS_H_
