@@ -12,9 +12,9 @@
 namespace leafkeep {
 namespace {
 
-absl::Status Ask(std::string_view question, std::string without_terminal) {
+absl::Status Ask(std::string_view question, std::string_view without_terminal) {
   if (isatty(STDIN_FILENO) == 0 || isatty(STDERR_FILENO) == 0) {
-    return absl::FailedPreconditionError(std::move(without_terminal));
+    return absl::FailedPreconditionError(without_terminal);
   }
   std::cerr << question << " [y/N] ";
   std::string answer;

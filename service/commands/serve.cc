@@ -11,6 +11,30 @@ namespace leafkeep {
 namespace {
 
 class ServeCommand : public StoreCommand {
+ public:
+  // Once the options are sound, it speaks only through the log.
+  absl::StatusOr<Exit> Run(Invocation& invocation) override {
+    RETURN_IF_ERROR(CheckStores());
+    serve_.cpu = cpu_ = Cpu::Masked(mask_).value();
+    stores_.tree_cache_bytes = tree_cache_mib_ << 20;
+    serve_.plaintext |= dev_;
+    ASSIGN_OR_RETURN(serve_.listen, Address::Parse(listen_));
+    ASSIGN_OR_RETURN(serve_.metrics_listen, Address::Parse(metrics_listen_));
+    if (!http_listen_.empty()) {
+      ASSIGN_OR_RETURN(serve_.http_listen, Address::Parse(http_listen_));
+    }
+    RETURN_IF_ERROR(serve_.Check());
+
+    Log& log = invocation.log;
+    for (const std::string& sentence : invocation.overridden)
+      log.Write(Level::kWarning, "setting_overridden", {{"detail", sentence}});
+    const absl::Status status = StartAndWork(log);
+    log.Write(status.ok() ? Level::kInfo : Level::kError, status.ok() ? "stopped" : "cannot_start",
+              {{"error", status.message()}});
+    return status.ok() ? Exit::kDone : Exit::kFailed;
+  }
+
+ private:
   void DeclareOwn(Parser& parser) override {
     parser.Add("--listen", &listen_, "For gRPC. Port 0 picks a free one").Shown("HOST:PORT");
     parser
@@ -58,28 +82,6 @@ class ServeCommand : public StoreCommand {
                       "After SIGTERM, how long calls are still taken while /readyz fails");
     parser.AddSeconds("--drain-timeout", &serve_.drain_timeout, 0,
                       "After that, how long calls under way may take");
-  }
-
-  // Once the options are sound, it speaks only through the log.
-  absl::StatusOr<Exit> Run(Invocation& invocation) override {
-    RETURN_IF_ERROR(CheckStores());
-    serve_.cpu = cpu_ = Cpu::Masked(mask_).value();
-    stores_.tree_cache_bytes = tree_cache_mib_ << 20;
-    serve_.plaintext |= dev_;
-    ASSIGN_OR_RETURN(serve_.listen, Address::Parse(listen_));
-    ASSIGN_OR_RETURN(serve_.metrics_listen, Address::Parse(metrics_listen_));
-    if (!http_listen_.empty()) {
-      ASSIGN_OR_RETURN(serve_.http_listen, Address::Parse(http_listen_));
-    }
-    RETURN_IF_ERROR(serve_.Check());
-
-    Log& log = invocation.log;
-    for (const std::string& sentence : invocation.overridden)
-      log.Write(Level::kWarning, "setting_overridden", {{"detail", sentence}});
-    const absl::Status status = StartAndWork(log);
-    log.Write(status.ok() ? Level::kInfo : Level::kError, status.ok() ? "stopped" : "cannot_start",
-              {{"error", status.message()}});
-    return status.ok() ? Exit::kDone : Exit::kFailed;
   }
 
   absl::Status Work(Log& log, Observer& /*observer*/) override {

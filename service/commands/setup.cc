@@ -247,6 +247,7 @@ absl::StatusOr<std::string> SetUp(const SetupOptions& options) {
 
 // It touches no store, and reads nothing from the environment.
 class SetupCommand : public Command<Invocation> {
+ public:
   void Declare(Parser& parser) override {
     parser.ReadNoMoreVariables();
     parser.Add("--dir", &options_.folder, "Where to write. No file is ever overwritten")
@@ -278,6 +279,7 @@ class SetupCommand : public Command<Invocation> {
     return Exit::kDone;
   }
 
+ private:
   SetupOptions options_;
   std::vector<std::string> hosts_;
 };

@@ -36,10 +36,6 @@ class StoreCommand : public Command<Invocation> {
   absl::StatusOr<Exit> Run(Invocation& invocation) override;
 
  protected:
-  virtual void DeclareOwn(Parser& /*parser*/) {}
-  // Runs once the stores of --dev are up, and memory is hidden.
-  virtual absl::Status Work(Log& log, Observer& observer) = 0;
-
   // The two halves of Run.
   absl::Status CheckStores() const;
   absl::Status StartAndWork(Log& log);
@@ -56,6 +52,10 @@ class StoreCommand : public Command<Invocation> {
   bool dev_typed_ = false;
 
  private:
+  virtual void DeclareOwn(Parser& /*parser*/) {}
+  // Runs once the stores of --dev are up, and memory is hidden.
+  virtual absl::Status Work(Log& log, Observer& observer) = 0;
+
   std::string config_;  // It has been applied before parsing.
   std::string dev_folder_;
 };

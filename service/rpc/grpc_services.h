@@ -7,6 +7,7 @@
 #include <memory>
 #include <vector>
 
+#include "grpcpp/impl/service_type.h"
 #include "service/rpc/sign_stream.h"
 #include "service/rpc/unary_route.h"
 

@@ -13,7 +13,6 @@
 namespace grpc {
 class ByteBuffer;
 class CallbackServerContext;
-class Service;
 template <class Request>
 class ServerReadReactor;
 }  // namespace grpc

@@ -97,9 +97,9 @@ absl::Status Operation::WriteWitness(const Description& what) {
   }
   for (const auto& [ref, fingerprint] : what.numbers)
     RETURN_IF_ERROR(witness.ClaimNumber(ref, fingerprint).status());
-  for (const auto& [fingerprint, move] : what.marks) {
-    RETURN_IF_ERROR(witness.Update(fingerprint, [&](Mark& mark) {
-      move(mark);
+  for (const auto& entry : what.marks) {
+    RETURN_IF_ERROR(witness.Update(entry.first, [&](Mark& mark) {
+      entry.second(mark);
       return absl::OkStatus();
     }));
   }
@@ -169,6 +169,7 @@ absl::Status Operation::WriteRows(Description& what) {
     rows.RecordBatch(*batch_key_, batch->after, batch->entries, batch->quotas);
   for (const LockedVersion& locked : versions_) {
     std::vector<LedgerEntry> gaps;
+    gaps.reserve(locked.state_.gaps.size());
     for (const Gap& gap : locked.state_.gaps)
       gaps.push_back(EntryFor(gap, event.caller, locked.package_));
     if (locked.changed()) rows.SaveVersion(locked.key(), locked.row_, gaps);

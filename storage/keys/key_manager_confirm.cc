@@ -39,7 +39,7 @@ absl::StatusOr<VersionRef> ConfirmVersion(Operation operation, const VersionRef&
                                           std::optional<uint64_t> next_leaf,
                                           std::string_view shown_stamps, std::string_view caller) {
   ASSIGN_OR_RETURN(LockedVersion* const locked, operation.Lock(named));
-  const VersionRef ref = locked->row().ref;
+  VersionRef ref = locked->row().ref;
   const bool waits = !moves::CheckMark(locked->state()).ok();
   // So a call whose reply was lost can be repeated, even once the key has signed again.
   if (!waits && next_leaf.value_or(0) <= locked->row().next_leaf) return ref;

@@ -110,7 +110,7 @@ class Attempt {
   // Steps 4 and 5. Returns false if there was no grant.
   absl::StatusOr<bool> Spend(const Breaker::Batch& leaves, const Batch& batch) {
     RETURN_IF_ERROR(breaker_.Check(leaves, std::chrono::steady_clock::now()));
-    const absl::Status spent = operation_.Perform(
+    absl::Status spent = operation_.Perform(
         {.approval = ApprovalNeed::ForEachLeaf(), .batch = batch, .requests = std::move(used_)});
     if (spent.ok()) {
       breaker_.Committed();

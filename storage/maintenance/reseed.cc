@@ -32,8 +32,8 @@ absl::Status RenewWitness(Operations& operations) {
   Description lost{ApprovalNeed::None()};
   ASSIGN_OR_RETURN(lost.numbers, operations.tables().ReadLostNumbers(""));
   ASSIGN_OR_RETURN(const MarkTable marks, operations.tables().ReadLostMarks(std::nullopt));
-  for (const auto& [fingerprint, noted] : marks) {
-    lost.marks[fingerprint] = [&](Mark& mark) { moves::Recall(mark, noted); };
+  for (const auto& noted : marks) {
+    lost.marks[noted.first] = [&](Mark& mark) { moves::Recall(mark, noted.second); };
   }
   return operations.Begin().Perform(std::move(lost));
 }

@@ -55,12 +55,12 @@ class Receiver {
  private:
   absl::StatusOr<Receipt> TakeFirst(Operation& operation, bool commit) {
     ASSIGN_OR_RETURN(const KeySettings settings, SettingsOfKey(operation));
-    const Receipt receipt{.ref = {name_},
-                          .algorithm = &algorithm_,
-                          .is_new = true,
-                          .next_leaf = header_.first,
-                          .end = header_.end,
-                          .is_first = true};
+    Receipt receipt{.ref = {name_},
+                    .algorithm = &algorithm_,
+                    .is_new = true,
+                    .next_leaf = header_.first,
+                    .end = header_.end,
+                    .is_first = true};
     if (!commit) return receipt;
     operation.rows().SaveSettings(name_, settings);
     Description what = Begin();

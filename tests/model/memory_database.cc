@@ -134,9 +134,9 @@ class MemoryTransaction final : public Transaction,
     for (const auto& [id, version] : Seen().versions) {
       const VersionRow& row = version.row;
       if (!row.failed() || !(row.ref.key == name || Equal(row.fingerprint, fingerprint))) continue;
-      Write([id, key = row.ref.key](Contents& to) {
-        to.versions.erase(id);
-        if (!HasVersions(to, key)) to.keys.erase(key);
+      Write([row](Contents& to) {
+        to.versions.erase(row.id);
+        if (!HasVersions(to, row.ref.key)) to.keys.erase(row.ref.key);
       });
     }
     return absl::OkStatus();
@@ -186,7 +186,7 @@ class MemoryTransaction final : public Transaction,
     if (rows.empty()) return BatchStart();
     BatchStart start{std::move(rows.front()), Seen().pairing.witness};
     for (const auto& [leaf, entry] : Seen().versions.at(key.id).ledger) {
-      const auto is_its_key = [&](View wanted) { return Equal(wanted, entry.retry_key); };
+      const auto is_its_key = [its = View(entry.retry_key)](View key) { return Equal(key, its); };
       if (std::ranges::any_of(retry_keys, is_its_key)) start.earlier.push_back(entry);
     }
     return start;
