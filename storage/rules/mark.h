@@ -45,6 +45,8 @@ struct Mark {
 
   // Never stored. It is anchored, and this daemon has no TPM that knows it.
   bool adrift = false;
+  // Never stored. Anchoring a pending version passes the row's first leaf to the TPM in this.
+  uint64_t first_for_anchor = 0;
 
   bool intact() const { return condition == kIntact; }
   bool bound() const { return intact() && binding != Digest{}; }

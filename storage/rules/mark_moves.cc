@@ -404,6 +404,7 @@ absl::Status Anchor(VersionState& version) {
                  ConfirmCommand(version.row), ", and anchor it then.");
   }
   version.mark.anchored = true;
+  if (version.mark.state == kPending) version.mark.first_for_anchor = version.row.next_leaf;
   return absl::OkStatus();
 }
 

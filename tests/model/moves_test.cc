@@ -6,6 +6,7 @@
 #include <random>
 
 #include "storage/custody/upgrade.h"
+#include "storage/rules/anchor_moves.h"
 #include "storage/rules/import_range.h"
 #include "storage/rules/mark_moves.h"
 
@@ -254,6 +255,49 @@ TEST(SafeRange, SharesNoTopLeafWithAnotherSignerWhateverItsLowerHeights) {
     ASSERT_LT((range->leaf_limit - 1) >> bits, claim.leaf_limit >> true_bits);
   }
   EXPECT_GT(accepted, kCases / 2);
+}
+
+TEST(Moves, AnEntryMadeForAPendingVersionTakesAnOlderMarkToItsFirstLeaf) {
+  std::optional<AnchorEntry> entry;
+  const auto on_tpm = [&](VersionState& version, const auto& move) {
+    Mark stored = version.mark;
+    const absl::Status moved = moves::MoveAnchored(stored, entry, [&](Mark& mark) {
+      version.mark = mark;
+      absl::Status status = move(version);
+      mark = version.mark;
+      return status;
+    });
+    version.mark = stored;
+    return moved.ok();
+  };
+  const auto imported_at = [](uint64_t leaf) {
+    VersionState version{.binding = {1}};
+    version.row.id = static_cast<int64_t>(leaf);
+    version.row.leaf_limit = 1024;
+    LK_CHECK(moves::Admit(version, leaf).ok());
+    return version;
+  };
+  const auto generate = [](VersionState& version) {
+    moves::Bind(version);
+    moves::Finish(version);
+    return absl::OkStatus();
+  };
+
+  // Two backups of a first import, which went on to sign up to leaf 300.
+  VersionState pending = imported_at(64);
+  VersionState generated = pending;
+  ASSERT_TRUE(generate(generated).ok());
+  ASSERT_EQ(generated.mark.next_leaf, 64);
+
+  VersionState second = imported_at(300);
+  ASSERT_TRUE(on_tpm(second, moves::Anchor));
+  moves::FollowAnchor(second.mark, entry);
+  EXPECT_EQ(second.mark.next_leaf, 0);  // It may yet fail.
+
+  moves::FollowAnchor(generated.mark, entry);
+  EXPECT_EQ(generated.mark.next_leaf, 300);
+  ASSERT_TRUE(on_tpm(pending, generate));
+  EXPECT_EQ(pending.mark.next_leaf, 300);
 }
 
 }  // namespace
