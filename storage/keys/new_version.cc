@@ -112,7 +112,8 @@ absl::StatusOr<LockedVersion*> AddVersion(Operations& operations, Operation& ope
     for (const auto& [fingerprint, noted] : lost) moves::Recall(version.mark, noted);
     RETURN_IF_ERROR(moves::Admit(version, range.first_leaf));
     RETURN_IF_ERROR(CheckLimitLeavesAny(version.row, settings));
-    return *settings.anchored ? moves::Anchor(version) : absl::OkStatus();
+    // A mark that is adrift waits for `reseed --next-leaf`, which needs this row.
+    return *settings.anchored && !version.mark.adrift ? moves::Anchor(version) : absl::OkStatus();
   };
   return operation.Add(
       secrets, algorithm,

@@ -46,6 +46,14 @@ bool WasFinished(const VersionState& version) {
   return IsAttemptOf(version.mark, version.row) && version.mark.finished;
 }
 
+absl::Status CheckNotAdrift(const Standing& row, const Mark& mark) {
+  if (!mark.adrift) return absl::OkStatus();
+  return Error(Reason::kWitnessBehind, Describe(row.ref),
+               " is anchored in a TPM, and there is no --anchor, or one that does not know it. So "
+               "it will not sign. Check --anchor, then ",
+               kRunbook);
+}
+
 // Whether the mark is this version's at all. Only a reseed makes one that is.
 absl::Status CheckBelongs(const VersionState& version) {
   const Standing& row = version.row;
@@ -54,11 +62,7 @@ absl::Status CheckBelongs(const VersionState& version) {
   if (mark.condition == Mark::kDamaged) return Behind(row, "is damaged");
   if (!mark.generated()) return Behind(row, "is from before the key was generated");
   if (HasAnotherKey(version)) return Behind(row, "belongs to another public key");
-  if (!mark.adrift) return absl::OkStatus();
-  return Error(Reason::kWitnessBehind, Describe(row.ref),
-               " is anchored in a TPM, and there is no --anchor, or one that does not know it. So "
-               "it will not sign. Check --anchor, then ",
-               kRunbook);
+  return CheckNotAdrift(row, mark);
 }
 
 absl::Status CheckCounter(const VersionState& version) {
@@ -396,6 +400,7 @@ void LowerLimit(VersionState& version, uint64_t leaf_limit) {
 absl::Status Anchor(VersionState& version) {
   Reconcile(version);
   if (version.row.erased()) return absl::OkStatus();
+  RETURN_IF_ERROR(CheckNotAdrift(version.row, version.mark));  // The TPM would get no entry.
   if (version.row.generated()) RETURN_IF_ERROR(CheckMark(version));
   if (!IsConfirmed(version)) {
     return Error(Reason::kKeyUnconfirmed, Describe(version.row.ref),

@@ -300,5 +300,14 @@ TEST(Moves, AnEntryMadeForAPendingVersionTakesAnOlderMarkToItsFirstLeaf) {
   EXPECT_EQ(pending.mark.next_leaf, 300);
 }
 
+TEST(Moves, AnchoringAPendingVersionFailsIfItsMarkHasLostItsTpm) {
+  VersionState version{.binding = {1}};
+  version.row.leaf_limit = 1024;
+  ASSERT_TRUE(moves::Admit(version, 0).ok());
+  ASSERT_TRUE(moves::Anchor(version).ok());
+  moves::FollowAnchor(version.mark, std::nullopt);
+  EXPECT_EQ(ReasonOf(moves::Anchor(version)), Reason::kWitnessBehind);
+}
+
 }  // namespace
 }  // namespace leafkeep
