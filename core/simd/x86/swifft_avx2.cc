@@ -47,7 +47,8 @@ struct Table {
       for (int d = 0; d < 8; ++d) entries[d][i] = (values[d][i % 16] + offset) % kModulus;
       factors[i] = static_cast<int8_t>(i % 2 == 0 ? low : high);
     }
-    excess = Lanes{} + static_cast<int16_t>(8 * offset * (low + high) % kModulus);
+    const auto each = static_cast<int16_t>(8 * offset * (low + high) % kModulus);
+    excess = Lanes{} + each;
   }
   Lanes excess = {};
   uint8_t entries[8][32] = {};
