@@ -69,6 +69,13 @@ void Daemon::Restart() {
   address_ = ServingField(Log(), "listen");
   metrics_address_ = ServingField(Log(), "metrics_listen");
   http_address_ = ServingField(Log(), "http_listen");
+  peak_at_start_ = PeakMiB();
+}
+
+size_t Daemon::PeakMiB() const {
+  const std::string status = ReadFile(absl::StrCat("/proc/", process_->pid(), "/status"));
+  const size_t field = status.find("VmHWM:");  // One that has ended has none.
+  return field == std::string::npos ? SIZE_MAX : std::stoul(status.substr(field + 6)) >> 10;
 }
 
 bool Daemon::WaitForLog(std::string_view text) const {

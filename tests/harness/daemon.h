@@ -3,6 +3,7 @@
 #ifndef LEAFKEEP_TESTS_HARNESS_DAEMON_H_
 #define LEAFKEEP_TESTS_HARNESS_DAEMON_H_
 
+#include <cstdlib>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -15,6 +16,9 @@ namespace leafkeep::harness {
 
 // The absolute path of leafkeepd.
 std::string DaemonProgram();
+
+// What AddressSanitizer adds to a daemon's growth. The build hides its macro, but sets its options.
+inline const size_t kSanitizerMiB = std::getenv("ASAN_OPTIONS") != nullptr ? 256 : 0;  // NOLINT
 
 struct Stores {
   std::string database;
@@ -63,8 +67,13 @@ class Daemon {
   // The sum of the series called `name` that have all of `labels`, such as {"key=\"a\""}.
   // Nothing if there is none.
   std::optional<double> Metric(std::string_view name, const Strings& labels = {}) const;
+  // How far its peak of resident memory has risen since it began to serve. A sanitizer's own memory
+  // is there from the start.
+  size_t GrowthMiB() const { return PeakMiB() - peak_at_start_; }
 
  private:
+  size_t PeakMiB() const;
+
   Stores stores_;
   Strings flags_;
   ProcessOptions options_;
@@ -72,6 +81,7 @@ class Daemon {
   std::string metrics_address_;
   std::string http_address_;
   std::optional<Process> process_;
+  size_t peak_at_start_ = 0;
 };
 
 }  // namespace leafkeep::harness

@@ -242,8 +242,7 @@ TEST(Flood, OfTinyFieldsIsRefusedBeforeItFillsMemory) {
     EXPECT_TRUE(Contains(reply.status().message(), "at most 4 KiB"));
   }
 
-  const std::string status = ReadFile(absl::StrCat("/proc/", daemon.process().pid(), "/status"));
-  EXPECT_LT(std::stol(status.substr(status.find("VmHWM:") + 6)), 256 << 10);  // In KiB.
+  EXPECT_LT(daemon.GrowthMiB(), 192);
 }
 
 }  // namespace
