@@ -18,5 +18,6 @@ cc_library(
         "//storage/keys",
         "//storage/ledger",
         "//storage/types",
+        "//storage/witness",
     ],
 )

@@ -11,6 +11,7 @@
 #include "storage/keys/generator.h"
 #include "storage/keys/prober.h"
 #include "storage/keys/sweeper.h"
+#include "storage/witness/anchor_watch.h"
 
 namespace leafkeep {
 namespace {
@@ -68,6 +69,11 @@ absl::StatusOr<std::unique_ptr<Store>> Store::Open(StoreOptions options, Observe
   parts.threads.emplace_back([&parts] { parts.sweeper.Run(); });
   parts.threads.emplace_back([&parts] { parts.prober.Run(parts.stop); });
   parts.threads.emplace_back([&parts] { parts.generator.RunQueue(); });
+  if (Custody& custody = *parts.custody; custody.anchor != nullptr) {
+    custody.catalog.SetAnchorUp(true);
+    parts.threads.emplace_back(
+        [&] { WatchAnchor(*custody.anchor, custody.catalog, observer, parts.stop); });
+  }
   return store;
 }
 

@@ -145,8 +145,12 @@ std::vector<MetricFamily> Collect(const StoreHealth& health, const Log& log) {
                   prometheus::MetricType::Gauge};
   AddSample(up, {{"store", "database"}}, health.database.ok() ? 1 : 0);
   AddSample(up, {{"store", "witness"}}, health.witness.ok() ? 1 : 0);
+  MetricFamily anchor{"leafkeep_anchor_up", "1 if the TPM answers. Absent without --anchor.",
+                      prometheus::MetricType::Gauge};
+  if (health.anchor_up.has_value()) AddSample(anchor, {}, *health.anchor_up ? 1 : 0);
   return {
       std::move(up),
+      std::move(anchor),
       Single("leafkeep_kek_up", "1 if every key-encryption key wraps and unwraps.",
              health.kek.ok()),
       Single("leafkeep_last_sweep_age_seconds",

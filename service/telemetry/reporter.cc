@@ -29,6 +29,10 @@ Line LineFor(Event event) {
       return {"key_unconfirmed", Level::kError};
     case Event::kAmbiguousKek:
       return {"ambiguous_kek", Level::kWarning};
+    case Event::kAnchorDown:
+      return {"anchor_down", Level::kError};
+    case Event::kAnchorBack:
+      return {"anchor_back", Level::kInfo};
     case Event::kWitnessBehind:
       return {"witness_behind", Level::kError, true};
     case Event::kStateCorrupt:

@@ -35,6 +35,7 @@ StoreHealth Catalog::Health() const {
   health.witness.Update(probed_.witness);
   health.kek = probed_.kek;
   health.waiting_approvals = waiting_approvals_;
+  health.anchor_up = anchor_up_;
   return health;
 }
 
@@ -94,6 +95,11 @@ void Catalog::SetProbed(Probed probed) {
 void Catalog::SetWaitingApprovals(size_t count) {
   const MutexLock lock(mutex_);
   waiting_approvals_ = count;
+}
+
+void Catalog::SetAnchorUp(bool up) {
+  const MutexLock lock(mutex_);
+  anchor_up_ = up;
 }
 
 }  // namespace leafkeep

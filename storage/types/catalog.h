@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -21,8 +22,9 @@ struct StoreHealth {
   Instant last_sweep;        // When one last brought every row up to its mark.
   size_t lost_versions = 0;  // That the witness knows and the database lacks.
   absl::Status kek;
-  size_t waiting_approvals = 0;  // Requests that too few have approved.
-  uint64_t anchor_writes = 0;    // In the life of the TPM's table.
+  size_t waiting_approvals = 0;   // Requests that too few have approved.
+  uint64_t anchor_writes = 0;     // In the life of the TPM's table.
+  std::optional<bool> anchor_up;  // Nothing without a TPM.
 };
 
 // Whether each store took a durable write, and whether the KEKs answered.
@@ -49,6 +51,7 @@ class Catalog {
   void SetHealth(StoreHealth health);
   void SetProbed(Probed probed);
   void SetWaitingApprovals(size_t count);
+  void SetAnchorUp(bool up);
 
  private:
   struct Entry {
@@ -63,6 +66,7 @@ class Catalog {
   StoreHealth health_ ABSL_GUARDED_BY(mutex_);
   Probed probed_ ABSL_GUARDED_BY(mutex_);
   size_t waiting_approvals_ ABSL_GUARDED_BY(mutex_) = 0;
+  std::optional<bool> anchor_up_ ABSL_GUARDED_BY(mutex_);
 };
 
 }  // namespace leafkeep

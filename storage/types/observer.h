@@ -25,7 +25,9 @@ enum class Event : uint8_t {
   kTreeRebuilt,       // A stored tree was lost or damaged.
   kSelfCheckFailed,   // A computation was faulty, and nothing was released.
   kBackgroundFailed,  // A sweep, probe, generation or tree load failed, and will be tried again.
-  kAmbiguousKek,      // A KEK file holds several keys, and the last is the one in use.
+  kAnchorDown,        // The TPM fails, so anchored keys do not sign.
+  kAnchorBack,
+  kAmbiguousKek,  // A KEK file holds several keys, and the last is the one in use.
 };
 
 // Called from any of storage's threads, so it must be thread-safe and quick. By default, ignores.

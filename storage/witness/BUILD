@@ -11,6 +11,8 @@ joined_library(
         "//base:file",
         "//base:instant",
         "//base:lock_wait",
+        "//base:thread",
+        "//base:wakeup",
         "//core:mutex",
         "//storage/postgres",
         "//storage/rules",

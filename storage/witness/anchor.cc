@@ -8,8 +8,9 @@
 #include "absl/strings/strip.h"
 #include "absl/time/clock.h"
 #include "base/instant.h"
+#include "base/lock_wait.h"
 #include "core/mutex.h"
-#include "storage/witness/tpm_index.h"
+#include "storage/witness/table_indices.h"
 
 namespace leafkeep {
 namespace {
@@ -31,25 +32,16 @@ Descriptor TryLock(std::string_view purpose, uint64_t table) {
 
 class TpmAnchor final : public Anchor {
  public:
-  TpmAnchor(std::string tcti, const StoreOptions& options)
-      : index_(std::move(tcti), AnchorTable::kSize,
-               std::max(options.stall_timeout, kShortestTimeout)),
-        patience_(std::max(options.stall_timeout, kShortestTimeout)),
+  TpmAnchor(const std::string& tcti, const StoreOptions& options)
+      : patience_(std::max(options.stall_timeout, kShortestTimeout)),
+        indices_(tcti, patience_),
         writes_per_day_(options.anchor_writes_per_day) {}
 
   absl::Status Load(bool create) {
-    ASSIGN_OR_RETURN(const Bytes contents, index_.ReadIfWritten());
-    std::optional<AnchorTable> table = AnchorTable::Decode(contents);
-    if (!table.has_value() && !contents.empty()) {
-      return Error(
-          Reason::kWitnessUnavailable,
-          "the TPM's index holds something other than Leafkeep's table, or that is damaged. "
-          "Follow \"Unconfirmed keys\" in the runbook.");
-    }
+    ASSIGN_OR_RETURN(std::optional<AnchorTable> table, indices_.Find());
     if (!table.has_value() && create) {
       table = {.id = static_cast<uint64_t>(RandomId())};
-      RETURN_IF_ERROR(index_.Define());
-      RETURN_IF_ERROR(index_.Write(0, Concat({table->Encode(), table->Encode()}), Descriptor()));
+      RETURN_IF_ERROR(indices_.Make(*table));
     }
     if (table.has_value()) {
       id_ = table->id;
@@ -74,8 +66,17 @@ class TpmAnchor final : public Anchor {
 
   absl::StatusOr<AnchorTable> Read() override {
     if (id_ == 0) return AnchorTable();
-    ASSIGN_OR_RETURN(const Descriptor lock, Lock());
+    ASSIGN_OR_RETURN(const Descriptor lock, Lock(LockWait::AtMost(patience_)));
     return ReadLocked();
+  }
+
+  absl::Status Probe() override {
+    if (id_ == 0) return absl::OkStatus();
+    const absl::StatusOr<Descriptor> lock = Lock(patience_, /*probing=*/true);
+    absl::Status status = lock.ok() ? ReadLocked().status() : lock.status();
+    const MutexLock guard(mutex_);
+    failure_ = status;
+    return status;
   }
 
   absl::Status Update(absl::FunctionRef<absl::Status(AnchorTable&)> change) override {
@@ -84,7 +85,7 @@ class TpmAnchor final : public Anchor {
           Reason::kBadRequest,
           "the TPM has no table yet. Run `leafkeepd init` with --anchor, and restart the daemon.");
     }
-    ASSIGN_OR_RETURN(const Descriptor lock, Lock());
+    ASSIGN_OR_RETURN(const Descriptor lock, Lock(patience_));  // It may follow a grant.
     ASSIGN_OR_RETURN(const AnchorTable before, ReadLocked());
     AnchorTable table = before;
     RETURN_IF_ERROR(change(table));
@@ -96,9 +97,14 @@ class TpmAnchor final : public Anchor {
     ++table.writes;
     table.writes_on_day =
         std::exchange(table.day, Today()) == Today() ? table.writes_on_day + 1 : 1;
-    RETURN_IF_ERROR(index_.Write(table.offset(), table.Encode(), lock));
+    RETURN_IF_ERROR(Noted(indices_.Write(table, lock)));
     Note(table);
     return absl::OkStatus();
+  }
+
+  absl::Status failure() const override {
+    const MutexLock lock(mutex_);
+    return failure_;
   }
 
   absl::Status CheckWear(const AnchorTable& table) const override {
@@ -109,18 +115,22 @@ class TpmAnchor final : public Anchor {
   }
 
  private:
-  absl::StatusOr<Descriptor> Lock() const {
-    for (const Instant deadline = Instant::Now() + patience_; Instant::Now() < deadline;) {
+  // While the TPM is known to fail, only the probe waits for it.
+  absl::StatusOr<Descriptor> Lock(absl::Duration wait, bool probing = false) const {
+    for (const Instant start = Instant::Now(); start.Elapsed() < wait;) {
+      if (!probing) RETURN_IF_ERROR(failure());
       if (Descriptor lock = TryLock("table", id_); lock.valid()) return lock;
       absl::SleepFor(absl::Milliseconds(1));
     }
-    return Error(Reason::kWitnessUnavailable,
-                 "the anchor stays locked. Look for a stalled leafkeepd or TPM.");
+    absl::Status locked = Error(Reason::kWitnessUnavailable,
+                                "the anchor stays locked. Look for a stalled leafkeepd or TPM.");
+    return wait < patience_ ? Held(locked) : locked;
   }
 
   absl::StatusOr<AnchorTable> ReadLocked() {
-    ASSIGN_OR_RETURN(const Bytes contents, index_.Read());
-    const std::optional<AnchorTable> table = AnchorTable::Decode(contents);
+    const absl::StatusOr<std::optional<AnchorTable>> read = indices_.Read();
+    RETURN_IF_ERROR(Noted(read.status()));
+    const std::optional<AnchorTable>& table = *read;
     if (!table.has_value() || table->id != id_) {
       return Error(Reason::kWitnessUnavailable,
                    "the TPM's table was damaged or replaced. Restart the daemon.");
@@ -129,18 +139,26 @@ class TpmAnchor final : public Anchor {
     return *table;
   }
 
+  // Only a daemon probes, so only there would a failure be forgotten again.
+  absl::Status Noted(absl::Status status) {
+    const MutexLock lock(mutex_);
+    if (!status.ok() && claim_.valid()) failure_ = status;
+    return status;
+  }
+
   void Note(const AnchorTable& table) {
     const MutexLock lock(mutex_);
     known_ = table;
   }
 
-  const TpmIndex index_;
   const absl::Duration patience_;
+  TableIndices indices_;
   const uint32_t writes_per_day_;
   uint64_t id_ = 0;  // Of the table, or 0 if there is none.
   Descriptor claim_;
   mutable Mutex mutex_;
   AnchorTable known_ ABSL_GUARDED_BY(mutex_);
+  absl::Status failure_ ABSL_GUARDED_BY(mutex_);
 };
 
 }  // namespace

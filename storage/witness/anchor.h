@@ -31,9 +31,14 @@ class Anchor {
 
   // As it was last read or written here.
   virtual AnchorTable Known() const = 0;
+  // Its wait for the lock heeds the thread's LockWait.
   virtual absl::StatusOr<AnchorTable> Read() = 0;
   // Shows `change` the table under the lock, and writes it if its entries then differ.
   virtual absl::Status Update(absl::FunctionRef<absl::Status(AnchorTable&)> change) = 0;
+
+  // For a daemon. Once its TPM has failed, Read and Update fail at once, until a probe succeeds.
+  virtual absl::Status Probe() { return Read().status(); }
+  virtual absl::Status failure() const { return absl::OkStatus(); }
 
   // QUOTA_EXCEEDED if today's writes have reached the bound, which spares the TPM's flash.
   virtual absl::Status CheckWear(const AnchorTable& table) const = 0;

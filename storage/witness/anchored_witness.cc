@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/lock_wait.h"
 #include "storage/witness/anchor.h"
 
 namespace leafkeep {
@@ -15,16 +16,17 @@ class AnchoredWitness final : public Witness {
 
   absl::StatusOr<std::vector<Mark>> ReadAll(std::span<const Digest> fingerprints) override {
     ASSIGN_OR_RETURN(std::vector<Mark> marks, inner_->ReadAll(fingerprints));
-    std::optional<AnchorTable> table;
+    bool refreshed = false;
     for (size_t i = 0; i < marks.size(); ++i)
-      RETURN_IF_ERROR(BringInStep(fingerprints[i], marks[i], table));
+      RETURN_IF_ERROR(BringInStep(fingerprints[i], marks[i], refreshed));
     return marks;
   }
 
   absl::StatusOr<MarkTable> EveryMark() override {
     ASSIGN_OR_RETURN(MarkTable marks, inner_->EveryMark());
-    std::optional<AnchorTable> table;
-    for (auto& [fingerprint, mark] : marks) RETURN_IF_ERROR(BringInStep(fingerprint, mark, table));
+    bool refreshed = false;
+    for (auto& [fingerprint, mark] : marks)
+      RETURN_IF_ERROR(BringInStep(fingerprint, mark, refreshed));
     return marks;
   }
 
@@ -89,16 +91,19 @@ class AnchoredWitness final : public Witness {
   absl::Status ForgetBeat(uint64_t database) override { return inner_->ForgetBeat(database); }
 
  private:
-  bool Knows(const Digest& fingerprint) const {
-    return anchor_ != nullptr && anchor_->Known().Find(fingerprint).has_value();
+  std::optional<AnchorEntry> KnownEntry(const Digest& fingerprint) const {
+    return anchor_ == nullptr ? std::nullopt : anchor_->Known().Find(fingerprint);
   }
+  bool Knows(const Digest& fingerprint) const { return KnownEntry(fingerprint).has_value(); }
 
   // Under the mark's lock. While the TPM fails, an anchored mark is adrift: it can still be
-  // disabled, and the entry follows later.
+  // disabled, and the entry follows later. No other mark waits for the TPM: whether a secret that
+  // arrives has an entry is known from the last read.
   absl::Status Move(const Digest& fingerprint, Mark& mark, Change change) {
-    const bool concerns_anchor = mark.anchored || !mark.generated() || Knows(fingerprint);
     const absl::StatusOr<AnchorTable> table =
-        anchor_ != nullptr && concerns_anchor ? anchor_->Read() : AnchorTable();
+        anchor_ != nullptr && (mark.anchored || Knows(fingerprint)) ? anchor_->Read()
+                                                                    : AnchorTable();
+    if (IsHeld(table.status())) return table.status();
     if (!table.ok() && !mark.anchored && Knows(fingerprint)) return table.status();
     const std::optional<AnchorEntry> before = table.ok() ? table->Find(fingerprint) : std::nullopt;
     std::optional<AnchorEntry> entry = before;
@@ -118,15 +123,14 @@ class AnchoredWitness final : public Witness {
     });
   }
 
-  // `table` is read at the first mark that needs it. If the TPM fails, what it last said will do:
-  // no grant goes by that.
-  absl::Status BringInStep(const Digest& fingerprint, Mark& mark,
-                           std::optional<AnchorTable>& table) {
+  // What the TPM last said will do, since no grant goes by that. It is asked again, once, only if
+  // another process may have anchored the mark since.
+  absl::Status BringInStep(const Digest& fingerprint, Mark& mark, bool& refreshed) {
     if (!mark.intact() || !(mark.anchored || Knows(fingerprint))) return absl::OkStatus();
-    if (!table.has_value()) {
-      table = anchor_ == nullptr ? AnchorTable() : anchor_->Read().value_or(anchor_->Known());
+    if (anchor_ != nullptr && !Knows(fingerprint) && !std::exchange(refreshed, true)) {
+      if (absl::Status read = anchor_->Read().status(); IsHeld(read)) return read;
     }
-    const std::optional<AnchorEntry> entry = table->Find(fingerprint);
+    const std::optional<AnchorEntry> entry = KnownEntry(fingerprint);
     Mark followed = mark;
     moves::FollowAnchor(followed, entry);
     // A mark that is merely further on than its ceiling may have a batch under way.

@@ -17,7 +17,6 @@
 namespace leafkeep {
 namespace {
 
-constexpr const char* kIndex = "0x1004c4b";  // In the owner's range.
 constexpr size_t kMostOutput = size_t{64} << 10;
 
 absl::Status Unavailable(std::string_view program, std::string_view how) {
@@ -62,31 +61,31 @@ absl::StatusOr<pid_t> Spawn(std::vector<std::string>& command, const std::vector
 absl::StatusOr<Bytes> TpmIndex::ReadIfWritten() const {
   ASSIGN_OR_RETURN(const bool defined, IsDefined());
   if (!defined) return Bytes();
-  ASSIGN_OR_RETURN(const Bytes attributes, Run({"tpm2_nvreadpublic", kIndex}));
+  ASSIGN_OR_RETURN(const Bytes attributes, Run({"tpm2_nvreadpublic", handle_}));
   return absl::StrContains(AsText(attributes), "written") ? Read() : Bytes();
 }
 
 absl::StatusOr<Bytes> TpmIndex::Read() const {
-  return Run({"tpm2_nvread", kIndex, absl::StrCat("--size=", size_)});
+  return Run({"tpm2_nvread", handle_, absl::StrCat("--size=", size_)});
 }
 
 // Not "orderly": such an index is kept in RAM, and loses writes at a power cut.
 absl::Status TpmIndex::Define() const {
   ASSIGN_OR_RETURN(const bool defined, IsDefined());
   if (defined) return absl::OkStatus();
-  return Run({"tpm2_nvdefine", kIndex, absl::StrCat("--size=", size_),
+  return Run({"tpm2_nvdefine", handle_, absl::StrCat("--size=", size_),
               "--attributes=authread|authwrite|no_da"})
       .status();
 }
 
 absl::Status TpmIndex::Write(size_t offset, View bytes, const Descriptor& lock) const {
-  return Run({"tpm2_nvwrite", kIndex, absl::StrCat("--offset=", offset), "--input=-"}, bytes, lock)
+  return Run({"tpm2_nvwrite", handle_, absl::StrCat("--offset=", offset), "--input=-"}, bytes, lock)
       .status();
 }
 
 absl::StatusOr<bool> TpmIndex::IsDefined() const {
   ASSIGN_OR_RETURN(const Bytes handles, Run({"tpm2_getcap", "handles-nv-index"}));
-  return absl::StrContainsIgnoreCase(AsText(handles), kIndex);
+  return absl::StrContainsIgnoreCase(AsText(handles), handle_);
 }
 
 absl::StatusOr<Bytes> TpmIndex::Run(std::vector<std::string> command, View input,

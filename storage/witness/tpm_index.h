@@ -18,8 +18,8 @@ namespace leafkeep {
 class TpmIndex {
  public:
   // `tcti` is as tpm2-tools take it, such as "device:/dev/tpmrm0". `timeout` is for each program.
-  TpmIndex(std::string tcti, size_t size, absl::Duration timeout)
-      : tcti_(std::move(tcti)), size_(size), timeout_(timeout) {}
+  TpmIndex(std::string tcti, const char* handle, size_t size, absl::Duration timeout)
+      : tcti_(std::move(tcti)), handle_(handle), size_(size), timeout_(timeout) {}
 
   // Empty if the index is not defined, or was never written.
   absl::StatusOr<Bytes> ReadIfWritten() const;
@@ -36,6 +36,7 @@ class TpmIndex {
                             const Descriptor& lock = Descriptor()) const;
 
   const std::string tcti_;
+  const char* const handle_;  // As tpm2-tools print it, such as "0x1804c4b".
   const size_t size_;
   const absl::Duration timeout_;
 };

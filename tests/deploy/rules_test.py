@@ -389,6 +389,13 @@ class RulesTest(unittest.TestCase):
         self.expect_alerts(21)
         self.check()
 
+    def test_a_silent_tpm_alerts(self) -> None:
+        self.report("leafkeep_anchor_up", step(10, 1, step(20, 0, 1)), ("a",))
+        self.expect_alerts(11)
+        self.expect_alerts(13, AnchorDown="")
+        self.expect_alerts(21)
+        self.check()
+
     def test_connections_alert_near_the_replicas_own_limit(self) -> None:
         self.report("leafkeep_connections_limit", 4096, ("a",))
         self.report("leafkeep_connections_limit", 500, ("b",))

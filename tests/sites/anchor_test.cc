@@ -1,11 +1,16 @@
 // Anchored keys, on swtpm.
 
+#include <csignal>
+#include <future>
+
 #include "tests/harness/authority.h"
 #include "tests/harness/old_signer.h"
 #include "tests/sites/fixture.h"
 
 namespace leafkeep::harness {
 namespace {
+
+constexpr const char* kIndices[] = {"0x1804c4b", "0x1804c4c"};
 
 struct WithTpm {
   Tpm tpm_;
@@ -18,8 +23,8 @@ class AnchorTest : public WithTpm, public SitesTest {
   void CreateAnchored(const std::string& algorithm = kXmss) {
     Create(algorithm, "exportable: true anchored: true");
   }
-  std::string OnIndex(const std::string& program, const std::string& more = "") {
-    return Ok(absl::StrCat(program, " 0x1004c4b --tcti=", tpm_.tcti(), " ", more));
+  std::string OnTpm(const auto&... command) {
+    return Ok(absl::StrCat(command..., " --tcti=", tpm_.tcti()));
   }
 };
 INSTANTIATE_TEST_SUITE_P(Witness, AnchorTest, testing::Bool(), WitnessName);
@@ -98,7 +103,9 @@ TEST_P(AnchorTest, TheTableOfSchemaFiveOpensAndItsKeyNeedsNoConfirming) {
   const std::string saved = "tests/custody/schema_5/file_witness/";
   main_.Stop();
   Write("table", ReadFile(saved + "anchor.table"));
-  OnIndex("tpm2_nvwrite", "--input=table");
+  for (const char* index : kIndices) OnTpm("tpm2_nvundefine ", index);
+  OnTpm("tpm2_nvdefine 0x1004c4b --size=2048 '--attributes=authread|authwrite|no_da'");
+  OnTpm("tpm2_nvwrite 0x1004c4b --input=table");
   main_.stores = {Postgres::Shared().NewDatabase(),
                   main_.NewPath(),
                   {WriteFile(main_.NewPath(), ReadFile(saved + "kek"))}};
@@ -108,6 +115,15 @@ TEST_P(AnchorTest, TheTableOfSchemaFiveOpensAndItsKeyNeedsNoConfirming) {
   main_.Start();
   EXPECT_EQ(Sign(main_, "anchored"), "2");
   EXPECT_EQ(Sign(main_, "k"), "KEY_UNCONFIRMED");
+
+  // It stays where it is, and both of its copies are written.
+  EXPECT_TRUE(Ends(main_.Run("init"), 0));
+  EXPECT_EQ(OnTpm("tpm2_getcap handles-nv-index"), "- 0x1004C4B\n");
+  const Site::Image disk = main_.BackUp();
+  for (const std::string leaf : {"3", "4", "5"}) {
+    EXPECT_EQ(Sign(main_, "anchored"), leaf);
+    main_.RestoreDisk(disk);
+  }
 }
 
 TEST_P(AnchorTest, ARestoredDiskKeepsRangesOutAndTheStricterState) {
@@ -203,19 +219,64 @@ TEST_P(AnchorTest, OneDaemonUsesAnAnchorAndItsWritesAreBounded) {
   EXPECT_TRUE(Ends(At(main_, "leafkeep key disable fw"), 0));
 }
 
-TEST_P(AnchorTest, TheTableFitsAnOrdinaryIndexAndSurvivesATornWrite) {
+TEST_P(AnchorTest, TheTableFitsSmallIndicesAndSurvivesATornWrite) {
   CreateAnchored();
-  const std::string index = OnIndex("tpm2_nvreadpublic");
-  EXPECT_TRUE(Contains(index, "size: 2048"));
-  EXPECT_FALSE(Contains(index, "orderly"));
+  EXPECT_EQ(OnTpm("tpm2_getcap handles-nv-index"), "- 0x1804C4B\n- 0x1804C4C\n");
   const Site::Image disk = main_.BackUp();
   Sign(main_);
   main_.Stop();
-  const std::string table = OnIndex("tpm2_nvread", "--size=2048");
-  const size_t older = table.substr(16, 8) < table.substr(1024 + 16, 8) ? 0 : 1024;
-  Write("torn", table.substr(older, 16) + std::string(400, '\xff'));
-  OnIndex("tpm2_nvwrite", absl::StrCat("--input=torn --offset=", older));
+  Strings copies;
+  for (const char* index : kIndices) {
+    const std::string attributes = OnTpm("tpm2_nvreadpublic ", index);
+    EXPECT_TRUE(Contains(attributes, "size: 1024"));  // An SLB9670 allows 1,664.
+    EXPECT_FALSE(Contains(attributes, "orderly"));
+    copies.push_back(OnTpm("tpm2_nvread --size=1024 ", index));
+  }
+  const size_t older = copies[0].substr(16, 8) < copies[1].substr(16, 8) ? 0 : 1;
+  Write("torn", copies[older].substr(0, 16) + std::string(400, '\xff'));
+  OnTpm("tpm2_nvwrite --input=torn ", kIndices[older]);
   main_.RestoreDisk(disk);
+  EXPECT_EQ(Sign(main_), "1");
+}
+
+TEST_P(AnchorTest, OneIndexAloneIsTakenOnlyFromAnInitThatWasCutShort) {
+  main_.Stop();
+  OnTpm("tpm2_nvundefine ", kIndices[1]);
+  EXPECT_TRUE(Ends(main_.Run("init"), 0));
+  main_.Start();
+  CreateAnchored();
+  Sign(main_);
+  main_.Stop();
+  OnTpm("tpm2_nvundefine ", kIndices[1]);
+  for (const char* command : {"init", "check"}) EXPECT_TRUE(Ends(main_.Run(command), 2, "damaged"));
+}
+
+TEST_P(AnchorTest, AHungTpmIsShownAndNoOtherKeyWaitsForIt) {
+  CreateAnchored();
+  // Whatever waits for the TPM now waits for longer than the client does.
+  main_.Start({"--stall-timeout=300", "--sweep-interval=0.2"});
+  tpm_.Signal(SIGSTOP);
+  std::future<bool> waiting =
+      std::async(std::launch::async, [&] { return main_.client().Sign("fw", "waits").ok(); });
+  Must(main_.client().CreateAndWait("free", kTiny));
+  EXPECT_EQ(Sign(main_, "free"), "0");
+  EXPECT_TRUE(Ends(At(main_, "leafkeep key rotate free && leafkeep key list"), 0));
+  tpm_.Signal(SIGCONT);
+  EXPECT_TRUE(waiting.get());
+
+  main_.Start({"--stall-timeout=2"});
+  Daemon& daemon = main_.daemon();
+  EXPECT_EQ(daemon.Metric("leafkeep_anchor_up"), 1);
+  tpm_.Signal(SIGSTOP);
+  ASSERT_TRUE(daemon.WaitForLog("anchor_down"));  // With no call to find it out.
+  EXPECT_EQ(daemon.Metric("leafkeep_anchor_up"), 0);
+  EXPECT_EQ(daemon.Get("/readyz").status, 200);
+  EXPECT_EQ(Sign(main_), "WITNESS_UNAVAILABLE");
+  EXPECT_TRUE(Ends(At(main_, "leafkeep key disable fw"), 0));
+  tpm_.Signal(SIGCONT);
+  ASSERT_TRUE(daemon.WaitForLog("anchor_back"));
+  EXPECT_EQ(daemon.Metric("leafkeep_anchor_up"), 1);
+  EXPECT_TRUE(Ends(At(main_, "leafkeep key enable fw"), 0));
   EXPECT_EQ(Sign(main_), "1");
 }
 

@@ -23,6 +23,7 @@ class Tpm {
   std::string state() const { return folder_ / "state"; }
   void CutPower() { process_.reset(); }
   void PowerOn();
+  void Signal(int signal) { process_->Signal(signal); }
 
  private:
   bool Start();

@@ -323,6 +323,13 @@ groups:
         annotations:
           summary: "{{ $labels.instance }} cannot use its KEK's token, and signs only with keys that it has unwrapped."
           runbook_url: docs/runbook.md#kek-down
+      - alert: LeafkeepAnchorDown
+        expr: leafkeep_anchor_up{job="leafkeep"} == 0
+        for: 2m
+        labels: {severity: critical}
+        annotations:
+          summary: "The TPM of {{ $labels.instance }} does not answer, so its anchored keys do not sign."
+          runbook_url: docs/runbook.md#anchor-down
       - alert: LeafkeepConnectionsHigh
         expr: leafkeep_open_files{job="leafkeep"} / leafkeep_connections_limit{job="leafkeep"} > 0.8
         for: 5m
