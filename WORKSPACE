@@ -115,6 +115,10 @@ installed_libraries(
             ],
             users = ["service"],
         ),
+        "zlib": library(
+            packages = ["zlib"],
+            users = ["service/http"],
+        ),
         "sodium": library(
             packages = ["libsodium"],
             users = ["base"],

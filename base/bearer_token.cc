@@ -9,10 +9,13 @@
 namespace leafkeep {
 
 absl::StatusOr<std::string> ReadBearerToken(const std::string& path) {
-  constexpr size_t kMaxFileSize = size_t{256} << 10;
-  ASSIGN_OR_RETURN(const Secret file, ReadSecretFile(path, "a token", kMaxFileSize));
-  ASSIGN_OR_RETURN(const Secret text, DecodeText(file.view(), "the token file " + path));
+  const absl::Status too_long =
+      absl::InvalidArgumentError(absl::StrCat("the token in ", path, " ", kTokenTooLong));
+  const absl::StatusOr<Secret> file = ReadSecretFile(path, "a token", 4 * kMaxTokenSize);
+  if (!file.ok()) return absl::IsOutOfRange(file.status()) ? too_long : file.status();
+  ASSIGN_OR_RETURN(const Secret text, DecodeText(file->view(), "the token file " + path));
   const std::string_view token = absl::StripAsciiWhitespace(AsText(text.view()));
+  if (token.size() > kMaxTokenSize) return too_long;
   // RFC 6750, section 2.1.
   const auto is_allowed = [](char c) {
     return absl::ascii_isalnum(c) || std::string_view("-._~+/=").find(c) != std::string_view::npos;

@@ -140,7 +140,10 @@ absl::Status ProveWritable(const std::string& folder) {
 
 absl::StatusOr<Bytes> ReadWholeFile(const std::string& path) {
   ASSIGN_OR_RETURN(const File file, File::Open(path, O_RDONLY));
-  return ReadToEnd<Bytes>(file.descriptor(), path, kMaxFileSize);
+  absl::StatusOr<Bytes> contents = ReadToEnd<Bytes>(file.descriptor(), path, kMaxFileSize);
+  if (!absl::IsOutOfRange(contents.status())) return contents;
+  return absl::OutOfRangeError(
+      path + " is too large: the limit is 1 MiB. Check that it is the right file.");
 }
 
 absl::StatusOr<std::vector<std::string>> ListFolder(const std::string& path) {

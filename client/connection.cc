@@ -92,12 +92,12 @@ grpc::ChannelArguments ArgumentsFor(bool plaintext, absl::Duration retry_for) {
 
 absl::Status Replica::Outcome(const grpc::Status& status) const {
   absl::Status outcome = FromGrpc(status);
-  if (absl::IsDeadlineExceeded(outcome) ||
-      (absl::IsUnavailable(outcome) && status.error_details().empty())) {
-    return ConnectionFailure{Trouble::kNoAnswer, address, status.error_message()}.ToStatus(
-        outcome.code());
-  }
-  return outcome;
+  const ConnectionFailure no_answer{Trouble::kNoAnswer, address, status.error_message()};
+  if (absl::IsDeadlineExceeded(outcome)) return no_answer.ToStatus(outcome.code());
+  // A server or a proxy that is stopping may cancel the call.
+  const bool cut_off = absl::IsUnavailable(outcome) || absl::IsCancelled(outcome);
+  if (!cut_off || !status.error_details().empty() || ReasonOf(outcome).has_value()) return outcome;
+  return no_answer.ToStatus(absl::StatusCode::kUnavailable);
 }
 
 absl::StatusOr<std::unique_ptr<Connection>> Connection::Create(const Options& options) {

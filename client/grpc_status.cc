@@ -41,6 +41,10 @@ absl::Status FromGrpc(const grpc::Status& status) {
                          " and no reason. Check that its names and ids are UTF-8.");
   }
   absl::Status converted(code, words);
+  // A daemon says this before the call reaches a handler, where it cannot add an ErrorInfo.
+  constexpr std::string_view kStopping = "SHUTTING_DOWN";
+  if (absl::IsUnavailable(converted) && words.starts_with(kStopping))
+    return WithReason(std::move(converted), kStopping);
   google::rpc::Status details;
   if (converted.ok() || !details.ParseFromString(status.error_details())) return converted;
   for (const google::protobuf::Any& detail : details.details()) {

@@ -21,6 +21,10 @@ inline constexpr size_t kMaxLabels = 8;
 inline constexpr size_t kMaxLabelSize = 256;  // Of its name and its value together.
 inline constexpr size_t kMaxFilterDigests = 64;
 inline constexpr size_t kMaxOpenApprovals = 64;  // For each caller.
+inline constexpr size_t kMaxOpenApprovalsInAll = 4096;
+// Of all of a call's headers, on either port. A token that is too long still fits, and is told so.
+inline constexpr size_t kMaxHeadersSize = size_t{64} << 10;
+inline constexpr size_t kMaxHttpHeaders = 100;
 // The longest message that a request for approval keeps, to show to approvers.
 inline constexpr size_t kMaxShownMessageSize = size_t{256} << 10;
 

@@ -20,6 +20,7 @@
 #include "core/schemes/self_test.h"
 #include "service/access_files.h"
 #include "service/http/connect_server.h"
+#include "service/http/page_server.h"
 #include "service/open_files.h"
 #include "service/rpc/rpc_server.h"
 #include "service/telemetry/pages.h"
@@ -102,7 +103,7 @@ struct Chores {
   absl::Status last_readiness;
 };
 
-void Drain(const ServeOptions& options, Chores& chores, std::unique_ptr<HttpServer>& http) {
+void Drain(const ServeOptions& options, Chores& chores, HttpServer* http) {
   // A second Ctrl-C ends the process at once.
   const sigset_t interrupt = SignalSet({SIGINT});
   pthread_sigmask(SIG_UNBLOCK, &interrupt, nullptr);
@@ -113,7 +114,9 @@ void Drain(const ServeOptions& options, Chores& chores, std::unique_ptr<HttpServ
        chores.Do()) {
     absl::SleepFor(std::min(kTick, end - Instant::Now()));
   }
-  chores.server.Drain(options.drain_timeout, [&] { http.reset(); });
+  chores.server.Drain(options.drain_timeout, [http] {
+    if (http != nullptr) http->Stop();
+  });
 }
 
 }  // namespace
@@ -158,8 +161,7 @@ absl::Status Serve(const ServeOptions& options, const StoreOptions& stores,
   const LibraryLog library_log(log);
   const std::string kernels = KernelsOf(registry);
   Metrics metrics(kernels, log);
-  const size_t http_connections =
-      options.http_listen ? kConnectLimits.threads + kConnectLimits.waiting : 0;
+  const size_t http_connections = options.http_listen ? kConnectConnections : 0;
   ASSIGN_OR_RETURN(const size_t max_connections,
                    MakeRoomForConnections(options.max_connections, http_connections));
   metrics.SetConnectionsLimit(max_connections);
@@ -175,8 +177,7 @@ absl::Status Serve(const ServeOptions& options, const StoreOptions& stores,
   std::unique_ptr<Store> store;
   Pages pages(metrics);
   ASSIGN_OR_RETURN(const std::unique_ptr<HttpServer> probes,
-                   HttpServer::Start(options.metrics_listen,
-                                     [&](std::string_view path) { return pages.Get(path); }));
+                   StartPageServer(pages, options.metrics_listen));
   RETURN_IF_ERROR(SelfTest(registry));
   StoreOptions guarded = stores;
   guarded.quorum_for = [&access](const std::string& key, Guarded kind) {
@@ -217,7 +218,7 @@ absl::Status Serve(const ServeOptions& options, const StoreOptions& stores,
   do {
     chores.Do();
   } while (!WaitForStopSignal(kTick));
-  Drain(options, chores, http);
+  Drain(options, chores, http.get());
   return absl::OkStatus();
 }
 

@@ -16,6 +16,7 @@ LIBRARIES = {
     "absl/log/": {"absl_log"},
     "absl/": {"absl"},
     "benchmark/": {"benchmark"},
+    "boost/asio/ssl": {"ssl"},
     "crc32c/": {"crc32c"},
     "curl/": {"curl"},
     "gmock/": {"gtest", "gtest_main"},
@@ -29,6 +30,7 @@ LIBRARIES = {
     "p11-kit/": {"p11_kit", "pkcs11_headers"},
     "prometheus/": {"prometheus"},
     "sodium": {"sodium"},
+    "zlib.h": {"zlib"},
 }
 
 

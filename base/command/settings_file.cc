@@ -15,6 +15,7 @@
 namespace leafkeep {
 namespace {
 
+constexpr size_t kMostSettings = 1000;  // Each one searches the whole environment.
 constexpr std::string_view kSpecialInQuotes = "\"\\$`";
 
 bool IsName(std::string_view name) {
@@ -75,6 +76,7 @@ absl::StatusOr<Settings> ParseSettings(View file, const std::string& path) {
       return refuse(" has a variable, a comment or a stray quote in the value of ", name,
                     ". Write the value out, in 'single quotes' and alone on its line.");
     }
+    if (settings.size() == kMostSettings) return refuse(" is past the limit of 1,000 settings.");
     settings.emplace_back(name, *std::move(value));
   }
   if (settings.empty()) return absl::InvalidArgumentError(absl::StrCat(path, " has no settings."));

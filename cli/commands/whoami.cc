@@ -15,9 +15,11 @@ void PrintRights(const v1::WhoAmIResponse& response) {
   }
   std::vector<std::vector<std::string>> rows = {{"KEYS", "RIGHTS", "LEAVES A DAY"}};
   for (const v1::WhoAmIResponse::Grant& grant : response.grants()) {
+    const std::string quota =
+        FormatNumber(grant.leaves_per_day()) + (grant.quota_shared() ? ", shared" : "");
     rows.push_back({Inert(absl::StrJoin(grant.keys(), ", ")),
                     grant.rights().empty() ? "none" : Inert(absl::StrJoin(grant.rights(), ", ")),
-                    grant.has_leaves_per_day() ? FormatNumber(grant.leaves_per_day()) : "-"});
+                    grant.has_leaves_per_day() ? quota : "-"});
   }
   PrintTable(rows);
 }

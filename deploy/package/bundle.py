@@ -22,8 +22,15 @@ SYSTEM_PATHS = {
     b"": b"/usr/lib/leafkeep",
 }
 
-# Packages of headers alone, whose code is inside the programs.
-COMPILED_IN = {"cli11", "cpp-httplib", "indicators", "jwt-cpp", "nlohmann_json"}
+# Packages with no shared library: headers whose code is inside the programs, and the public CAs.
+ALSO_SHIPPED = {
+    "ca-certificates",
+    "cli11",
+    "indicators",
+    "jwt-cpp",
+    "libboost-headers",
+    "nlohmann_json",
+}
 
 
 def toolchain() -> Path:
@@ -74,13 +81,24 @@ def copy_licenses(libraries: set[Path], prefix: Path, folder: Path) -> None:
     lines = []
     for record in sorted((prefix / "conda-meta").glob("*.json")):
         package = json.loads(record.read_text())
-        if files.isdisjoint(package["files"]) and package["name"] not in COMPILED_IN:
+        if files.isdisjoint(package["files"]) and package["name"] not in ALSO_SHIPPED:
             continue
         lines.append(f"{package['name']} {package['version']} {package['license']}\n")
         texts = Path(package["extracted_package_dir"], "info/licenses")
         if texts.is_dir():
             shutil.copytree(texts, folder / package["name"])
     (folder / "versions.txt").write_text("".join(lines))
+
+
+def copy_public_cas(folder: Path) -> None:
+    """Writes Mozilla's roots as a hashed folder, for a system that has none, such as the image's."""
+    folder.mkdir(parents=True)
+    roots = (toolchain() / "ssl/cacert.pem").read_text(encoding="utf-8")
+    for number, pem in enumerate(
+        re.findall(r"(?s)-----BEGIN .*?-----END CERTIFICATE-----\n", roots)
+    ):
+        (folder / f"{number}.pem").write_text(pem)
+    subprocess.check_call([toolchain() / "bin/openssl", "rehash", folder])
 
 
 def bundle(programs: list[Path], plugins: list[Path], tree: Path) -> None:

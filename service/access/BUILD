@@ -10,6 +10,7 @@ joined_library(
     deps = [
         "//base:armor",
         "//base:certificate",
+        "//base:crypto",
         "//base:openssl",
         "//core:bytes",
         "//core:mutex",

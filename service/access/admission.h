@@ -4,9 +4,11 @@
 #define LEAFKEEP_SERVICE_ACCESS_ADMISSION_H_
 
 #include <array>
+#include <atomic>
 #include <condition_variable>
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <string_view>
 
@@ -18,8 +20,11 @@
 namespace leafkeep {
 
 // Each lane has its own bound, so that a flood in one leaves the others open.
-enum class Lane : uint8_t { kSigning, kStreaming, kVerifying, kReading, kManaging };
-inline constexpr size_t kLaneCount = static_cast<size_t>(Lane::kManaging) + 1;
+// A call on the HTTP port is also in kHttp, which bounds the bodies that are arriving or leaving.
+enum class Lane : uint8_t { kSigning, kStreaming, kVerifying, kReading, kManaging, kHttp };
+inline constexpr size_t kLaneCount = static_cast<size_t>(Lane::kHttp) + 1;
+
+absl::Status ShuttingDown();
 
 struct Load {
   size_t slots = 1;
@@ -37,8 +42,33 @@ class Admission {
   // Follows each Enter that succeeded, with the same arguments.
   void Leave(Lane lane, std::string_view caller, Load load);
 
+  // A slot for a call whose bytes come and go. It leaves the lane when it is destroyed.
+  class Place {
+   public:
+    Place(const Place&) = delete;
+    Place& operator=(const Place&) = delete;
+    ~Place() { admission_.Leave(lane_, caller_, {1, bytes_}); }
+
+    // Fails with OVERLOADED, and then stays as it was.
+    absl::Status Grow(size_t bytes);
+    // For fewer bytes, or for those that cannot be refused. They may keep later calls out.
+    void Occupy(size_t bytes);
+
+   private:
+    friend class Admission;
+    Place(Admission& admission, Lane lane, std::string_view caller)
+        : admission_(admission), lane_(lane), caller_(caller) {}
+
+    Admission& admission_;
+    const Lane lane_;
+    const std::string caller_;
+    size_t bytes_ = 0;
+  };
+  absl::StatusOr<std::unique_ptr<Place>> TakePlace(Lane lane, std::string_view caller);
+
   // Refuses every later call.
   void Close();
+  bool closed() const { return closed_; }
   // After Close: says whether the lanes emptied in time.
   bool WaitUntilEmpty(absl::Duration timeout);
 
@@ -48,13 +78,15 @@ class Admission {
     Load limit;
     Mutex mutex;
     std::condition_variable emptied;
-    bool closed ABSL_GUARDED_BY(mutex) = false;
     Load total ABSL_GUARDED_BY(mutex){0, 0};
     absl::flat_hash_map<std::string, Load> by_caller
         ABSL_GUARDED_BY(mutex);  // Of calls under way, if lanes are shared.
   };
 
+  absl::Status Add(Lane lane, std::string_view caller, Load load, bool must_fit);
+
   const bool shared_;
+  std::atomic<bool> closed_ = false;
   std::array<State, kLaneCount> lanes_;
 };
 

@@ -4,21 +4,23 @@
 #define LEAFKEEP_SERVICE_ACCESS_CALLER_H_
 
 #include <cstddef>
-#include <functional>
-#include <map>
 #include <memory>
 #include <string>
 #include <string_view>
 
+#include "nlohmann/json_fwd.hpp"
+
 namespace leafkeep {
 
 inline constexpr size_t kMaxCallerSize = 1024;
+// In the ledger and the events, an escape takes four letters for one byte.
+inline constexpr size_t kMaxRecordedCallerSize = 4 * kMaxCallerSize;
 
 // The holder of a token is called oidc:ISSUER:SUBJECT. No certificate may take such a name.
 inline constexpr std::string_view kTokenPrefix = "oidc:";
 
-// What a token says, as text under JSON Pointers such as "/ref". A list has an entry for each item.
-using Claims = std::multimap<std::string, std::string, std::less<>>;
+// What a token says, or what a rule asks of one: a JSON object.
+using Claims = nlohmann::json;
 
 struct Caller {
   std::string name;

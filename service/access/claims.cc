@@ -1,30 +1,52 @@
 #include "service/access/claims.h"
 
-#include <utility>
-#include <vector>
+#include <algorithm>
+#include <string>
 
 #include "nlohmann/json.hpp"
 
+// NOLINTBEGIN(misc-no-recursion): ParseJson bounds the depth.
 namespace leafkeep {
+namespace {
 
-Claims ClaimsOf(const nlohmann::json& object) {
-  using Json = nlohmann::json;
-  Claims claims;
-  std::vector<std::pair<Json::json_pointer, const Json*>> unread = {
-      {Json::json_pointer(), &object}};
-  while (!unread.empty()) {
-    const auto [path, value] = std::move(unread.back());
-    unread.pop_back();
-    if (value->is_structured()) {
-      for (const auto& item : value->items()) {
-        unread.emplace_back(value->is_object() ? path / item.key() : path, &item.value());
-      }
-    } else if (!value->is_null()) {
-      claims.emplace(path.to_string(),
-                     value->is_string() ? value->get<std::string>() : value->dump());
-    }
+std::string TextOf(const Claims& value) {
+  return value.is_string() ? value.get<std::string>() : value.dump();
+}
+
+absl::Status NeedsValues() {
+  return absl::InvalidArgumentError(R"(needs values in "claims", such as {"ref": "refs/tags/*"}.)");
+}
+
+absl::Status CheckPatterns(const Claims& wanted) {
+  if (wanted.empty()) return NeedsValues();  // Null, or an empty list or object.
+  if (wanted.is_structured()) {
+    for (const Claims& part : wanted) RETURN_IF_ERROR(CheckPatterns(part));
+    return absl::OkStatus();
   }
-  return claims;
+  const std::string pattern = TextOf(wanted);
+  if (pattern.empty() || pattern.find('*') >= pattern.size() - 1) return absl::OkStatus();
+  return absl::InvalidArgumentError(
+      absl::StrCat("has \"", pattern, R"(" in "claims", but * may only end a value.)"));
+}
+
+}  // namespace
+
+bool HasClaims(const Claims& given, const Claims& wanted) {
+  if (wanted.is_array())
+    return std::ranges::any_of(wanted, [&](const Claims& one) { return HasClaims(given, one); });
+  if (given.is_array())
+    return std::ranges::any_of(given, [&](const Claims& one) { return HasClaims(one, wanted); });
+  if (!wanted.is_object())
+    return !given.is_object() && !given.is_null() && Matches(TextOf(wanted), TextOf(given));
+  return std::ranges::all_of(wanted.get_ref<const Claims::object_t&>(), [&](const auto& field) {
+    const auto found = given.find(field.first);
+    return found != given.end() && HasClaims(*found, field.second);
+  });
+}
+
+absl::Status CheckWantedClaims(const Claims& wanted) {
+  return wanted.is_object() ? CheckPatterns(wanted) : NeedsValues();
 }
 
 }  // namespace leafkeep
+// NOLINTEND(misc-no-recursion)

@@ -1,15 +1,26 @@
-// Reads claims, in a token or in a rule.
+// The patterns of a rule: names that may end in "*", and the claims that a token must have.
 
 #ifndef LEAFKEEP_SERVICE_ACCESS_CLAIMS_H_
 #define LEAFKEEP_SERVICE_ACCESS_CLAIMS_H_
 
-#include "nlohmann/json_fwd.hpp"
+#include <string_view>
+
+#include "core/status.h"
 #include "service/access/caller.h"
 
 namespace leafkeep {
 
-// The strings, numbers and booleans in `object`, at any depth.
-Claims ClaimsOf(const nlohmann::json& object);
+inline bool Matches(std::string_view pattern, std::string_view name) {
+  return pattern.ends_with('*') ? name.starts_with(pattern.substr(0, pattern.size() - 1))
+                                : name == pattern;
+}
+
+// A list, on either side, stands for any one of its items. So the fields of an object must all
+// match within one object. Numbers and booleans match as their text.
+bool HasClaims(const Claims& given, const Claims& wanted);
+
+// Refuses what would not bind as it seems to. The error continues "rule 1 of the policy".
+absl::Status CheckWantedClaims(const Claims& wanted);
 
 }  // namespace leafkeep
 

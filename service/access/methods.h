@@ -17,17 +17,19 @@ struct Method {
   // Any one of these will do: on the key that the call names, or else on some key.
   Rights rights;
   Lane lane;  // Calls in kManaging are administrative acts, and are logged.
+  // Without one of these on some key, no request can succeed. 0 if the call needs none.
+  Rights least = rights;
 };
 
 inline constexpr auto kMethods = std::to_array<Method>({
     {"Sign", kSign, Lane::kSigning},
     {"BatchSign", kSign, Lane::kSigning},
     {"SignStream", kSign, Lane::kStreaming},
-    {"Verify", kRead, Lane::kVerifying},
+    {"Verify", kRead, Lane::kVerifying, kEveryRight},
     {"GetPublicKey", kRead | kSign | kAdmin, Lane::kReading},
     {"CheckGenuine", kAudit, Lane::kReading},
     {"ListAlgorithms", kEveryRight, Lane::kReading},
-    {"WhoAmI", kEveryRight, Lane::kReading},
+    {"WhoAmI", kEveryRight, Lane::kReading, 0},
     {"CreateKey", kAdmin, Lane::kManaging},
     {"ImportKey", kAdmin, Lane::kManaging},
     {"GetKey", kRead | kAdmin, Lane::kReading},

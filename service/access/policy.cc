@@ -5,37 +5,25 @@
 #include <set>
 #include <utility>
 
+#include "service/access/claims.h"
+
 namespace leafkeep {
 namespace {
-
-bool Matches(std::string_view pattern, std::string_view name) {
-  return pattern.ends_with('*') ? name.starts_with(pattern.substr(0, pattern.size() - 1))
-                                : name == pattern;
-}
 
 bool MatchesAny(const std::vector<std::string>& patterns, std::string_view name) {
   return std::ranges::any_of(patterns, [name](auto& pattern) { return Matches(pattern, name); });
 }
 
-bool HasClaims(const Policy::Rule& rule, const Claims* claims) {
-  return std::ranges::all_of(rule.claims, [claims](const auto& wanted) {
-    if (claims == nullptr) return false;
-    const auto [first, end] = claims->equal_range(wanted.first);
-    return std::any_of(first, end,
-                       [&](auto& claim) { return MatchesAny(wanted.second, claim.second); });
-  });
-}
-
 // What a rule gives to a caller whom it names. Some issuers give a token to anyone at all, so a
 // bare "*" sets a token its quota but gives it no right.
 Permissions GivenBy(const Policy::Rule& rule, std::string_view caller, const Claims* claims) {
-  if (!HasClaims(rule, claims)) return {};
+  if (rule.claims != nullptr && (claims == nullptr || !HasClaims(*claims, *rule.claims))) return {};
   const auto names_token = [caller](std::string_view pattern) {
     return pattern.starts_with(kTokenPrefix) && Matches(pattern, caller);
   };
-  const bool meant = !caller.starts_with(kTokenPrefix) || !rule.claims.empty() ||
+  const bool meant = !caller.starts_with(kTokenPrefix) || rule.claims != nullptr ||
                      std::ranges::any_of(rule.callers, names_token);
-  return {meant ? rule.permissions.rights : 0, rule.permissions.leaves_per_day};
+  return {meant ? rule.permissions.rights : 0, rule.permissions.quotas};
 }
 
 }  // namespace
@@ -70,11 +58,9 @@ Permissions Policy::PermissionsFor(std::string_view caller, std::string_view key
   for (const size_t index : std::views::join(by_caller ? of_caller.lists : of_key.lists)) {
     const Rule& rule = rules_[index];
     if (!(by_caller ? MatchesAny(rule.keys, key) : MatchesAny(rule.callers, caller))) continue;
-    const auto [rights, quota] = GivenBy(rule, caller, claims);
-    permissions.rights |= rights;
-    if (quota) {
-      permissions.leaves_per_day = std::min(*quota, permissions.leaves_per_day.value_or(*quota));
-    }
+    const Permissions given = GivenBy(rule, caller, claims);
+    permissions.rights |= given.rights;
+    permissions.quotas.Add(given.quotas);
   }
   return permissions;
 }
@@ -95,7 +81,7 @@ std::vector<Policy::Grant> Policy::GrantsOf(std::string_view caller, const Claim
   std::vector<Grant> grants;
   for (const size_t index : indices) {
     const Permissions given = GivenBy(rules_[index], caller, claims);
-    if (given.rights != 0 || given.leaves_per_day) grants.push_back({rules_[index].keys, given});
+    if (given.rights != 0 || !given.quotas.empty()) grants.push_back({rules_[index].keys, given});
   }
   return grants;
 }

@@ -5,9 +5,7 @@
 
 #include <array>
 #include <cstdint>
-#include <map>
 #include <memory>
-#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -16,6 +14,7 @@
 #include "core/bytes.h"
 #include "service/access/caller.h"
 #include "service/access/name_index.h"
+#include "storage/types/daily_quotas.h"
 #include "storage/types/quorum.h"
 
 namespace leafkeep {
@@ -44,7 +43,7 @@ std::string DescribeAnyOf(Rights rights);
 
 struct Permissions {
   Rights rights = 0;
-  std::optional<uint64_t> leaves_per_day;
+  DailyQuotas quotas;
 };
 
 // Someone who signs tokens.
@@ -66,7 +65,7 @@ class Policy {
   static absl::StatusOr<Policy> Parse(View file);
   static Policy AllowingEverything();
 
-  // The rights of all the rules that match, and the lowest of their quotas. `claims` are those of
+  // The rights and the quotas of all the rules that match. `claims` are those of
   // the caller's token.
   Permissions PermissionsFor(std::string_view caller, std::string_view key,
                              const Claims* claims = nullptr) const;
@@ -91,8 +90,7 @@ class Policy {
     std::vector<std::string> callers;
     std::vector<std::string> keys;
     Permissions permissions;
-    // A token must match one pattern under each of these paths.
-    std::map<std::string, std::vector<std::string>> claims;
+    std::shared_ptr<const Claims> claims;  // Null if it asks for none.
   };
 
   struct ApprovalRule {

@@ -2,14 +2,17 @@
 
 #include <algorithm>
 #include <limits>
+#include <optional>
 #include <set>
 #include <tuple>
 #include <utility>
 
 #include "absl/strings/str_join.h"
 #include "base/armor.h"
+#include "base/crypto.h"
 #include "nlohmann/json.hpp"
 #include "service/access/claims.h"
+#include "service/access/json.h"
 #include "service/access/policy.h"
 #include "storage/types/key_info.h"
 
@@ -20,6 +23,7 @@ using Json = nlohmann::json;
 using Names = std::vector<std::string>;
 
 constexpr uint64_t kMostApprovers = 16;
+constexpr size_t kMostIssuers = 256;  // Each has a thread.
 constexpr absl::Duration kDefaultApprovalLife = absl::Hours(24);
 
 template <typename... Pieces>
@@ -28,28 +32,21 @@ absl::Status Invalid(const Pieces&... pieces) {
 }
 
 // Parsers keep the last of two fields with one name, but a reviewer may read only the first.
-absl::StatusOr<Json> ParseJson(std::string_view text) {
+absl::Status CheckNoFieldRepeats(std::string_view json) {
+  using enum Json::parse_event_t;
   std::vector<std::set<std::string>> open_objects;
   std::optional<std::string> repeated;
-  const auto watch = [&](int /*depth*/, Json::parse_event_t event, const Json& parsed) {
-    if (event == Json::parse_event_t::object_start) open_objects.emplace_back();
-    if (event == Json::parse_event_t::object_end) open_objects.pop_back();
-    if (event == Json::parse_event_t::key &&
-        !open_objects.back().insert(parsed.get<std::string>()).second) {
-      repeated = parsed.get<std::string>();
-    }
-    // Keeping nothing is what keeps this pass linear: after each object, it searches the list so
-    // far.
-    return event != Json::parse_event_t::object_end && event != Json::parse_event_t::value;
-  };
-  try {
-    std::ignore = Json::parse(text, watch);
-    if (repeated) return Invalid("the policy gives the field \"", *repeated, "\" twice.");
-    return Json::parse(text);
-  } catch (const Json::exception& error) {  // Only the exception has the line and column.
-    const std::string_view what = error.what();
-    return Invalid("the policy is not JSON:", what.substr(what.find(']') + 1));
-  }
+  std::ignore =
+      Json::parse(json, [&](int /*depth*/, Json::parse_event_t event, const Json& parsed) {
+        if (event == object_start) open_objects.emplace_back();
+        if (event == object_end) open_objects.pop_back();
+        if (event == key && !open_objects.back().insert(parsed.get<std::string>()).second)
+          repeated = parsed.get<std::string>();
+        // Keeping nothing makes this pass linear: after each object, the parser searches its list.
+        return event != object_end && event != array_end && event != value;
+      });
+  if (repeated) return Invalid("the policy gives the field \"", *repeated, "\" twice.");
+  return absl::OkStatus();
 }
 
 absl::Status CheckFields(const Json& object, const std::set<std::string_view>& known) {
@@ -116,17 +113,8 @@ absl::StatusOr<Rights> ParseRights(const Json& rule) {
 }
 
 absl::Status ParseClaims(const Json& json, Policy::Rule& rule) {
-  // An empty list or object flattens to null, and would ask for nothing.
-  const Json leaves = json.flatten();
-  if (!json.is_object() || std::ranges::any_of(leaves, &Json::is_null)) {
-    return Invalid(R"(needs values in "claims", such as {"ref": "refs/tags/*"}.)");
-  }
-  for (const auto& [path, pattern] : ClaimsOf(json)) {
-    if (!pattern.empty() && pattern.find('*') < pattern.size() - 1) {
-      return Invalid("has \"", pattern, R"(" in "claims", but * may only end a value.)");
-    }
-    rule.claims[path].push_back(pattern);
-  }
+  RETURN_IF_ERROR(CheckWantedClaims(json));
+  rule.claims = std::make_shared<Claims>(json);
   if ((rule.permissions.rights & kApprove) != 0) {
     return Invalid(R"(has "claims" and the right "approve". An approval is counted later, when )",
                    "only its approver's name is known, so give that right by name alone.");
@@ -134,24 +122,49 @@ absl::Status ParseClaims(const Json& json, Policy::Rule& rule) {
   return absl::OkStatus();
 }
 
+// Names the callers that a rule matches. Its count so outlives a change of its limit or its place.
+std::string GroupOf(const Policy::Rule& rule) {
+  const Json who = {{"callers", std::set(rule.callers.begin(), rule.callers.end())},
+                    {"claims", rule.claims != nullptr ? *rule.claims : Json()}};
+  const Digest digest = Sha256Of({AsView(who.dump())});
+  return ToHex(View(digest).first(16));
+}
+
+absl::Status ParseQuota(const Json& json, Policy::Rule& rule) {
+  const auto quota = json.find("leaves_per_day");
+  if (quota == json.end()) {
+    if (!json.contains("quota_per")) return absl::OkStatus();
+    return Invalid(R"(has "quota_per" but no "leaves_per_day".)");
+  }
+  if (!quota->is_number_unsigned() ||
+      quota->get<uint64_t>() > uint64_t{std::numeric_limits<int64_t>::max()}) {
+    return Invalid("needs a whole number from 0 to 2^63 - 1, without quotes, as its ",
+                   "\"leaves_per_day\".");
+  }
+  if ((rule.permissions.rights & kSign) == 0) {
+    return Invalid(R"(has "leaves_per_day" but not the right "sign".)");
+  }
+  // Whoever can make a tag or a branch can make a new subject, and so a new caller.
+  const Json per = json.value("quota_per", Json(rule.claims != nullptr ? "rule" : "caller"));
+  if (per == "rule") {
+    rule.permissions.quotas.shared[GroupOf(rule)] = quota->get<uint64_t>();
+  } else if (per == "caller") {
+    rule.permissions.quotas.own = quota->get<uint64_t>();
+  } else {
+    return Invalid(R"(needs "rule" or "caller" as its "quota_per".)");
+  }
+  return absl::OkStatus();
+}
+
 absl::StatusOr<Policy::Rule> ParseRule(const Json& json) {
-  RETURN_IF_ERROR(CheckFields(json, {"callers", "keys", "rights", "leaves_per_day", "claims"}));
+  RETURN_IF_ERROR(
+      CheckFields(json, {"callers", "keys", "rights", "leaves_per_day", "quota_per", "claims"}));
   Policy::Rule rule;
   ASSIGN_OR_RETURN(rule.callers, ParseNames(json, "callers"));
   ASSIGN_OR_RETURN(rule.keys, ParseKeys(json));
   ASSIGN_OR_RETURN(rule.permissions.rights, ParseRights(json));
-  if (const auto quota = json.find("leaves_per_day"); quota != json.end()) {
-    if (!quota->is_number_unsigned() ||
-        quota->get<uint64_t>() > uint64_t{std::numeric_limits<int64_t>::max()}) {
-      return Invalid("needs a whole number from 0 to 2^63 - 1, without quotes, as its ",
-                     "\"leaves_per_day\".");
-    }
-    if ((rule.permissions.rights & kSign) == 0) {
-      return Invalid(R"(has "leaves_per_day" but not the right "sign".)");
-    }
-    rule.permissions.leaves_per_day = quota->get<uint64_t>();
-  }
   if (json.contains("claims")) RETURN_IF_ERROR(ParseClaims(json["claims"], rule));
+  RETURN_IF_ERROR(ParseQuota(json, rule));
   return rule;
 }
 
@@ -210,7 +223,8 @@ absl::StatusOr<Issuer> ParseIssuer(const Json& json, const std::vector<Issuer>& 
 
 absl::StatusOr<Policy> Policy::Parse(View file) {
   ASSIGN_OR_RETURN(const Secret text, DecodeText(file, "the policy"));
-  ASSIGN_OR_RETURN(const Json json, ParseJson(AsText(text.view())));
+  ASSIGN_OR_RETURN(const Json json, ParseJson(AsText(text.view()), "the policy"));
+  RETURN_IF_ERROR(CheckNoFieldRepeats(AsText(text.view())));
   if (const absl::Status status = CheckFields(json, {"rules", "approvals", "issuers"});
       !status.ok()) {
     return Invalid("the policy ", status.message());
@@ -242,7 +256,9 @@ absl::StatusOr<Policy> Policy::Parse(View file) {
   }
 
   const Json issuers = json.value("issuers", Json::array());
-  if (!issuers.is_array()) return Invalid("the policy's \"issuers\" must be a list.");
+  if (!issuers.is_array() || issuers.size() > kMostIssuers) {
+    return Invalid("the policy's \"issuers\" must be a list of at most ", kMostIssuers, ".");
+  }
   for (const Json& entry : issuers) {
     absl::StatusOr<Issuer> issuer = ParseIssuer(entry, policy.issuers_);
     if (!issuer.ok()) {

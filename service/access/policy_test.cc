@@ -6,6 +6,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_replace.h"
 #include "gtest/gtest.h"
+#include "nlohmann/json.hpp"
 
 namespace leafkeep {
 namespace {
@@ -39,32 +40,71 @@ TEST(Policy, WhatNoRuleAllowsIsRefused) {
 
 TEST(Policy, RightsAddUpAndTheLowestQuotaHolds) {
   const Policy policy = Parsed(kFile);
-  EXPECT_EQ(policy.PermissionsFor(kRelease, "firmware-a").leaves_per_day, 100);
+  EXPECT_EQ(policy.PermissionsFor(kRelease, "firmware-a").quotas.own, 100);
   EXPECT_EQ(policy.PermissionsFor(kRelease, "firmware-test").rights, kRead | kSign | kAudit);
-  EXPECT_EQ(policy.PermissionsFor(kRelease, "firmware-test").leaves_per_day, 5);
-  EXPECT_EQ(policy.PermissionsFor("ops", "docs").leaves_per_day, std::nullopt);
+  EXPECT_EQ(policy.PermissionsFor(kRelease, "firmware-test").quotas.own, 5);
+  EXPECT_EQ(policy.PermissionsFor("ops", "docs").quotas.own, std::nullopt);
 }
 
 TEST(Policy, ARuleWithClaimsNeedsEachOfThem) {
   const Policy policy = Parsed(R"({"rules": [{"callers": ["*"], "keys": ["k"], "rights": ["sign"],
       "claims": {"ref": ["main", "v*"], "kubernetes.io": {"namespace": "ci"}, "protected": true}}]})");
-  const auto rights = [&](const Claims& claims) {
+  const auto rights = [&](std::string_view more) {
+    const Claims claims =
+        Claims::parse(absl::StrCat(R"({"kubernetes.io": {"namespace": "ci"}, )", more, "}"));
     return policy.PermissionsFor("oidc:a:b", "k", &claims).rights;
   };
-  const Claims::value_type in_ci = {"/kubernetes.io/namespace", "ci"};
-  EXPECT_EQ(rights({{"/ref", "v1"}, in_ci, {"/protected", "true"}}), kSign);
-  EXPECT_EQ(rights({{"/ref", "x"}, {"/ref", "main"}, in_ci, {"/protected", "true"}}), kSign);
-  EXPECT_EQ(rights({{"/ref", "main2"}, in_ci, {"/protected", "true"}}), 0);
-  EXPECT_EQ(rights({{"/ref", "v1"}, in_ci}), 0);
+  EXPECT_EQ(rights(R"("ref": "v1", "protected": true)"), kSign);
+  EXPECT_EQ(rights(R"("ref": ["x", "main"], "protected": "true")"), kSign);
+  EXPECT_EQ(rights(R"("ref": "main2", "protected": true)"), 0);
+  EXPECT_EQ(rights(R"("ref": {"v1": "v1"}, "protected": true)"), 0);
+  EXPECT_EQ(rights(R"("ref": "v1")"), 0);
   EXPECT_EQ(policy.PermissionsFor("a certificate", "k").rights, 0);
+}
+
+TEST(Policy, NestedClaimsMatchWithinOneObjectOnBothSides) {
+  const Policy policy = Parsed(R"({"rules": [{"callers": ["*"], "keys": ["k"], "rights": ["sign"],
+      "claims": {"access": [{"repo": "firmware", "role": "owner"}, {"repo": "test", "role": "*"}]}}]})");
+  const auto signs = [&](std::string_view access) {
+    const Claims claims = {{"access", Claims::parse(access)}};
+    return policy.PermissionsFor("oidc:a:b", "k", &claims).rights == kSign;
+  };
+  EXPECT_TRUE(
+      signs(R"([{"repo": "toy", "role": "guest"}, {"repo": "firmware", "role": "owner"}])"));
+  EXPECT_TRUE(signs(R"({"repo": "test", "role": "guest"})"));
+  EXPECT_FALSE(
+      signs(R"([{"repo": "toy", "role": "owner"}, {"repo": "firmware", "role": "guest"}])"));
+  EXPECT_FALSE(signs(R"({"repo": "firmware", "role": "guest"})"));
+  EXPECT_FALSE(signs(R"({"repo": "test", "role": null})"));
+}
+
+TEST(Policy, ASharedQuotaKeepsItsCountWhileItsRuleMatchesTheSameCallers) {
+  const Claims claims = {{"ref", "v1"}};
+  const auto shared = [&](std::string_view fields) {
+    const std::string rule = absl::StrCat(R"({"keys": ["k"], "rights": ["sign"], )", fields, "}");
+    const auto quotas = Parsed(absl::StrCat(R"({"rules": [)", rule, "]}"))
+                            .PermissionsFor("oidc:a:b", "k", &claims)
+                            .quotas.shared;
+    return quotas.empty() ? "" : quotas.begin()->first;
+  };
+  const std::string group =
+      shared(R"("callers": ["*", "x"], "claims": {"ref": "v*"}, "leaves_per_day": 1)");
+  // Of {"callers":["*","x"],"claims":{"ref":"v*"}}, by sha256sum. The database has such names.
+  EXPECT_EQ(group, "8c72d6bd4224d81f5983587ffe20fe21");
+  EXPECT_EQ(shared(R"("leaves_per_day": 2, "claims": {"ref": "v*"}, "callers": ["x", "*"])"),
+            group);
+  EXPECT_NE(shared(R"("callers": ["*", "x"], "claims": {"ref": "v1"}, "leaves_per_day": 1)"),
+            group);
+  EXPECT_EQ(shared(R"("callers": ["*"], "leaves_per_day": 1)"), "");
+  EXPECT_NE(shared(R"("callers": ["*"], "leaves_per_day": 1, "quota_per": "rule")"), "");
 }
 
 TEST(Policy, ARuleForEveryoneGivesATokenItsQuotaAndNoRight) {
   const Policy policy = Parsed(
       R"({"rules": [{"callers": ["*", "o*"], "keys": ["k"], "rights": ["sign"], "leaves_per_day": 1}]})");
-  const Claims none;
+  const Claims none = Claims::object();
   EXPECT_EQ(policy.PermissionsFor("oidc:a:b", "k", &none).rights, 0);
-  EXPECT_EQ(policy.PermissionsFor("oidc:a:b", "k", &none).leaves_per_day, 1);
+  EXPECT_EQ(policy.PermissionsFor("oidc:a:b", "k", &none).quotas.own, 1);
 }
 
 TEST(Policy, AnIssuerOrAClaimThatWouldNotBindIsRefused) {
@@ -112,7 +152,7 @@ TEST(Policy, EncodingAndLineEndsMakeNoDifference) {
     big += {'\0', letter};
   }
   for (const std::string& file : {crlf, "\xef\xbb\xbf" + crlf, little, big}) {
-    EXPECT_EQ(Parsed(file).PermissionsFor(kRelease, "firmware-a").leaves_per_day, 100);
+    EXPECT_EQ(Parsed(file).PermissionsFor(kRelease, "firmware-a").quotas.own, 100);
   }
 }
 
@@ -135,6 +175,8 @@ TEST(Policy, AnErrorNamesWhatIsWrong) {
            {": 5", ": \"5\"", "whole number"},
            {": 5", ": 9223372036854775808", "whole number"},
            {": 5", ": 5, \"leaves_per_day\": 9", "\"leaves_per_day\" twice"},
+           {": 5", R"(: 5, "quota_per": "tag")", R"("rule" or "caller")"},
+           {R"("leaves_per_day": 5)", R"("quota_per": "rule")", R"(no "leaves_per_day")"},
            {R"("sign", "audit")", "\"audit\"", "not the right \"sign\""},
            {"\n]}", ",\n]}", "line 12"},
            {"\"count\": 3", "\"count\": 0", "entry 2 of the policy's \"approvals\" needs a whole"},

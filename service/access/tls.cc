@@ -95,6 +95,22 @@ void ForEachCertificate(std::string_view pem, absl::FunctionRef<void(X509*)> vis
   }
 }
 
+// As gRPC does it on the other port.
+void SetRules(SSL_CTX* context, ClientCertificate asked) {
+  SSL_CTX_set_min_proto_version(context, TLS1_2_VERSION);
+  SSL_CTX_set_cipher_list(context, "ECDHE+AESGCM");  // For TLS 1.2.
+  // A resumed session would skip the check against the CAs of today.
+  SSL_CTX_set_session_cache_mode(context, SSL_SESS_CACHE_OFF);
+  SSL_CTX_set_num_tickets(context, 0);
+  SSL_CTX_set_options(context,
+                      SSL_OP_NO_TICKET | SSL_OP_NO_RENEGOTIATION | SSL_OP_CLEANSE_PLAINTEXT);
+  // An issuing CA is trusted by itself, so that its siblings under the same root are not.
+  X509_VERIFY_PARAM_set_flags(SSL_CTX_get0_param(context), X509_V_FLAG_PARTIAL_CHAIN);
+  if (asked == ClientCertificate::kNotAsked) return;
+  const int required = asked == ClientCertificate::kRequired ? SSL_VERIFY_FAIL_IF_NO_PEER_CERT : 0;
+  SSL_CTX_set_verify(context, SSL_VERIFY_PEER | required, nullptr);
+}
+
 // The texts have been checked. Null if OpenSSL refuses them even so.
 std::shared_ptr<SSL_CTX> NewContext(std::string_view chain, std::string_view key,
                                     std::string_view roots) {
@@ -140,6 +156,7 @@ absl::Status TlsCredentials::Update(std::string_view certificate, std::string_vi
         "TLS cannot use a certificate in --tls-cert. Check for a weak key, or SHA-1.");
   }
 
+  SetRules(context.get(), asked_);
   current_ = std::move(context);
   if (has_roots) RETURN_IF_ERROR(provider_->UpdateRoot(std::string(Text(roots))));
   return provider_->UpdateIdentityKeyCertPair(
@@ -159,24 +176,10 @@ std::shared_ptr<grpc::ServerCredentials> TlsCredentials::ForGrpc() const {
   return grpc::experimental::TlsServerCredentials(*options);
 }
 
-void TlsCredentials::Govern(SSL_CTX* context) const {
-  SSL_CTX_set_min_proto_version(context, TLS1_2_VERSION);
-  SSL_CTX_set_cipher_list(context, "ECDHE+AESGCM");  // What gRPC offers in TLS 1.2.
-  // A resumed session would skip the check against the CAs of today.
-  SSL_CTX_set_session_cache_mode(context, SSL_SESS_CACHE_OFF);
-  SSL_CTX_set_options(context, SSL_OP_NO_TICKET | SSL_OP_NO_RENEGOTIATION);
-  SSL_CTX_set_num_tickets(context, 0);
-  if (asked_ != ClientCertificate::kNotAsked) {
-    const int required =
-        asked_ == ClientCertificate::kRequired ? SSL_VERIFY_FAIL_IF_NO_PEER_CERT : 0;
-    SSL_CTX_set_verify(context, SSL_VERIFY_PEER | required, nullptr);
-  }
-  const auto take_current = [](SSL* connection, int* /*alert*/, void* self) {
-    const std::shared_ptr<SSL_CTX> current = static_cast<TlsCredentials*>(self)->current_;
-    return SSL_set_SSL_CTX(connection, current.get()) != nullptr ? SSL_CLIENT_HELLO_SUCCESS
-                                                                 : SSL_CLIENT_HELLO_ERROR;
-  };
-  SSL_CTX_set_client_hello_cb(context, take_current, const_cast<TlsCredentials*>(this));
+SSL* TlsCredentials::NewConnection() const {
+  SSL* connection = SSL_new(current_.load().get());
+  LK_CHECK(connection != nullptr);
+  return connection;
 }
 
 std::string PeerCertificateOf(const SSL* connection) {

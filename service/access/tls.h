@@ -37,9 +37,10 @@ class TlsCredentials {
   absl::Status Update(std::string_view certificate, std::string_view key,
                       std::string_view client_ca);
 
-  // Both follow each Update. This object must outlive `context`.
+  // These follow each Update.
   std::shared_ptr<grpc::ServerCredentials> ForGrpc() const;
-  void Govern(ssl_ctx_st* context) const;
+  // For the HTTP port, by the latest Update. The caller frees it.
+  ssl_st* NewConnection() const;
 
  private:
   const ClientCertificate asked_;

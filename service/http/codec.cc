@@ -15,6 +15,7 @@
 #include "google/rpc/error_details.pb.h"
 #include "google/rpc/status.pb.h"
 #include "nlohmann/json.hpp"
+#include "service/access/json.h"
 #include "service/rpc/exchange.h"
 #include "service/wire/screened.h"
 
@@ -22,6 +23,8 @@ namespace leafkeep {
 namespace {
 
 namespace protobuf = google::protobuf;
+
+constexpr size_t kLongestQuote = 400;
 
 struct Code {
   const char* name;
@@ -66,6 +69,10 @@ absl::Status DecodeJson(std::string_view body, protobuf::Message& request) {
   const protobuf::Descriptor& type = *request.GetDescriptor();
   const absl::StatusOr<Secret> text = ToUtf8(AsView(body), "the request");
   if (!text.ok()) return Error(Reason::kBadRequest, text.status().message());
+  // The parser's own lists and maps would take many times the size of their text.
+  const JsonShape shape = ShapeOf(AsText(text->view()));
+  if (shape.commas > kMaxRequestFields) return TooManyFields();
+  RETURN_IF_ERROR(CheckDepth(shape, "the request"));
   std::string bytes;
   bytes.reserve(text->size());
   const absl::Cleanup wipe = [&] {
@@ -79,7 +86,7 @@ absl::Status DecodeJson(std::string_view body, protobuf::Message& request) {
   // The parser quotes what it cannot place, and the error is logged.
   const bool may_quote = type.FindFieldByName("secret") == nullptr;
   const std::vector<std::string_view> words =
-      absl::StrSplit(parsed.message(), ' ', absl::SkipEmpty());
+      absl::StrSplit(parsed.message().substr(0, kLongestQuote), ' ', absl::SkipEmpty());
   return Error(Reason::kBadRequest, "the request is not a ", type.name(), " in JSON, which has ",
                "bytes in base64", may_quote ? ": " + absl::StrJoin(words, " ") : ".");
 }

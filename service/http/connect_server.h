@@ -13,8 +13,7 @@
 
 namespace leafkeep {
 
-inline constexpr HttpServer::Limits kConnectLimits = {
-    .threads = 256, .waiting = 256, .silence = absl::Seconds(3)};
+inline constexpr size_t kConnectConnections = 512;
 
 // Without `tls`, serves plaintext. `runtime`, `tls` and the routes' services must outlive it.
 absl::StatusOr<std::unique_ptr<HttpServer>> StartConnectServer(Runtime& runtime, UnaryRoutes routes,

@@ -1,80 +1,109 @@
 #include "service/http/http_server.h"
 
+#include <boost/asio/co_spawn.hpp>
+#include <boost/asio/detached.hpp>
+#include <boost/asio/io_context.hpp>
+#include <boost/asio/steady_timer.hpp>
+#include <chrono>
+#include <thread>
 #include <utility>
+#include <vector>
 
 #include "base/thread.h"
-#include "service/http/httplib_setup.h"
+#include "service/http/http_connection.h"
 
 namespace leafkeep {
 namespace {
 
-constexpr HttpServer::Limits kProbeLimits = {
-    .threads = 64, .waiting = 128, .silence = absl::Seconds(2)};
-constexpr time_t kWriteSeconds = 5;
+using asio::ip::tcp;
 
-void Configure(httplib::Server& server, HttpServer::Limits limits) {
-  // All from the start: a pool that grows misses a burst, and probes then queue behind it.
-  server.new_task_queue = [limits] {
-    return new httplib::ThreadPool(limits.threads, limits.threads, limits.waiting);
-  };
-  // One request for each connection. That frees its thread. And after headers that it cannot parse,
-  // the library would read on, and take a body that a web page wrote for a second request.
-  server.set_keep_alive_max_count(1);
-  server.set_keep_alive_timeout(absl::ToInt64Seconds(limits.silence));
-  server.set_read_timeout(absl::ToInt64Seconds(limits.silence));
-  server.set_write_timeout(kWriteSeconds);
-  server.set_tcp_nodelay(true);
-  // The default, SO_REUSEPORT, would let two daemons share a port unnoticed.
-  server.set_socket_options(
-      [](socket_t socket) { httplib::set_socket_opt(socket, SOL_SOCKET, SO_REUSEADDR, 1); });
-}
+constexpr std::chrono::milliseconds kWatchInterval(100);
+
+class AsioServer final : public HttpServer {
+ public:
+  AsioServer(Options options, HttpHandler handler)
+      : options_(std::move(options)), handler_(std::move(handler)) {}
+  ~AsioServer() override { Stop(); }
+
+  absl::Status Listen() {
+    Address& address = options_.address;
+    try {
+      const auto found = tcp::resolver(context_).resolve(address.host, absl::StrCat(address.port),
+                                                         tcp::resolver::passive);
+      acceptor_ = tcp::acceptor(context_, found.begin()->endpoint());
+      acceptor_.set_option(tcp::no_delay(true));  // Each connection inherits it.
+      address.port = acceptor_.local_endpoint().port();
+    } catch (const boost::system::system_error&) {
+      return CannotListen(address, options_.option);
+    }
+    asio::co_spawn(context_, Accept(), asio::detached);
+    asio::co_spawn(context_, Watch(), asio::detached);
+    for (int i = 0; i < options_.threads; ++i) {
+      threads_.emplace_back([this] {
+        SetThreadName("lk-http");
+        context_.run();
+      });
+    }
+    return absl::OkStatus();
+  }
+
+  void Stop() override {
+    table_.Close();
+    shutdown(acceptor_.native_handle(), SHUT_RDWR);
+    threads_.clear();
+  }
+
+  const Address& address() const override { return options_.address; }
+
+ private:
+  asio::awaitable<void> Accept() {
+    while (!table_.closed()) {
+      Socket socket(context_);
+      const auto outcome = co_await acceptor_.async_accept(socket, asio::as_tuple);
+      if (std::get<0>(outcome).failed()) {  // Such as too many open files.
+        if (!table_.closed()) co_await Pause();
+      } else if (table_.Add(socket.native_handle())) {
+        asio::co_spawn(context_, Serve(std::move(socket)), asio::detached);
+      }
+    }
+  }
+
+  asio::awaitable<void> Serve(Socket socket) {
+    if (options_.tls == nullptr) {
+      HttpConnection connection(std::move(socket), table_, handler_);
+      co_await connection.Run();
+    } else {
+      HttpConnection connection(
+          asio::ssl::stream<Socket>(std::move(socket), options_.tls->NewConnection()), table_,
+          handler_);
+      co_await connection.Run();
+    }
+  }
+
+  asio::awaitable<void> Watch() {
+    while (table_.EndOverdue()) co_await Pause();
+  }
+
+  asio::awaitable<void> Pause() {
+    asio::steady_timer timer(context_, kWatchInterval);
+    co_await timer.async_wait();
+  }
+
+  Options options_;
+  const HttpHandler handler_;
+  ConnectionTable table_{options_.connections};
+  asio::io_context context_;
+  tcp::acceptor acceptor_{context_};
+  std::vector<std::jthread> threads_;
+};
 
 }  // namespace
 
-absl::StatusOr<std::unique_ptr<HttpServer>> HttpServer::Start(
-    std::unique_ptr<httplib::Server> server, const Address& address, std::string_view option,
-    Limits limits) {
-  Configure(*server, limits);
-  Address bound = address;
-  if (address.port == 0) {
-    bound.port = server->bind_to_any_port(address.host);
-  } else if (!server->bind_to_port(address.host, address.port)) {
-    bound.port = -1;
-  }
-  if (bound.port < 0) return CannotListen(address, option);
-  return std::unique_ptr<HttpServer>(new HttpServer(std::move(server), std::move(bound)));
+absl::StatusOr<std::unique_ptr<HttpServer>> HttpServer::Start(const Options& options,
+                                                              HttpHandler handler) {
+  auto server = std::make_unique<AsioServer>(options, std::move(handler));
+  RETURN_IF_ERROR(server->Listen());
+  return server;
 }
-
-absl::StatusOr<std::unique_ptr<HttpServer>> HttpServer::Start(const Address& address,
-                                                              Handler handler) {
-  auto server = std::make_unique<httplib::Server>();
-  server->set_payload_max_length(0);
-  server->set_default_headers({
-      {"Allow", "GET, HEAD"},
-      {"Cache-Control", "no-store"},
-      {"Content-Security-Policy", "default-src 'none'; style-src 'unsafe-inline'"},
-      {"X-Content-Type-Options", "nosniff"},
-  });
-  server->set_pre_routing_handler(
-      [handler = std::move(handler)](const httplib::Request& request, httplib::Response& response) {
-        Page page = request.method == "GET" || request.method == "HEAD"
-                        ? handler(request.path)
-                        : Page{405, "This port is read-only.\n"};
-        response.status = page.status;
-        response.set_content(std::move(page.body), page.content_type);
-        return httplib::Server::HandlerResponse::Handled;
-      });
-  return Start(std::move(server), address, "--metrics-listen", kProbeLimits);
-}
-
-HttpServer::HttpServer(std::unique_ptr<httplib::Server> server, Address address)
-    : server_(std::move(server)), address_(std::move(address)), listener_([this] {
-        SetThreadName("lk-http");
-        server_->listen_after_bind();
-      }) {
-  server_->wait_until_ready();  // Before that, stop() would do nothing.
-}
-
-HttpServer::~HttpServer() { server_->stop(); }
 
 }  // namespace leafkeep

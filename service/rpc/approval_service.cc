@@ -1,5 +1,6 @@
 // KeyService: the calls on requests for approval.
 
+#include <algorithm>
 #include <utility>
 
 #include "leafkeep/v1/key_service.pb.h"
@@ -33,8 +34,11 @@ class ApprovalService final : public Routes {
  private:
   void ListApprovals(Exchange& exchange, const v1::ListApprovalsRequest* request,
                      v1::ListApprovalsResponse* response) {
-    RunWithAnyKey("ListApprovals", exchange, request,
-                  [=, this](Call& call) { return ListVisible(call, *request, *response); });
+    RunWithAnyKey("ListApprovals", exchange, request, [=, this](Call& call) -> absl::Status {
+      ASSIGN_OR_RETURN(const size_t page_size, PageSize(request->page_size()));
+      return FillPage(page_size, *response,
+                      [&](size_t size) { return ListVisible(call, *request, size, *response); });
+    });
   }
 
   void GetApproval(Exchange& exchange, const v1::GetApprovalRequest* request,
@@ -82,25 +86,24 @@ class ApprovalService final : public Routes {
 
   // A token is the place of a request that the caller has seen, so it tells of no other.
   absl::Status ListVisible(const Call& call, const v1::ListApprovalsRequest& request,
-                           v1::ListApprovalsResponse& response) {
-    ASSIGN_OR_RETURN(const size_t page_size, PageSize(request.page_size()));
+                           size_t page_size, v1::ListApprovalsResponse& response) {
     int64_t micros = 0;
     ApprovalPosition after;
     RETURN_IF_ERROR(ParsePageToken(request.page_token(), micros, after.id));
     after.opened = absl::FromUnixMicros(micros);
     if (after.opened < kFirstTimestamp || after.opened > kLastTimestamp) return BadPageToken();
 
-    response.Clear();  // This may be a second try.
-    for (std::string token;;) {
+    Approvals::Filter filter{.ended = request.include_closed(), .key = request.key()};
+    if (!call.HasOnSomeKey(kApprove | kAudit | kAdmin)) filter.requester = call.caller();
+    std::string token;
+    // One more than a page tells whether there is another. It reads on if some are not shown.
+    for (size_t count = page_size + 1;; count = std::min(2 * count, kMaxPageSize)) {
       ASSIGN_OR_RETURN(const std::vector<ApprovalInfo> infos,
-                       approvals_.List(after, kMaxPageSize, request.include_closed()));
+                       approvals_.List(filter, after, count));
       for (const ApprovalInfo& info : infos) {
         const Subject& subject = info.request.subject;
         after = {info.request.opened, info.request.id};
-        if (!MaySee(call, subject) || !(request.include_closed() || IsOpen(info.state)) ||
-            !(request.key().empty() || request.key() == subject.ref.key)) {
-          continue;
-        }
+        if (!MaySee(call, subject) || !(filter.ended || IsOpen(info.state))) continue;
         if (std::cmp_equal(response.approvals_size(), page_size)) {
           response.set_next_page_token(token);
           return absl::OkStatus();
@@ -108,7 +111,7 @@ class ApprovalService final : public Routes {
         Fill(info, *response.add_approvals());
         token = absl::StrCat(absl::ToUnixMicros(after.opened), ":", after.id);
       }
-      if (infos.size() < kMaxPageSize) return absl::OkStatus();
+      if (infos.size() < count) return absl::OkStatus();
     }
   }
 

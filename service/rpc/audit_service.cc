@@ -48,7 +48,8 @@ absl::StatusOr<absl::Time> TimeOf(const google::protobuf::Timestamp& message) {
 }
 
 absl::StatusOr<LedgerFilter> FilterOf(const v1::LedgerFilter& message) {
-  if (message.caller().size() > kMaxCallerSize || message.request_id().size() > kMaxRequestIdSize) {
+  if (message.caller().size() > kMaxRecordedCallerSize ||
+      message.request_id().size() > kMaxRequestIdSize) {
     return Error(Reason::kBadRequest,
                  "the filter's caller or request id is longer than any can be.");
   }
@@ -95,20 +96,22 @@ class AuditService final : public Routes {
       ASSIGN_OR_RETURN(const size_t page_size, PageSize(request->page_size(), kMaxPageSize));
       ASSIGN_OR_RETURN(const LedgerPosition from, PositionOf(*request));
       ASSIGN_OR_RETURN(const LedgerFilter filter, FilterOf(request->filter()));
-      ASSIGN_OR_RETURN(const LedgerPage page,
-                       request->has_filter() ? audit_.Search(from.ref, from.leaf, page_size, filter)
-                                             : audit_.List(from.ref, from.leaf, page_size));
-      for (const LedgerEntry& entry : page.entries) {
-        Fill(request->key(), page, entry, *response->add_entries());
-      }
-      for (const LedgerEntry& range : page.received)
-        Fill(request->key(), page, range, *response->add_received());
-      for (const LedgerEntry& entry : page.unrecorded) {
-        Fill(request->key(), page, entry, *response->add_unrecorded());
-      }
-      response->set_next_page_token(PageToken(page.version, page.next));
-      response->set_filtered(request->has_filter());
-      return absl::OkStatus();
+      return FillPage(page_size, *response, [&](size_t size) -> absl::Status {
+        ASSIGN_OR_RETURN(const LedgerPage page,
+                         request->has_filter() ? audit_.Search(from.ref, from.leaf, size, filter)
+                                               : audit_.List(from.ref, from.leaf, size));
+        for (const LedgerEntry& entry : page.entries) {
+          Fill(request->key(), page, entry, *response->add_entries());
+        }
+        for (const LedgerEntry& range : page.received)
+          Fill(request->key(), page, range, *response->add_received());
+        for (const LedgerEntry& entry : page.unrecorded) {
+          Fill(request->key(), page, entry, *response->add_unrecorded());
+        }
+        response->set_next_page_token(PageToken(page.version, page.next));
+        response->set_filtered(request->has_filter());
+        return absl::OkStatus();
+      });
     });
   }
 
@@ -151,16 +154,18 @@ class AuditService final : public Routes {
     RunWithAnyKey("ListEvents", exchange, request, [=, this](Call& call) -> absl::Status {
       ASSIGN_OR_RETURN(const size_t page_size, PageSize(request->page_size()));
       ASSIGN_OR_RETURN(const uint64_t after, LastEventRead(request->page_token()));
-      ASSIGN_OR_RETURN(const std::vector<AuditEvent> events, events_.List(after, page_size));
-      for (const AuditEvent& event : events) {
-        const std::string& key = event.ref.key;
-        if (request->key().empty() ? key.empty() || call.MaySee(key) : key == request->key()) {
-          Fill(event, *response->add_events());
+      return FillPage(page_size, *response, [&](size_t size) -> absl::Status {
+        ASSIGN_OR_RETURN(const std::vector<AuditEvent> events, events_.List(after, size));
+        for (const AuditEvent& event : events) {
+          const std::string& key = event.ref.key;
+          if (request->key().empty() ? key.empty() || call.MaySee(key) : key == request->key()) {
+            Fill(event, *response->add_events());
+          }
         }
-      }
-      if (events.size() == page_size)
-        response->set_next_page_token(absl::StrCat(events.back().number));
-      return absl::OkStatus();
+        if (events.size() == size)
+          response->set_next_page_token(absl::StrCat(events.back().number));
+        return absl::OkStatus();
+      });
     });
   }
 

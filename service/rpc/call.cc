@@ -48,11 +48,20 @@ absl::Status Call::Admit(std::string_view key, Load load) {
 
 absl::Status Call::AdmitWithoutKey(Rights rights, Load load) {
   RETURN_IF_ERROR(Identify());
-  if ((policy_->RightsOnSomeKey(caller(), claims()) & rights) == 0) {
-    return Error(Reason::kNotAllowed, "the policy gives \"", caller(), "\" the right ",
-                 DescribeAnyOf(rights), " on no key. Ask the operator for a rule.");
-  }
+  RETURN_IF_ERROR(AuthorizeOnSomeKey(rights));
   return Enter(load);
+}
+
+absl::Status Call::CheckSomeRight() {
+  RETURN_IF_ERROR(Identify());
+  const Rights least = method_->least;
+  return least == 0 ? CheckAcquainted(*policy_, caller_) : AuthorizeOnSomeKey(least);
+}
+
+absl::Status Call::AuthorizeOnSomeKey(Rights rights) const {
+  if (HasOnSomeKey(rights)) return absl::OkStatus();
+  return Error(Reason::kNotAllowed, "the policy gives \"", caller(), "\" the right ",
+               DescribeAnyOf(rights), " on no key. Ask the operator for a rule.");
 }
 
 absl::StatusOr<std::vector<Policy::Grant>> Call::AdmitWithoutRight() {
@@ -73,6 +82,7 @@ absl::Status Call::Authorize(std::string_view key) {
   key_ = key;
   permissions_ = policy_->PermissionsFor(caller(), key, claims());
   if ((permissions_.rights & method_->rights) == 0) {
+    RETURN_IF_ERROR(AuthorizeOnSomeKey(method_->least));
     return Error(Reason::kNotAllowed, "\"", caller(), "\" needs the right ",
                  DescribeAnyOf(method_->rights), " on this key. Ask the operator for a rule.");
   }
@@ -81,6 +91,10 @@ absl::Status Call::Authorize(std::string_view key) {
 
 bool Call::Has(Rights any_of, std::string_view key) const {
   return (policy_->PermissionsFor(caller(), key, claims()).rights & any_of) != 0;
+}
+
+bool Call::HasOnSomeKey(Rights any_of) const {
+  return (policy_->RightsOnSomeKey(caller(), claims()) & any_of) != 0;
 }
 
 absl::Status Call::Identify() {
@@ -111,7 +125,7 @@ SpendRequest Call::NewSpendRequest(uint32_t version, const std::string& request_
           .caller = caller(),
           .request_id = request_id,
           .may_use_reserve = (permissions_.rights & kSignReserve) != 0,
-          .leaves_per_day = permissions_.leaves_per_day,
+          .quotas = permissions_.quotas,
           .interest = {deadline_, [exchange = &exchange_] { return exchange->IsCancelled(); }}};
 }
 
@@ -127,7 +141,8 @@ void Call::Refuse(const absl::Status& error) const {
                              {"error", error.message()}});
 }
 
-void Call::Finish(const absl::Status& status) {
+void Call::Finish(absl::Status status) {
+  if (absl::IsCancelled(status) && runtime_.out_of_time) status = ShuttingDown();
   if (!status.ok()) {
     Refuse(status);
   } else if (is_act_) {
@@ -146,8 +161,8 @@ void Call::Finish(const absl::Status& status) {
 void RefuseUnread(Runtime& runtime, MethodId method, Exchange& exchange,
                   const absl::Status& refusal) {
   Call call(runtime, method, exchange);
-  const absl::Status admitted = call.AdmitWithoutKey(method->rights);
-  call.Finish(admitted.ok() ? refusal : admitted);
+  const absl::Status allowed = call.CheckSomeRight();
+  call.Finish(allowed.ok() ? refusal : allowed);
 }
 
 void RunBlocking(Runtime& runtime, MethodId method, Exchange& exchange,

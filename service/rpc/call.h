@@ -35,10 +35,14 @@ class Call {
   absl::Status AdmitWithoutKey(Rights rights, Load load = {});
   // The same for a call that only asks what the caller may do.
   absl::StatusOr<std::vector<Policy::Grant>> AdmitWithoutRight();
+  // For a request that is not read yet: fails if no request could pass those checks. It takes no
+  // slot.
+  absl::Status CheckSomeRight();
   // For a key that the call names later, by the credentials and the policy as they are by then.
   absl::Status AuthorizeLate(std::string_view key);
   bool MaySee(std::string_view key) const { return Has(method_->rights, key); }
   bool Has(Rights any_of, std::string_view key) const;
+  bool HasOnSomeKey(Rights any_of) const;
 
   Runtime& runtime() const { return runtime_; }
   const std::string& caller() const { return caller_.name; }
@@ -60,11 +64,12 @@ class Call {
   // Counts and logs a refusal. Finish does so for the call as a whole.
   void Refuse(const absl::Status& error) const;
   // Frees the slot, and replies. After it, the exchange, the request and the response are gone.
-  void Finish(const absl::Status& status);
+  void Finish(absl::Status status);
 
  private:
   const Claims* claims() const { return caller_.claims.get(); }
   absl::Status Identify();
+  absl::Status AuthorizeOnSomeKey(Rights rights) const;
   absl::Status Authorize(std::string_view key);
   absl::Status Enter(Load load);
 

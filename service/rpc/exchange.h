@@ -18,8 +18,6 @@ namespace leafkeep {
 // Past this gRPC answers RESOURCE_EXHAUSTED by itself, which clients retry. Up to there, we
 // explain.
 inline constexpr size_t kMaxFrameSize = 4 * kMaxMessageSize;
-// A port buffers a request before Admission sees it, and has about this much room for all of them.
-inline constexpr size_t kTransportMemory = size_t{256} << 20;
 
 // What a caller has shown.
 struct Credentials {

@@ -1,13 +1,9 @@
 #include "service/rpc/identity.h"
 
-#include <grpcpp/security/auth_metadata_processor.h>
-
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/time/clock.h"
 #include "service/access/tls.h"
-#include "service/rpc/grpc_exchange.h"
-#include "service/wire/grpc_error.h"
 
 namespace leafkeep {
 namespace {
@@ -25,30 +21,6 @@ absl::StatusOr<std::string_view> TokenIn(const Credentials& credentials) {
   }
   return absl::StripAsciiWhitespace(credentials.authorization.front().substr(kScheme.size()));
 }
-
-class Guard final : public grpc::AuthMetadataProcessor {
- public:
-  explicit Guard(Runtime& runtime) : runtime_(runtime) {}
-
-  bool IsBlocking() const override { return false; }
-
-  grpc::Status Process(const InputMetadata& metadata, grpc::AuthContext* peer,
-                       OutputMetadata* /*consumed*/, OutputMetadata* /*response*/) override {
-    const auto path = metadata.find(":path");
-    if (path != metadata.end() && path->second.starts_with("/leafkeep.")) return grpc::Status::OK;
-    const std::shared_ptr<const Policy> policy = runtime_.policy.load();
-    const absl::StatusOr<Caller> caller =
-        Identify(runtime_, *policy, CredentialsOf(peer, metadata));
-    const absl::Status status = caller.ok() ? CheckAcquainted(*policy, *caller) : caller.status();
-    if (status.ok()) return grpc::Status::OK;
-    if (const std::optional<Reason> reason = ReasonOf(status))
-      runtime_.metrics.CountRefusal(*reason);
-    return ToGrpc(status);
-  }
-
- private:
-  Runtime& runtime_;
-};
 
 }  // namespace
 
@@ -74,10 +46,6 @@ absl::Status CheckAcquainted(const Policy& policy, const Caller& caller) {
   return Error(Reason::kNotAllowed, "the policy gives \"", caller.name,
                "\" no right, with the claims ",
                "that this token has. Ask the operator for a rule.");
-}
-
-std::shared_ptr<grpc::AuthMetadataProcessor> NewGuard(Runtime& runtime) {
-  return std::make_shared<Guard>(runtime);
 }
 
 }  // namespace leafkeep

@@ -3,14 +3,8 @@
 #ifndef LEAFKEEP_SERVICE_RPC_IDENTITY_H_
 #define LEAFKEEP_SERVICE_RPC_IDENTITY_H_
 
-#include <memory>
-
 #include "service/rpc/exchange.h"
 #include "service/rpc/runtime.h"
-
-namespace grpc {
-class AuthMetadataProcessor;
-}  // namespace grpc
 
 namespace leafkeep {
 
@@ -20,10 +14,6 @@ absl::StatusOr<Caller> Identify(const Runtime& runtime, const Policy& policy,
 // For what needs no particular right. A certificate is enough, since the operator chose its CA.
 // Some issuers give a token to anyone, so the policy must give that some right.
 absl::Status CheckAcquainted(const Policy& policy, const Caller& caller);
-
-// Where tokens are allowed, the handshake lets anyone in. This then guards the services that are
-// gRPC's own, and so never meet Call: health and reflection.
-std::shared_ptr<grpc::AuthMetadataProcessor> NewGuard(Runtime& runtime);
 
 }  // namespace leafkeep
 

@@ -9,11 +9,10 @@
 #include "grpc/grpc.h"
 #include "grpcpp/health_check_service_interface.h"
 #include "grpcpp/resource_quota.h"
-#include "grpcpp/security/server_credentials.h"
 #include "grpcpp/server.h"
 #include "grpcpp/server_builder.h"
 #include "service/rpc/grpc_services.h"
-#include "service/rpc/identity.h"
+#include "service/rpc/guard.h"
 #include "service/rpc/routes.h"
 #include "service/rpc/services.h"
 #include "storage/ledger/ledger.h"
@@ -21,18 +20,25 @@
 namespace leafkeep {
 namespace {
 
+// gRPC buffers a request before Admission sees it, and has about this much room for all of them.
+constexpr size_t kTransportMemory = size_t{256} << 20;
 // What a stream may send ahead of our reading. Left to itself, gRPC widens that to tens of MiB.
 constexpr int kStreamWindow = 2 << 20;
 // Well above the default lanes, so that overload is refused and does not queue in the client.
 constexpr int kMaxStreamsPerConnection = 8192;
 constexpr int kMinuteInMs = 60'000;
 
+// For calls that have passed the guard to reach their handlers. Shutdown would cancel them.
+constexpr std::chrono::milliseconds kGuardTime(50);
 // For the last replies to reach their sockets, and for cancelled calls to stop.
 constexpr std::chrono::seconds kFlushTime(1);
 constexpr std::chrono::seconds kCancelTime(3);
 
 void SetLimits(grpc::ServerBuilder& builder) {
   builder.SetMaxReceiveMessageSize(kMaxFrameSize);
+  builder.AddChannelArgument(GRPC_ARG_MAX_METADATA_SIZE, static_cast<int>(kMaxHeadersSize));
+  builder.AddChannelArgument(GRPC_ARG_ABSOLUTE_MAX_METADATA_SIZE,
+                             static_cast<int>(kMaxHeadersSize));
   grpc::ResourceQuota quota;
   builder.SetResourceQuota(quota.Resize(kTransportMemory));
   builder.AddChannelArgument(GRPC_ARG_MAX_CONCURRENT_STREAMS, kMaxStreamsPerConnection);
@@ -76,9 +82,7 @@ absl::StatusOr<Address> RpcServer::Start(const Address& address, const TlsCreden
   builder.AddChannelArgument(GRPC_ARG_MAX_ALLOWED_INCOMING_CONNECTIONS,
                              static_cast<int>(max_connections));
   Address bound = address;
-  const auto credentials = tls != nullptr ? tls->ForGrpc() : grpc::InsecureServerCredentials();
-  if (runtime_.issuers != nullptr) credentials->SetAuthMetadataProcessor(NewGuard(runtime_));
-  builder.AddListeningPort(address.ToString(), credentials, &bound.port);
+  builder.AddListeningPort(address.ToString(), GuardedCredentials(runtime_, tls), &bound.port);
   reflection_.emplace().AddTo(builder);
   for (const auto& service : services_) builder.RegisterService(service.get());
   server_ = builder.BuildAndStart();
@@ -103,6 +107,7 @@ void RpcServer::Drain(absl::Duration timeout, absl::FunctionRef<void()> close_ot
   const std::future<void> stopped = std::async(std::launch::async, [&] {
     SetThreadName("lk-drain");
     const std::jthread other(close_other_port);
+    std::this_thread::sleep_for(kGuardTime);
     server_->Shutdown();
   });
   if (!runtime_.admission.WaitUntilEmpty(timeout)) {

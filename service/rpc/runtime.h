@@ -26,6 +26,8 @@ struct Pools {
   WorkerPool stateless_signing{"lk-stateless", CoreCount()};
   WorkerPool hashing{"lk-hashing", CoreCount(),
                      /*niceness=*/5};  // Verify, and the chunks of streams.
+  // Large bodies of the HTTP port, one at a time, since that takes a few times their size.
+  WorkerPool decoding{"lk-decoding", 1};
   // These two wait for the stores.
   WorkerPool reading{"lk-reading", 2};
   WorkerPool managing{"lk-managing", 2};

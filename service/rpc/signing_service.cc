@@ -15,7 +15,10 @@ void Fill(const Policy::Grant& grant, v1::WhoAmIResponse::Grant& message) {
   for (const auto& [name, right] : kRightNames) {
     if ((grant.permissions.rights & right) != 0) message.add_rights(name);
   }
-  if (const auto quota = grant.permissions.leaves_per_day) message.set_leaves_per_day(*quota);
+  const DailyQuotas& quotas = grant.permissions.quotas;  // One rule has at most one.
+  if (quotas.own) message.set_leaves_per_day(*quotas.own);
+  if (!quotas.shared.empty()) message.set_leaves_per_day(quotas.shared.begin()->second);
+  message.set_quota_shared(!quotas.shared.empty());
 }
 
 class SigningService final : public Routes {

@@ -14,7 +14,6 @@
 namespace leafkeep {
 namespace {
 
-constexpr size_t kMaxTextSize = 1500;
 constexpr auto kLevelNames = std::to_array<std::string_view>({"info", "warning", "error"});
 
 void Append(const Log::Field& field, nlohmann::ordered_json& line) {
@@ -65,10 +64,10 @@ void Log::Emit(Level level, std::string_view event, Fields fields, uint64_t supp
   writer_.Write(line.dump() + "\n");
 }
 
-std::string Printable(std::string_view text) {
+std::string Printable(std::string_view text, size_t longest) {
   std::string printable;
   for (const unsigned char byte : text) {
-    if (printable.size() >= kMaxTextSize) return printable + "...";
+    if (printable.size() >= longest) return printable + "...";
     if (absl::ascii_isprint(byte)) {
       printable.push_back(static_cast<char>(byte));
     } else {

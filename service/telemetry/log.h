@@ -70,8 +70,9 @@ class Log {
   std::map<std::string, Allowance, std::less<>> allowances_ ABSL_GUARDED_BY(allowance_mutex_);
 };
 
-// The start of `text` in printable ASCII, with other bytes as \xNN. Fits an HTTP/2 trailer.
-std::string Printable(std::string_view text);
+// The start of `text` in printable ASCII, with other bytes as \xNN. By default it fits an HTTP/2
+// trailer.
+std::string Printable(std::string_view text, size_t longest = 1500);
 
 }  // namespace leafkeep
 

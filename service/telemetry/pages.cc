@@ -33,13 +33,12 @@ Page Pages::Get(std::string_view path) const {
     const absl::Status status = Readiness();
     return status.ok() ? Page{200, "ok\n"} : Page{503, absl::StrCat(status.message(), "\n")};
   }
-  if (path != "/" && path != "/metrics") {
+  if (!ShowsKeys(path)) {
     return {404, "This port serves /, /metrics, /healthz and /readyz.\n"};
   }
   const Catalog* catalog = catalog_;
   if (catalog == nullptr) return {503, "starting\n"};
 
-  const MutexLock lock(rendering_);
   if (path == "/") {
     return {200, RenderStatusPage(catalog->Keys(), catalog->Health(), forecast_, absl::Now()),
             "text/html; charset=utf-8"};

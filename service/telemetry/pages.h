@@ -8,7 +8,6 @@
 #include <string_view>
 
 #include "base/instant.h"
-#include "core/mutex.h"
 #include "service/telemetry/forecast.h"
 #include "service/telemetry/metrics.h"
 #include "storage/types/catalog.h"
@@ -33,6 +32,8 @@ class Pages {
 
   // Why new calls should go to another replica, if they should.
   absl::Status Readiness() const;
+  // Such a page takes longer the more keys there are. The others are quick.
+  static bool ShowsKeys(std::string_view path) { return path == "/" || path == "/metrics"; }
   Page Get(std::string_view path) const;
 
  private:
@@ -41,7 +42,6 @@ class Pages {
   std::atomic<bool> draining_ = false;
   Forecast forecast_;
   Instant next_note_;
-  mutable Mutex rendering_;  // A flood of scrapes gets one core and one copy of the catalog.
 };
 
 }  // namespace leafkeep

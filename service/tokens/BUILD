@@ -19,7 +19,7 @@ joined_library(
         "//core:mutex",
         "//service/access",
         "@deps//:absl",
-        "@deps//:crypto",
         "@deps//:curl",
+        "@deps//:ssl",
     ],
 )

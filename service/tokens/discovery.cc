@@ -1,16 +1,20 @@
 #include "service/tokens/discovery.h"
 
 #include <curl/curl.h>
-#include <openssl/x509.h>
+#include <openssl/ssl.h>
 
 #include <array>
 #include <cstdint>
+#include <filesystem>
 #include <memory>
 #include <string>
 
 #include "absl/strings/strip.h"
+#include "base/armor.h"
 #include "base/bearer_token.h"
+#include "base/file.h"
 #include "nlohmann/json.hpp"
+#include "service/access/json.h"
 
 namespace leafkeep {
 namespace {
@@ -28,6 +32,30 @@ int IsStopped(const std::stop_token* stop, curl_off_t, curl_off_t, curl_off_t, c
   return stop->stop_requested() ? 1 : 0;
 }
 
+// Those of SSL_CERT_FILE and SSL_CERT_DIR, or else of the system's file and folder.
+CURLcode TrustOpenSslsCas(CURL* /*curl*/, void* context, void* /*unused*/) {
+  SSL_CTX_set_default_verify_paths(static_cast<SSL_CTX*>(context));
+  return CURLE_OK;
+}
+
+absl::Status ChooseCas(CURL* curl, const std::string& path) {
+  for (const CURLoption built_in : {CURLOPT_CAINFO, CURLOPT_CAPATH})
+    curl_easy_setopt(curl, built_in, static_cast<const char*>(nullptr));
+  std::error_code ignored;
+  if (path.empty()) {
+    curl_easy_setopt(curl, CURLOPT_SSL_CTX_FUNCTION, &TrustOpenSslsCas);
+  } else if (std::filesystem::is_directory(path, ignored)) {
+    curl_easy_setopt(curl, CURLOPT_CAPATH, path.c_str());
+  } else {
+    ASSIGN_OR_RETURN(const Bytes file, ReadWholeFile(path));
+    ASSIGN_OR_RETURN(Secret pem, DecodeText(file, "the ca_file " + path));
+    curl_blob blob{pem.out().data(), pem.size(), CURL_BLOB_COPY};
+    if (pem.size() == 0) return absl::InvalidArgumentError(absl::StrCat(path, " is empty."));
+    curl_easy_setopt(curl, CURLOPT_CAINFO_BLOB, &blob);
+  }
+  return absl::OkStatus();
+}
+
 // HTTPS alone, and no redirects.
 absl::StatusOr<Bytes> Get(const std::string& url, const Issuer& issuer,
                           const std::stop_token& stop) {
@@ -41,9 +69,7 @@ absl::StatusOr<Bytes> Get(const std::string& url, const Issuer& issuer,
   Bytes reply;
   set(CURLOPT_URL, url.c_str());
   set(CURLOPT_PROTOCOLS_STR, "https");
-  set(CURLOPT_CAINFO,
-      issuer.ca_file.empty() ? X509_get_default_cert_file() : issuer.ca_file.c_str());
-  set(CURLOPT_CAPATH, static_cast<const char*>(nullptr));
+  RETURN_IF_ERROR(ChooseCas(curl.get(), issuer.ca_file));
   set(CURLOPT_TIMEOUT, kTimeoutSeconds);
   set(CURLOPT_NOSIGNAL, 1L);
   set(CURLOPT_QUICK_EXIT, 1L);  // Or it would wait out a lookup of the host's name.
@@ -77,7 +103,7 @@ absl::StatusOr<Bytes> DiscoverKeys(const Issuer& issuer, const std::stop_token& 
   const std::string url =
       absl::StrCat(absl::StripSuffix(issuer.url, "/"), "/.well-known/openid-configuration");
   ASSIGN_OR_RETURN(const Bytes reply, Get(url, issuer, stop));
-  auto document = nlohmann::json::parse(reply, nullptr, /*allow_exceptions=*/false);
+  nlohmann::json document = ParseJson(AsText(reply), url).value_or(nullptr);
   if (!document.is_object() || document["issuer"] != issuer.url ||
       !document["jwks_uri"].is_string()) {
     return absl::InvalidArgumentError(absl::StrCat(

@@ -9,7 +9,8 @@
 namespace leafkeep {
 namespace {
 
-constexpr size_t kKnownTokens = 1024;
+// Of the tokens that are remembered. Their parsed claims take at most 16 times as much.
+constexpr size_t kKnownTokenBytes = size_t{2} << 20;
 constexpr absl::Duration kStartPatience = absl::Seconds(3);
 
 }  // namespace
@@ -68,8 +69,8 @@ absl::StatusOr<Caller> Issuers::Identify(const Policy& policy, std::string_view 
 
   const absl::StatusOr<TokenHolder> holder = keys->Check(token);
   if (!holder.ok())
-    return absl::IsNotFound(holder.status()) ? RefuseUnknownKey(*issuer) : holder.status();
-  Remember(digest, {std::move(url), std::move(keys), *holder});
+    return absl::IsNotFound(holder.status()) ? RefuseUnknownKey(*issuer, *keys) : holder.status();
+  Remember(digest, token.size(), {std::move(url), std::move(keys), *holder});
   return holder->caller;
 }
 
@@ -93,17 +94,24 @@ std::shared_ptr<const Issuers::Known> Issuers::Recall(const Digest& token) const
   return found == known_.end() ? nullptr : found->second;
 }
 
-void Issuers::Remember(const Digest& token, Known known) {
+void Issuers::Remember(const Digest& token, size_t size, Known known) {
+  decltype(known_) forgotten;  // It is freed after the lock.
   const MutexLock lock(mutex_);
-  if (known_.size() >= kKnownTokens) known_.clear();
+  known_bytes_ += size;
+  if (known_bytes_ > kKnownTokenBytes) {
+    forgotten.swap(known_);
+    known_bytes_ = size;
+  }
   known_[token] = std::make_shared<Known>(std::move(known));
 }
 
-absl::Status Issuers::RefuseUnknownKey(const Issuer& issuer) const {
+absl::Status Issuers::RefuseUnknownKey(const Issuer& issuer, const KeySet& keys) const {
   const MutexLock lock(mutex_);
   if (KeySource* source = SourceOf(issuer)) source->Hurry();
-  return Error(Reason::kNoIdentity, "the token is signed by a key that the issuer \"", issuer.name,
-               "\" has not published. If the key is new, try again in a few seconds.");
+  return Error(Reason::kNoIdentity, "the token is not signed by any of the ", keys.size(),
+               " keys that the issuer \"", issuer.name,
+               "\" has published. Only RSA of 2048 bits or more, P-256, P-384, P-521 and Ed25519 "
+               "count. If the key is new, try again in a few seconds.");
 }
 
 }  // namespace leafkeep

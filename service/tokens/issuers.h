@@ -42,12 +42,13 @@ class Issuers {
   KeySource* SourceOf(const Issuer& issuer) const ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
   absl::StatusOr<std::shared_ptr<const KeySet>> KeysOf(const Issuer& issuer) const;
   std::shared_ptr<const Known> Recall(const Digest& token) const;
-  void Remember(const Digest& token, Known known);
-  absl::Status RefuseUnknownKey(const Issuer& issuer) const;
+  void Remember(const Digest& token, size_t size, Known known);
+  absl::Status RefuseUnknownKey(const Issuer& issuer, const KeySet& keys) const;
 
   mutable Mutex mutex_;
   std::vector<std::unique_ptr<KeySource>> sources_ ABSL_GUARDED_BY(mutex_);
   absl::flat_hash_map<Digest, std::shared_ptr<const Known>> known_ ABSL_GUARDED_BY(mutex_);
+  size_t known_bytes_ ABSL_GUARDED_BY(mutex_) = 0;
 };
 
 }  // namespace leafkeep

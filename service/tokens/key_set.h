@@ -28,9 +28,11 @@ absl::StatusOr<std::string> ClaimedIssuer(std::string_view token);
 // Immutable.
 class KeySet {
  public:
-  // Reads a JWK Set (RFC 7517). It passes over keys that are not for asymmetric signatures.
+  // Reads a JWK Set (RFC 7517). It passes over each key that it cannot use, even if that is all.
   static absl::StatusOr<std::shared_ptr<const KeySet>> Parse(const Issuer& issuer, View file);
   ~KeySet();
+
+  size_t size() const;
 
   // Checks the signature, the issuer, the audience and the times. NOT_FOUND if the token is signed
   // by a key that this set lacks; any other failure is NO_IDENTITY.

@@ -13,6 +13,7 @@ joined_library(
         "//proto:errors",
         "//proto:limits",
         "//proto:messages",
+        "//service/access",
         "//service/telemetry",
         "//storage/approvals:api",
         "//storage/events:api",

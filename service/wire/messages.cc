@@ -1,6 +1,7 @@
 #include "service/wire/messages.h"
 
 #include "absl/strings/escaping.h"
+#include "service/access/caller.h"
 #include "service/telemetry/log.h"
 #include "service/telemetry/metrics.h"
 #include "service/wire/caller_text.h"
@@ -74,8 +75,12 @@ void Fill(const Labels& labels, bool tag_valid,
   }
 }
 
+std::string PrintableName(std::string_view recorded) {
+  return Printable(recorded, kMaxRecordedCallerSize);
+}
+
 // As the ledger shows a caller.
-std::string Shown(const std::string& name) { return Printable(absl::CEscape(name)); }
+std::string Shown(const std::string& name) { return PrintableName(absl::CEscape(name)); }
 
 }  // namespace
 
@@ -131,12 +136,13 @@ void Fill(const std::string& key, const LedgerPage& page, const LedgerEntry& ent
   message.set_span(entry.span);
   message.set_kind(ToMessage(entry.kind));
   message.set_digest(AsText(entry.digest));
-  message.set_caller(Printable(entry.caller));  // An edited row may hold anything.
+  message.set_caller(PrintableName(entry.caller));  // An edited row may hold anything.
   Fill(entry.at, *message.mutable_time());
   message.set_tag_valid(entry.tag_valid);
   message.set_lost(entry.kind == EntryKind::kLost);
   Fill(entry.labels, entry.tag_valid, *message.mutable_labels());
-  for (const std::string& approver : entry.approvers) message.add_approvers(Printable(approver));
+  for (const std::string& approver : entry.approvers)
+    message.add_approvers(PrintableName(approver));
 }
 
 void Fill(const ApprovalInfo& info, v1::Approval& message) {
@@ -166,14 +172,15 @@ void Fill(const AuditEvent& event, v1::Event& message) {
   message.set_number(event.number);
   Fill(event.at, *message.mutable_time());
   message.set_method(Printable(event.method));
-  message.set_caller(Printable(event.caller));
+  message.set_caller(PrintableName(event.caller));
   message.set_key(Printable(event.ref.key));
   message.set_version(event.ref.version);
   message.set_detail(event.method == kEventsLost
                          ? absl::StrCat("from number ", event.number - event.span + 1)
                          : Printable(event.detail));
   if (event.approval_id != 0) message.set_approval_id(ApprovalIdText(event.approval_id));
-  for (const std::string& approver : event.approvers) message.add_approvers(Printable(approver));
+  for (const std::string& approver : event.approvers)
+    message.add_approvers(PrintableName(approver));
   Fill(event.labels, event.tag_valid, *message.mutable_labels());
   message.set_tag_valid(event.tag_valid);
 }

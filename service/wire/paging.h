@@ -25,6 +25,16 @@ inline absl::StatusOr<size_t> PageSize(uint32_t asked, size_t by_default = kDefa
   return asked == 0 ? by_default : asked;
 }
 
+// Has `fill` write a page of `size` items, or of fewer if long names and labels would make that
+// more than a client takes by default.
+absl::Status FillPage(size_t size, auto& response, const auto& fill) {
+  for (;; size /= 2) {
+    response.Clear();
+    RETURN_IF_ERROR(fill(size));
+    if (size == 1 || response.ByteSizeLong() <= kMaxMessageSize) return absl::OkStatus();
+  }
+}
+
 inline absl::Status BadPageToken() {
   return Error(Reason::kBadRequest,
                "page_token must be empty, or the next_page_token of the same request's last page.");

@@ -66,6 +66,10 @@ absl::Status ParseScreened(grpc::ByteBuffer& bytes, google::protobuf::Message& r
   if (sound) return absl::OkStatus();
   if (count <= kMaxRequestFields)
     return Error(Reason::kBadRequest, "the request is not a ", type.name(), ". Check the client.");
+  return TooManyFields();
+}
+
+absl::Status TooManyFields() {
   return Error(Reason::kBadRequest, "the request has more than ", kMaxRequestFields,
                " fields and list items. A batch may have ", kMaxBatchItems, " items: split it.");
 }

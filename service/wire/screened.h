@@ -16,6 +16,8 @@ namespace leafkeep {
 // limit. It empties `bytes`.
 absl::Status ParseScreened(grpc::ByteBuffer& bytes, google::protobuf::Message& request);
 
+absl::Status TooManyFields();
+
 grpc::Status Serialize(const google::protobuf::Message& response, grpc::ByteBuffer& bytes);
 
 }  // namespace leafkeep

@@ -35,15 +35,17 @@ Fields FieldsOf(const Tagger& tagger, const std::string& key, View approvers) {
 // Whether the kept message is intact is also read, so that the rules see its loss as any other
 // edit.
 sql::Statement Select(const WhichRequests& which) {
-  sql::Statement select{absl::StrCat(
-      "SELECT ", kColumns, ", stage <> 0 OR content_hash = coalesce(sha256(content), ''), ",
-      which.with_content ? "content" : "NULL", " FROM approval WHERE true")};
+  const bool named = which.id.has_value() || !which.bindings.empty();
+  sql::Statement select{
+      absl::StrCat("SELECT ", kColumns, ", ",
+                   named ? "stage <> 0 OR content_hash = coalesce(sha256(content), '')" : "true",
+                   ", ", which.with_content ? "content" : "NULL", " FROM approval WHERE true")};
+  if (!which.key.empty()) select.Append(" AND name = ", std::string(which.key));
   if (which.id) select.Append(" AND id = ", *which.id);
   if (which.open) select.Append(" AND stage = 0 AND expires > ", absl::Now());
   if (!which.bindings.empty())
     select.Append(" AND binding = ANY(", sql::Param::Array(which.bindings), ")");
-  if (!which.requesters.empty())
-    select.Append(" AND requester = ANY(", sql::Param::Array(which.requesters, AsView), ")");
+  if (!which.requester.empty()) select.Append(" AND requester = ", AsView(which.requester));
   if (which.count) {
     select.Append(" AND (opened, id) > (", which.after.opened);
     select.Append(", ", which.after.id);

@@ -7,6 +7,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "storage/approvals/approval.h"
@@ -19,12 +20,14 @@ struct Session;
 }
 
 // The requests that meet all that is given. "Open" is by the row's own word, which moves::StateOf
-// may overrule.
+// may overrule. A kept message is checked only for a request that is named by its id or binding, so
+// the cost of a list does not grow with the messages.
 struct WhichRequests {
   std::optional<int64_t> id;
   bool open = false;
   std::span<const Digest> bindings;
-  std::span<const std::string> requesters;
+  std::string_view key;
+  std::string_view requester;
   // Up to `count`, in the order of their opening, after that one.
   std::optional<size_t> count;
   ApprovalPosition after;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <optional>
 #include <span>
 #include <string>
 
@@ -27,11 +28,36 @@ absl::Status Required(const ApprovalCase& it) {
                         id);
 }
 
-absl::Status TooManyOpen() {
-  return Error(Reason::kQuotaExceeded, "this caller has ", kMaxOpenApprovals,
-               " requests for approval open, which is the most. Have some used or denied; "
-               "`leafkeep approval list` shows them.");
-}
+// Counts the open requests, so that no more are opened than the limits allow.
+class OpenCount {
+ public:
+  explicit OpenCount(std::span<const ApprovalCase> cases) {
+    for (const ApprovalCase& it : cases) {
+      if (!IsOpen(moves::StateOf(it))) continue;
+      ++all_;
+      ++by_requester_[it.request.subject.requester];
+    }
+  }
+
+  absl::Status AddOneOf(const std::string& requester) {
+    const auto too_many = [](const auto&... who_has) {
+      return Error(Reason::kQuotaExceeded, who_has...,
+                   " requests for approval open, which is the most. Have some used or denied; "
+                   "`leafkeep approval list` shows them.");
+    };
+    if (by_requester_[requester] >= kMaxOpenApprovals)
+      return too_many("this caller has ", kMaxOpenApprovals);
+    if (all_ >= kMaxOpenApprovalsInAll)
+      return too_many("all callers together have ", kMaxOpenApprovalsInAll);
+    ++all_;
+    ++by_requester_[requester];
+    return absl::OkStatus();
+  }
+
+ private:
+  size_t all_ = 0;
+  std::map<std::string, size_t> by_requester_;
+};
 
 absl::StatusOr<ApprovalInfo> Change(Operations& operations, int64_t id, std::string_view method,
                                     std::string_view approver,
@@ -56,41 +82,51 @@ absl::StatusOr<ApprovalInfo> Change(Operations& operations, int64_t id, std::str
 
 absl::StatusOr<std::vector<absl::Status>> Operations::AskForApprovals(
     std::span<const Subject> subjects) {
-  std::vector<std::string> requesters(subjects.size());
-  std::ranges::transform(subjects, requesters.begin(), &Subject::requester);
+  std::vector<Digest> bindings(subjects.size());
+  std::ranges::transform(subjects, bindings.begin(), &Subject::Binding);
   Operation operation = Begin();
   // It also keeps two replicas from opening the same request, or one too many.
   RETURN_IF_ERROR(operation.LockEvents());
   ASSIGN_OR_RETURN(const WitnessId witness, operation.CheckPairing());
-  ASSIGN_OR_RETURN(const auto cases,
-                   operation.ReadRequests({.open = true, .requesters = requesters}));
-
-  std::map<std::string, std::map<Digest, ApprovalCase>> open;  // By requester, then by binding.
-  for (const ApprovalCase& it : cases) {
-    const Subject& subject = it.request.subject;
-    if (IsOpen(moves::StateOf(it))) open[subject.requester].emplace(subject.Binding(), it);
+  ASSIGN_OR_RETURN(const auto alike, operation.ReadRequests({.open = true, .bindings = bindings}));
+  std::map<Digest, ApprovalCase> open;
+  for (const ApprovalCase& it : alike) {
+    if (IsOpen(moves::StateOf(it))) open.emplace(it.request.subject.Binding(), it);
   }
+
+  std::optional<OpenCount> count;  // A call that is only repeated needs none.
   std::vector<ApprovalRequest> opened;
   std::vector<absl::Status> errors;
   for (const Subject& subject : subjects) {
-    std::map<Digest, ApprovalCase>& own = open[subject.requester];
     const Digest binding = subject.Binding();
-    if (!own.contains(binding) && own.size() < kMaxOpenApprovals) {
+    if (!open.contains(binding)) {
+      if (!count.has_value()) {
+        ASSIGN_OR_RETURN(const auto all, operation.ReadRequests({.open = true}));
+        count.emplace(all);
+      }
+      if (absl::Status room = count->AddOneOf(subject.requester); !room.ok()) {
+        errors.push_back(std::move(room));
+        continue;
+      }
       const Quorum quorum = options().quorum_for(subject.ref.key, subject.kind());
-      own[binding] = moves::Open(RandomId(), subject, quorum, witness, absl::Now());
-      opened.push_back(own[binding].request);
+      open[binding] = moves::Open(RandomId(), subject, quorum, witness, absl::Now());
+      opened.push_back(open[binding].request);
     }
-    errors.push_back(own.contains(binding) ? Required(own[binding]) : TooManyOpen());
+    errors.push_back(Required(open[binding]));
   }
   RETURN_IF_ERROR(operation.Perform({.approval = ApprovalNeed::None(), .opened = opened}));
   if (!opened.empty()) sweep_now.Ring();  // It counts them.
   return errors;
 }
 
-absl::StatusOr<std::vector<ApprovalInfo>> Approvals::List(ApprovalPosition after, size_t count,
-                                                          bool ended) {
-  ASSIGN_OR_RETURN(const auto cases, operations_.Begin().ReadRequests(
-                                         {.open = !ended, .count = count, .after = after}));
+absl::StatusOr<std::vector<ApprovalInfo>> Approvals::List(const Filter& filter,
+                                                          ApprovalPosition after, size_t count) {
+  ASSIGN_OR_RETURN(const auto cases,
+                   operations_.Begin().ReadRequests({.open = !filter.ended,
+                                                     .key = filter.key,
+                                                     .requester = filter.requester,
+                                                     .count = count,
+                                                     .after = after}));
   std::vector<ApprovalInfo> infos(cases.size());
   std::ranges::transform(cases, infos.begin(), moves::InfoOf);
   return infos;

@@ -17,9 +17,14 @@ class Approvals {
  public:
   explicit Approvals(Operations& operations) : operations_(operations) {}
 
-  // Up to `count` requests that follow `after`. Without `ended`, it leaves out those whose own row
-  // says that they have ended.
-  absl::StatusOr<std::vector<ApprovalInfo>> List(ApprovalPosition after, size_t count, bool ended);
+  struct Filter {
+    bool ended;                  // Without it, those whose own row says so are left out.
+    std::string_view key;        // Empty for any.
+    std::string_view requester;  // Likewise.
+  };
+  // Up to `count` requests that follow `after`.
+  absl::StatusOr<std::vector<ApprovalInfo>> List(const Filter& filter, ApprovalPosition after,
+                                                 size_t count);
 
   // With its content, if that is kept.
   absl::StatusOr<ApprovalInfo> Get(int64_t id);

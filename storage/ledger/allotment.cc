@@ -36,7 +36,7 @@ absl::StatusOr<Allotted> Allotment::Decide(const Claim& claim) {
   const std::optional<Approvers> approvers = take_approval_ ? take_approval_(claim) : Approvers();
   if (!approvers.has_value()) return Error(Reason::kApprovalRequired, "it is not approved.");
 
-  if (claim.leaves_per_day.has_value()) ++quotas_[claim.caller];
+  for (const Claim::Limit& limit : claim.limits) ++quotas_[limit.counter];
   const uint64_t leaf = next_leaf();
   fresh_.push_back({.leaf = leaf,
                     .span = 1,
@@ -77,12 +77,14 @@ absl::Status Allotment::CheckRoom(const Claim& claim) const {
 }
 
 absl::Status Allotment::CheckQuota(const Claim& claim) {
-  if (!claim.leaves_per_day.has_value() || quotas_[claim.caller] < *claim.leaves_per_day) {
-    return absl::OkStatus();
+  for (const Claim::Limit& limit : claim.limits) {
+    if (quotas_[limit.counter] < limit.leaves_per_day) continue;
+    return Error(Reason::kQuotaExceeded,
+                 limit.shared ? "the callers of one rule together" : "this caller", " may spend ",
+                 limit.leaves_per_day, " leaves of key ", row_.ref.key,
+                 " a day. Wait for 00:00 UTC, or have leaves_per_day raised.");
   }
-  return Error(Reason::kQuotaExceeded, "this caller may spend ", *claim.leaves_per_day,
-               " leaves of key ", row_.ref.key,
-               " a day. Wait for 00:00 UTC, or have leaves_per_day raised.");
+  return absl::OkStatus();
 }
 
 }  // namespace leafkeep

@@ -51,7 +51,7 @@ TEST(Allotment, AQuotaCountsNewLeavesOnly) {
   const VersionRow row = SampleRow(0, 10);
   Allotment allotment(row, Usage::kStateful, {}, {{"alice", 2}});
   Claim first = ClaimOf(1, {1}), second = ClaimOf(2, {2});
-  first.leaves_per_day = second.leaves_per_day = 3;
+  first.limits = second.limits = {{"alice", 3}};
   EXPECT_TRUE(allotment.Decide(first).ok());
   EXPECT_EQ(ReasonOf(allotment.Decide(second).status()), Reason::kQuotaExceeded);
   EXPECT_TRUE(allotment.Decide(first).value().replayed);

@@ -85,7 +85,7 @@ class Attempt {
     std::set<std::string_view> limited;
     for (const Claim& claim : claims) {
       if (!claim.retry_key.empty()) retry_keys.emplace_back(claim.retry_key);
-      if (claim.leaves_per_day.has_value()) limited.insert(claim.caller);
+      for (const Claim::Limit& limit : claim.limits) limited.insert(limit.counter);
     }
     return operation_.LockBatch(key_, std::move(retry_keys), limited);
   }

@@ -7,7 +7,20 @@
 namespace leafkeep {
 namespace {
 
-constexpr size_t kMaxCallerSize = 2048;  // An index entry must fit a third of a page.
+// A caller's counter has the caller's recorded name, if that fits a third of an index's page. No
+// such name starts as the others do.
+std::vector<Claim::Limit> LimitsOf(const DailyQuotas& quotas, const std::string& recorded) {
+  constexpr size_t kLongestName = 2048;
+  std::vector<Claim::Limit> limits;
+  if (quotas.own.has_value()) {
+    const bool fits = recorded.size() <= kLongestName;
+    limits.push_back(
+        {fits ? recorded : "\\hashed:" + ToHex(Sha256Of({AsView(recorded)})), *quotas.own});
+  }
+  for (const auto& [group, limit] : quotas.shared)
+    limits.push_back({"\\shared:" + group, limit, /*shared=*/true});
+  return limits;
+}
 
 absl::Status CheckStream(const OpenVersion& key, const SpendRequest& request) {
   if (key.usage() == Usage::kStateless) {
@@ -67,13 +80,9 @@ absl::StatusOr<Claim> Claim::For(const OpenVersion& key, const SpendRequest& req
 
   Claim claim{.caller = RecordedCaller(request.caller),
               .may_use_reserve = request.may_use_reserve,
-              .leaves_per_day = request.leaves_per_day,
               .labels = request.labels,
               .requester = request.caller};
-  if (claim.caller.size() > kMaxCallerSize) {
-    return Error(Reason::kBadRequest,
-                 "the caller's name is too long. Use a shorter certificate name.");
-  }
+  claim.limits = LimitsOf(request.quotas, claim.caller);
   if (request.stream_digest.has_value()) {
     RETURN_IF_ERROR(CheckStream(key, request));
     Copy(*request.stream_digest, claim.digest);

@@ -4,8 +4,8 @@
 #define LEAFKEEP_STORAGE_LEDGER_CLAIM_H_
 
 #include <cstdint>
-#include <optional>
 #include <string>
+#include <vector>
 
 #include "storage/approvals/approval.h"
 #include "storage/ledger/spend_request.h"
@@ -17,6 +17,12 @@ inline constexpr size_t kRetryKeySize = 16;
 
 // A request that is valid for a key, reduced to what the ledger records.
 struct Claim {
+  struct Limit {
+    std::string counter;  // Its name in the table `quota`.
+    uint64_t leaves_per_day;
+    bool shared = false;
+  };
+
   // Checks every field. Nothing that passes can make a later step fail and so lose leaves.
   static absl::StatusOr<Claim> For(const OpenVersion& key, const SpendRequest& request);
 
@@ -25,7 +31,7 @@ struct Claim {
   Bytes retry_key;  // Empty if the request cannot be recognised again.
   std::string caller;
   bool may_use_reserve;
-  std::optional<uint64_t> leaves_per_day;
+  std::vector<Limit> limits;
   Labels labels;
   std::string requester;  // The caller as the policy names it, not as it is recorded.
 };

@@ -12,6 +12,7 @@
 #include "absl/time/time.h"
 #include "proto/labels.h"
 #include "storage/ledger/spent_leaf.h"
+#include "storage/types/daily_quotas.h"
 #include "storage/types/interest.h"
 #include "storage/types/key_info.h"
 
@@ -31,8 +32,8 @@ struct SpendRequest {
   std::string request_id;
   Labels labels;
   bool may_use_reserve = false;
-  std::optional<uint64_t> leaves_per_day;  // For this caller and key, in a UTC day.
-  size_t max_signature_size = SIZE_MAX;    // This request's share of a reply.
+  DailyQuotas quotas;
+  size_t max_signature_size = SIZE_MAX;  // This request's share of a reply.
 
   Interest interest;  // A request that nobody waits for is dropped.
 

@@ -110,7 +110,7 @@ class WritableTables : public Tables {
   virtual void SaveLost(const VersionNumbers& numbers, const MarkTable& marks) = 0;
 };
 
-using Quotas = std::map<std::string, uint64_t>;  // The leaves that each caller has spent today.
+using Quotas = std::map<std::string, uint64_t>;  // The leaves spent today, by counter.
 
 // What a batch reads once it holds its version's lock.
 struct BatchStart {
@@ -129,7 +129,7 @@ class LockingTables : public WritableTables {
   // The key's own row, and not its versions'.
   virtual void LockKey(const std::string& name) = 0;
   virtual absl::StatusOr<std::vector<VersionRow>> LockVersions(const WhichVersions& which) = 0;
-  // One round trip, unless some request is a retry. `limited` are the callers who have a quota.
+  // One round trip, unless some request is a retry. `limited` are the quotas' counters.
   virtual absl::StatusOr<BatchStart> LockBatch(const OpenVersion& key,
                                                std::span<const View> retry_keys,
                                                const std::set<std::string_view>& limited) = 0;

@@ -20,9 +20,14 @@ cc_library(
 
 cc_test(
     name = "access_test",
-    srcs = ["curl.h"] + glob(["*_test.cc"]),
+    srcs = [
+        "curl.h",
+        "tokens_fixture.h",
+    ] + glob(["*_test.cc"]),
+    shard_count = 2,
     deps = [
         ":issuer",
+        "//base:armor",
         "//tests/cli:fixture",
         "//tests/harness:authority",
         "//tests/harness:client",

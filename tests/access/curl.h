@@ -39,6 +39,10 @@ inline HttpReply Curl(const Daemon& daemon, const ClientOptions& caller, const P
   return {.status = std::stoi(outcome.err), .body = outcome.out};
 }
 
+inline std::string Gzip(const std::string& bytes) {
+  return MustRun({"gzip", "--fast"}, {.input = bytes});
+}
+
 // "200", or such as "403 NOT_ALLOWED".
 inline std::string Verdict(const HttpReply& reply) {
   const bool has_reason = reply.status != 0 && reply.status != 200;

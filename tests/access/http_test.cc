@@ -151,6 +151,11 @@ TEST_F(HttpTest, ABodyAsPeopleSendItSignsAlike) {
                          {.body = utf16},
                          {.body = body, .type = "Application/JSON; charset=utf-8"},
                          {.body = body, .flags = {"-H", "Transfer-Encoding: chunked"}},
+                         {.body = body, .flags = {"-H", "Content-Encoding: identity"}},
+                         {.body = Gzip(body), .flags = {"-H", "Content-Encoding: gzip"}},
+                         {.body = Gzip(body.substr(0, 9)) + Gzip(body.substr(9)),
+                          .flags = {"-H", "Content-Encoding: GZIP"}},
+                         {.body = body, .flags = {"--http1.0"}},
                          {.body = body, .flags = {"-H", "Range: bytes=0-9"}},
                          {.body = body, .flags = {"-H", "Expect: 100-continue"}}}) {
     EXPECT_EQ(Field(Call(post).body, "/signature"), signature);
@@ -176,7 +181,13 @@ TEST_F(HttpTest, ABadCallSpendsNothing) {
     EXPECT_EQ(Verdict(Call({.body = body})), "400 BAD_REQUEST") << body.substr(0, 80);
   }
   EXPECT_EQ(Call({"/leafkeep.v1.SigningService/SignStream", kHello}).status, 404);
-  EXPECT_EQ(Call({.body = kHello, .flags = {"-H", "Content-Encoding: gzip"}}).status, 501);
+  EXPECT_EQ(Call({.body = kHello, .flags = {"-H", "Content-Encoding: br"}}).status, 501);
+  const std::string packed = Gzip(kHello);
+  for (const std::string& body :
+       Strings{kHello, packed.substr(0, packed.size() - 1), packed + "x"}) {
+    const HttpReply reply = Call({.body = body, .flags = {"-H", "Content-Encoding: gzip"}});
+    EXPECT_TRUE(Contains(reply.body, "not whole gzip"));
+  }
   EXPECT_EQ(Call({.body = kHello, .flags = {"-H", "Connect-Timeout-Ms: soon"}}).status, 400);
   EXPECT_EQ(Call({.body = kHello, .flags = {"-H", "Connect-Timeout-Ms: 0"}}).status, 504);
 

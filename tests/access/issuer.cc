@@ -23,6 +23,10 @@ std::string RawEcdsa(std::string_view der) {
   return raw;
 }
 
+std::string KidOf(const std::string& id) {
+  return id.empty() ? "" : absl::Substitute(R"("kid": "$0", )", id);
+}
+
 }  // namespace
 
 std::string Base64Url(std::string_view bytes) { return absl::WebSafeBase64Escape(bytes); }
@@ -37,7 +41,7 @@ IssuerKey::IssuerKey(std::string id, std::string algorithm, int rsa_bits)
     return der.substr(der.size() - trailer - size, size);
   };
   std::string fields;
-  if (algorithm_ == "EdDSA") {
+  if (algorithm_.starts_with("Ed")) {
     fields = absl::Substitute(R"("kty": "OKP", "crv": "Ed25519", "x": "$0")",
                               Base64Url(generate({"ed25519"}, kCurveBytes)));
   } else if (algorithm_ == "ES256") {
@@ -51,7 +55,7 @@ IssuerKey::IssuerKey(std::string id, std::string algorithm, int rsa_bits)
                                          rsa_bits / 8, kExponentField);
     fields = absl::Substitute(R"("kty": "RSA", "e": "AQAB", "n": "$0")", Base64Url(modulus));
   }
-  jwk_ = absl::Substitute(R"({"kid": "$0", $1})", id_, fields);
+  jwk_ = absl::Substitute(R"({$0$1})", KidOf(id_), fields);
 }
 
 std::string IssuerKey::public_pem() const {
@@ -59,7 +63,7 @@ std::string IssuerKey::public_pem() const {
 }
 
 std::string IssuerKey::Sign(const std::string& payload) const {
-  const std::string header = absl::Substitute(R"({"alg": "$0", "kid": "$1"})", algorithm_, id_);
+  const std::string header = absl::Substitute(R"({$0"alg": "$1"})", KidOf(id_), algorithm_);
   const std::string text = Base64Url(header) + "." + Base64Url(payload);
   Strings line = {"openssl", "pkeyutl", "-sign", "-rawin",
                   "-inkey",  file_,     "-in",   WriteFile(folder_ / "text", text)};
@@ -76,7 +80,10 @@ IssuerSite::IssuerSite() {
 }
 
 void IssuerSite::Publish(const Strings& jwks) const {
-  const std::string text = absl::StrCat(R"({"keys": [)", absl::StrJoin(jwks, ","), "]}");
+  PublishText(absl::StrCat(R"({"keys": [)", absl::StrJoin(jwks, ","), "]}"));
+}
+
+void IssuerSite::PublishText(const std::string& text) const {
   std::filesystem::rename(WriteFile(folder_ / "next", text), jwks_file());
 }
 

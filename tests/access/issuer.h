@@ -14,7 +14,8 @@ std::string Base64Url(std::string_view bytes);
 
 class IssuerKey {
  public:
-  // Takes RS256, PS256, ES256 or EdDSA.
+  // Takes RS256, PS256, ES256, EdDSA or Ed25519. Without an `id`, neither it nor its tokens have
+  // one.
   IssuerKey(std::string id, std::string algorithm, int rsa_bits = 2048);
 
   const std::string& jwk() const { return jwk_; }
@@ -39,6 +40,7 @@ class IssuerSite {
   std::string jwks_file() const { return folder_ / "keys"; }
 
   void Publish(const Strings& jwks) const;
+  void PublishText(const std::string& text) const;
   void Start();
   void Stop() { server_.reset(); }
 

@@ -1,14 +1,11 @@
 // OIDC tokens in place of certificates, on both ports.
 
-#include <filesystem>
 #include <map>
+#include <random>
 
-#include "absl/strings/str_replace.h"
 #include "absl/strings/substitute.h"
 #include "absl/time/clock.h"
-#include "tests/access/curl.h"
-#include "tests/access/issuer.h"
-#include "tests/service/fixture.h"
+#include "tests/access/tokens_fixture.h"
 
 namespace leafkeep::harness {
 namespace {
@@ -17,74 +14,6 @@ constexpr const char* kGrpcsOwn[] = {
     "/grpc.health.v1.Health/Check", "/grpc.reflection.v1.ServerReflection/ServerReflectionInfo",
     "/grpc.reflection.v1alpha.ServerReflection/ServerReflectionInfo"};
 constexpr const char* kListServices = "\x3a\x01*";  // A health check takes it as empty.
-
-std::string In(int64_t seconds) { return absl::StrCat(absl::ToUnixSeconds(absl::Now()) + seconds); }
-
-class TokensTest : public CliTest {
- protected:
-  TokensTest() { site_.Publish({key_.jwk()}); }
-
-  std::string FromFile() const {
-    return absl::Substitute(R"("jwks_file": "$0")", site_.jwks_file());
-  }
-  std::string ByDiscovery() const {
-    return absl::Substitute(R"("ca_file": "$0")", site_.ca_file());
-  }
-
-  std::string PolicyWith(const std::string& source, std::string_view audience = "leafkeep") const {
-    return absl::Substitute(
-        R"({"issuers": [{"name": "ci", "issuer": "$0", "audience": "$1", $2}], "rules": [$3, $4, $5]})",
-        site_.url(), audience, source, Rule("admin", "*", {"admin", "audit"}),
-        Rule("*", "*", {"read"}),
-        Rule("oidc:ci:repo:*", "k", {"sign"}, R"(, "claims": {"ref": "refs/tags/*"})"));
-  }
-
-  void Start(const std::string& source, const Strings& flags = {"--allow-tokens"}) {
-    access_.emplace(PolicyWith(source));
-    daemon_.emplace(stores_, Join(Join(access_->DaemonFlags(), {kHttpListen}), flags));
-    admin_.emplace(daemon_->address(), access_->OptionsOf("admin"));
-    Must(admin_->CreateAndWait("k", "LMS-SHA256_M32_H10_W2"));
-  }
-
-  // The claims of a good token, but for `changes`. An empty value leaves a claim out.
-  std::string Claims(std::map<std::string, std::string> changes = {}) const {
-    changes.insert({{"iss", "\"" + site_.url() + "\""},
-                    {"aud", R"("leafkeep")"},
-                    {"sub", R"("repo:firmware")"},
-                    {"ref", R"("refs/tags/v1")"},
-                    {"exp", In(600)}});
-    Strings fields;
-    for (const auto& [name, value] : changes) {
-      if (!value.empty()) fields.push_back(absl::StrCat("\"", name, "\": ", value));
-    }
-    return absl::StrCat("{", absl::StrJoin(fields, ", "), "}");
-  }
-
-  ClientOptions With(const std::string& token) {
-    return {.ca = access_->OptionsOf("admin").ca, .token = token};
-  }
-  std::string SignWith(const std::string& token) {
-    return Result(Client(daemon_->address(), With(token)).Sign("k", "m"));
-  }
-  bool ComesTo(const std::string& token, std::string_view result) {
-    return WaitUntil([&] { return SignWith(token) == result; });
-  }
-
-  std::string WithHmac(const std::string& secret) const {
-    const std::string text =
-        Base64Url(R"({"alg": "HS256", "kid": "1"})") + "." + Base64Url(Claims());
-    return text + "." +
-           Base64Url(MustRun({"openssl", "dgst", "-sha256", "-binary", "-hmac", secret},
-                             {.input = text}));
-  }
-
-  IssuerSite site_;
-  const IssuerKey key_{"1", "RS256"};
-  FreshStores stores_;
-  std::optional<Access> access_;
-  std::optional<Daemon> daemon_;
-  std::optional<Client> admin_;
-};
 
 TEST_F(TokensTest, ATokenSignsOnBothPortsUnderItsOwnName) {
   const IssuerKey others[] = {{"2", "PS256"}, {"3", "ES256"}, {"4", "EdDSA"}};
@@ -127,6 +56,11 @@ TEST_F(TokensTest, NoOtherTokenGetsAnythingFromAnyRpc) {
       {"expired", key_.Sign(Claims({{"exp", In(-2)}}))},
       {"no expiry", key_.Sign(Claims({{"exp", ""}}))},
       {"not yet valid", key_.Sign(Claims({{"nbf", In(300)}}))},
+      {"valid from the year 2400", key_.Sign(Claims({{"nbf", "13569465600"}}))},
+      {"issued in the year 2400", key_.Sign(Claims({{"iat", "13569465600"}}))},
+      {"valid from past 2^63", key_.Sign(Claims({{"nbf", "18446744073709551615"}}))},
+      {"expired far below zero", key_.Sign(Claims({{"exp", "-10000000000"}}))},
+      {"an expiry in quotes", key_.Sign(Claims({{"exp", "\"" + In(600) + "\""}}))},
       {"no subject", key_.Sign(Claims({{"sub", ""}}))},
       {"deeply nested",
        Base64Url("{}") + "." +
@@ -152,6 +86,82 @@ TEST_F(TokensTest, NoOtherTokenGetsAnythingFromAnyRpc) {
   }
   EXPECT_EQ(FirstVersion(*admin_, "k").next_leaf(), 0);
   EXPECT_EQ(SignWith(good), "OK");
+}
+
+TEST_F(TokensTest, ATimeMayBeFarAwayOrHaveAFraction) {
+  Start(FromFile());
+  for (const std::string& expiry : Strings{"13569465600", "253402300799", "1e300", In(600) + ".5"})
+    EXPECT_EQ(SignWith(key_.Sign(Claims({{"exp", expiry}, {"nbf", "-10000000000"}}))), "OK")
+        << expiry;
+}
+
+TEST_F(TokensTest, ARuleWithClaimsHasOneQuotaForAllItsTags) {
+  Start(FromFile());
+  const auto sign = [&](const std::string& tag) {
+    return SignWith(key_.Sign(Claims({{"sub", "\"repo:" + tag + "\""}})));
+  };
+  const auto rule = [](std::string_view quota) {
+    return Rule("oidc:ci:*", "k", {"sign"},
+                absl::StrCat(R"(, "claims": {"ref": "refs/tags/*"}, "leaves_per_day": )", quota));
+  };
+  SetRules({rule("2")});
+  EXPECT_EQ((Strings{sign("a"), sign("b"), sign("c")}), (Strings{"OK", "OK", "QUOTA_EXCEEDED"}));
+  const auto me = Must(Client(daemon_->address(), With(key_.Sign(Claims()))).WhoAmI({}));
+  EXPECT_TRUE(me.grants(0).quota_shared() && me.grants(0).leaves_per_day() == 2);
+
+  // The count stands, and a leaf must fit both kinds of quota.
+  SetRules({rule(R"(1, "quota_per": "caller")"), rule("4")});
+  EXPECT_EQ((Strings{sign("c"), sign("c"), sign("d"), sign("e")}),
+            (Strings{"OK", "QUOTA_EXCEEDED", "OK", "QUOTA_EXCEEDED"}));
+  SetRules({Rule("oidc:ci:*", "k", {"sign"}, R"(, "leaves_per_day": 1, "quota_per": "rule")")});
+  EXPECT_EQ((Strings{sign("f"), sign("g")}), (Strings{"OK", "QUOTA_EXCEEDED"}));
+}
+
+TEST_F(TokensTest, TheLongestNameSignsUnderAQuotaAndIsFoundInTheLedger) {
+  Start(FromFile());
+  SetRules({Rule("oidc:ci:*", "k", {"sign"}, R"(, "leaves_per_day": 1)")});
+  std::string subject;
+  std::minstd_rand random(1);  // PostgreSQL would compress a name that repeats itself.
+  while (subject.size() < 1014) subject += {'\xd0', static_cast<char>(0x90 + random() % 48)};
+  const auto token = [&](const std::string& end) {
+    return key_.Sign(Claims({{"sub", "\"" + subject + end + "\""}}));
+  };
+  EXPECT_EQ(SignWith(token("aa")), "OK");
+  EXPECT_EQ(SignWith(token("aa")), "QUOTA_EXCEEDED");
+  EXPECT_EQ(Verdict(PostWith(token("ab"))), "200");
+  EXPECT_EQ(SignWith(token("abc")), "NO_IDENTITY");
+
+  v1::ListLedgerEntriesRequest search = Proto("key: 'k'");
+  const std::string recorded = Must(admin_->ListLedgerEntries(search)).entries(1).caller();
+  for (const std::string& name : {recorded, "oidc:ci:" + subject + "ab"}) {
+    search.mutable_filter()->set_caller(name);
+    EXPECT_EQ(Must(admin_->ListLedgerEntries(search)).entries_size(), 1);
+  }
+
+  // A thousand such names are more than gRPC's clients take.
+  SetRules({Rule("oidc:ci:*", "k", {"sign"})});
+  Client client(daemon_->address(), With(token("aa")));
+  for (int i = 0; i < 4; ++i) Must(client.BatchSign(BatchOf("k", 255)));
+  const auto page = Must(admin_->ListLedgerEntries(Proto("key: 'k'")));
+  EXPECT_LE(page.ByteSizeLong(), kFourMiB);
+  EXPECT_NE(page.next_page_token(), "");
+}
+
+TEST_F(TokensTest, TokensWithLongListsTakeLittleMemory) {
+  const IssuerKey quick("2", "EdDSA");
+  site_.Publish({quick.jwk()});
+  Start(FromFile());
+  const auto list_of = [](const std::string& item, int count) {
+    return "[" + absl::StrJoin(Strings(count, item), ",") + "]";
+  };
+  for (int i = 0; i < 300; ++i) {
+    // One name over many values, and the most objects that fit.
+    const std::string token = quick.Sign(Claims({{std::string(2000, 'n'), list_of("0", 1500)},
+                                                 {"objects", list_of("{}", 6000)},
+                                                 {"jti", absl::StrCat(i)}}));
+    ASSERT_EQ(Result(Client(daemon_->address(), With(token)).WhoAmI({})), "OK");
+  }
+  EXPECT_LT(daemon_->GrowthMiB(), 64 + kSanitizerMiB);
 }
 
 TEST_F(TokensTest, NoPartOfATokenReachesTheLog) {
@@ -203,32 +213,6 @@ TEST_F(TokensTest, ATokenThatWorkedStopsWithItsLifeItsKeyOrItsAudience) {
   EXPECT_EQ(SignWith(lasting), "OK");
   site_.Publish({IssuerKey("2", "ES256").jwk()});
   EXPECT_TRUE(ComesTo(lasting, "NO_IDENTITY"));
-}
-
-TEST_F(TokensTest, DiscoveryFollowsARotationAndOutlastsTheIssuer) {
-  Start(ByDiscovery());
-  const std::string first = key_.Sign(Claims());
-  EXPECT_EQ(SignWith(first), "ISSUER_UNAVAILABLE");
-  site_.Start();
-  ASSERT_TRUE(ComesTo(first, "OK"));
-
-  const IssuerKey next("2", "ES256");
-  site_.Publish({next.jwk()});
-  ASSERT_TRUE(ComesTo(next.Sign(Claims()), "OK"));
-  site_.Stop();
-  EXPECT_EQ(SignWith(first), "NO_IDENTITY");  // This has the daemon ask the issuer again.
-  ASSERT_TRUE(
-      WaitUntil([&] { return daemon_->Metric("leafkeep_reload_failed", {"issuer"}) == 1; }));
-  EXPECT_EQ(SignWith(next.Sign(Claims({{"jti", R"("never seen")"}}))), "OK");
-  EXPECT_EQ(daemon_->Get("/readyz").status, 200);
-}
-
-TEST_F(TokensTest, KeysAreNotTakenFromAServerThatTheCaDoesNotKnow) {
-  site_.Start();
-  const Authority other;
-  Start(absl::Substitute(R"("ca_file": "$0")", other.certificate()));
-  EXPECT_TRUE(daemon_->WaitForLog("cannot fetch"));
-  EXPECT_EQ(SignWith(key_.Sign(Claims())), "ISSUER_UNAVAILABLE");
 }
 
 TEST_F(TokensTest, TheCommandLineReadsItsTokenFileAsSavedAndAgainWhenItChanges) {

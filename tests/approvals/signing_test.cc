@@ -300,6 +300,33 @@ TEST_F(Signing, OpenRequestsAreBoundedForEachCallerAndCounted) {
   EXPECT_EQ(Must(As("first").ListApprovals(Proto("include_closed: true"))).approvals_size(), 66);
 }
 
+TEST_F(Signing, OpenRequestsAreBoundedInAll) {
+  std::string last;
+  for (int caller = 0; caller < 64; ++caller) {
+    const auto batch = Must(As(absl::StrCat("ci-", caller)).BatchSign(BatchOf("fw", 64)));
+    last = batch.results(63).error().approval_id();
+    ASSERT_NE(last, "");
+  }
+  EXPECT_TRUE(Contains(As("ci", 1).Sign("fw", "m").status().message(), "together have 4096"));
+  EXPECT_EQ(Asked(As("ci-63").Sign("fw", "item 63")), last);
+  Must(As("first").DenyApproval(Id(last)));
+  Asked(As("ci", 1).Sign("fw", "m"));
+}
+
+TEST_F(Signing, ListingsAndSweepsLeaveTheMessagesUnread) {
+  const std::string id = Asked(As("ci").Sign("fw", "m"));
+  // From here on, whoever reads a message fails.
+  Sql(stores_.database,
+      "CREATE FUNCTION trap(bytea) RETURNS bytea STABLE LANGUAGE plpgsql AS 'BEGIN RAISE ''read''; "
+      "END';"
+      "ALTER TABLE approval RENAME TO hidden; ALTER TABLE hidden RENAME content TO kept;"
+      "CREATE VIEW approval AS SELECT *, trap(kept) AS content FROM hidden");
+  EXPECT_FALSE(As("first").GetApproval(Id(id)).ok());
+  EXPECT_EQ(Must(As("first").ListApprovals({})).approvals(0).id(), id);
+  daemons_[1]->Restart();
+  EXPECT_EQ(daemons_[1]->Metric("leafkeep_approvals_waiting"), 1);
+}
+
 TEST_F(Signing, ARequestIsSeenOnlyByThoseWhomItConcerns) {
   const std::string id = Asked(As("ci").Sign("fw", "m"));
   EXPECT_FALSE(Must(As("auditor").GetApproval(Id(id))).approval().has_content());

@@ -175,7 +175,7 @@ TEST_F(StoreTest, QuotaIsSharedByReplicasSparesReplaysAndEndsWithTheDay) {
   const auto sign = [&](const std::string& caller, int i) {
     SpendRequest request = RequestFor(absl::StrCat(i));
     request.caller = caller;
-    request.leaves_per_day = 5;
+    request.quotas.own = 5;
     return Sign(*stores[i % 2], std::move(request)).status();
   };
   ASSERT_TRUE(Ok(sign("ci", 0)));
@@ -272,7 +272,7 @@ TEST_F(StoreTest, AQuotaThatAWrongClockDatedAheadStartsAgainTheNextDay) {
   Store& store = OpenWithKey(kLms32);
   const auto sign = [&](const std::string& message) {
     SpendRequest request = RequestFor(message);
-    request.leaves_per_day = 1;
+    request.quotas.own = 1;
     return Sign(store, std::move(request));
   };
   ASSERT_TRUE(Ok(sign("a")));

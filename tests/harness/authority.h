@@ -3,6 +3,7 @@
 #ifndef LEAFKEEP_TESTS_HARNESS_AUTHORITY_H_
 #define LEAFKEEP_TESTS_HARNESS_AUTHORITY_H_
 
+#include <algorithm>
 #include <filesystem>
 #include <map>
 #include <string>
@@ -19,6 +20,13 @@ class Authority {
  public:
   Authority() { Make("ca", "/CN=Test CA", {"-addext", "basicConstraints=critical,CA:TRUE"}); }
 
+  // An issuing CA.
+  Authority(const Authority& root, const std::string& subject) {
+    Make("ca", subject,
+         {"-addext", "basicConstraints=critical,CA:TRUE", "-CA", root.certificate(), "-CAkey",
+          root.folder_ / "ca.key"});
+  }
+
   std::string certificate() const { return folder_ / "ca.crt"; }
 
   // Returns the path that both files start with.
@@ -29,11 +37,12 @@ class Authority {
   }
 
  private:
-  std::string Make(const std::string& name, const std::string& subject, const Strings& flags) {
+  std::string Make(const std::string& name, const std::string& subject, Strings flags) {
     std::string stem = folder_ / name;
-    MustRun(Join({"openssl", "req", "-config", "/dev/null", "-x509", "-newkey", "ec", "-pkeyopt",
-                  "ec_paramgen_curve:P-256", "-noenc", "-subj", subject, "-keyout", stem + ".key",
-                  "-out", stem + ".crt"},
+    if (std::ranges::count(flags, "-newkey") == 0)
+      flags = Join(flags, {"-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256"});
+    MustRun(Join({"openssl", "req", "-config", "/dev/null", "-x509", "-noenc", "-subj", subject,
+                  "-keyout", stem + ".key", "-out", stem + ".crt"},
                  flags));
     return stem;
   }

@@ -1,5 +1,6 @@
 #include <gtest/gtest.h>
 
+#include <atomic>
 #include <csignal>
 #include <filesystem>
 #include <future>
@@ -177,6 +178,43 @@ TEST_F(ClientTest, AReplicaThatDiesAfterSpendingTheLeafCostsNoSecondOne) {
 
   // The command line takes such a list too, and an act that is never repeated skips a dead server.
   Ok("leafkeep key rotate $KEY --server " + first.address() + "," + server_);
+}
+
+TEST_F(ClientTest, ARollingRestartLosesNoCallAndNoLeaf) {
+  const FreshStores stores;
+  Daemon first(stores), second(stores);
+  server_ = first.address();
+  CreateKey("LMS-SHA256_M32_H15_W1");
+  const RemoteKey key =
+      Must(RemoteKey::Open(Must(Client::Create({.servers = {first.address(), second.address()},
+                                                .plaintext = true,
+                                                .retry_for = kPatience,
+                                                .merge_calls = false})),
+                           Key()));
+  std::atomic<int> made = 0, allowed = 0;
+  {
+    std::vector<std::jthread> threads(16);
+    for (std::jthread& thread : threads) {
+      thread = std::jthread([&](const std::stop_token& stop) {
+        while (!stop.stop_requested()) {
+          if (made >= allowed) {  // The key must last.
+            absl::SleepFor(absl::Milliseconds(1));
+            continue;
+          }
+          EXPECT_EQ(key.Sign(AsView(absl::StrCat(++made))).status(), absl::OkStatus());
+        }
+      });
+    }
+    for (Daemon* replica : {&first, &second, &first, &second, &first, &second}) {
+      const int before = made;
+      allowed = before + 5000;
+      ASSERT_TRUE(WaitUntil([&] { return made > before + 100; }));
+      EXPECT_EQ(replica->Stop(), 0);
+      allowed = 0;
+      replica->Restart();
+    }
+  }
+  EXPECT_EQ(Spent(), absl::StrCat(made.load()));
 }
 
 TEST_F(ClientTest, KeepaliveGivesUpOnAReplicaThatHangs) {

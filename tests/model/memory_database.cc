@@ -272,7 +272,8 @@ class MemoryTransaction final : public Transaction,
     for (const auto& [id, request] : Seen().requests) {
       if (which.id.value_or(id) != id || (which.open && request.stage != ApprovalStage::kOpen))
         continue;
-      if (which.bindings.empty() || which.bindings.front() == request.subject.Binding())
+      if (which.bindings.empty() ||
+          std::ranges::count(which.bindings, request.subject.Binding()) > 0)
         requests.push_back(request);
     }
     return requests;

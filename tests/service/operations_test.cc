@@ -262,6 +262,30 @@ TEST_F(BusyTest, ADrainFinishesTheCallsUnderWayAndTakesNoMore) {
   EXPECT_TRUE(Contains(daemon_->Log(), R"("event":"stopped")"));
 }
 
+TEST_F(BusyTest, ACallThatMeetsAStopIsOneThatClientsRepeat) {
+  Start({});
+  std::multiset<absl::StatusCode> codes;
+  for (int restart = 0; restart < 8; ++restart) {
+    ASSERT_TRUE(client_->WaitForConnection());
+    std::vector<std::future<absl::Status>> callers(32);
+    for (auto& caller : callers) {
+      caller = std::async(std::launch::async, [&] {
+        absl::Status status;
+        // Until the daemon no longer answers for itself.
+        while (status.ok() || Result(status) == "SHUTTING_DOWN")
+          status = client_->WhoAmI({}).status();
+        return status;
+      });
+    }
+    ASSERT_TRUE(
+        WaitUntil([&] { return daemon_->Metric("leafkeep_rpc_duration_seconds_count") > 200; }));
+    EXPECT_EQ(daemon_->Stop(), 0);
+    for (auto& caller : callers) codes.insert(caller.get().code());
+    daemon_->Restart();
+  }
+  EXPECT_EQ(codes.count(absl::StatusCode::kUnavailable), codes.size());
+}
+
 TEST_F(BusyTest, DuringTheDrainDelayOnlyTheProbesFail) {
   Start({"--drain-delay=600"});
   daemon_->Signal(SIGTERM);
@@ -277,7 +301,7 @@ TEST_F(BusyTest, ADrainCancelsWhatOutlastsItsTimeout) {
   stream.Send(HeaderFor("k", "m"));
   ASSERT_TRUE(WaitUntil([&] { return FirstVersion(*client_, "k").next_leaf() == 1; }));
   EXPECT_EQ(daemon_->Stop(), 0);
-  EXPECT_FALSE(stream.Close().ok());
+  EXPECT_TRUE(absl::IsUnavailable(stream.Close().status()));
   EXPECT_TRUE(Contains(daemon_->Log(), "drain_timed_out"));
 }
 

@@ -11,7 +11,8 @@ dependencies:
   - libabseil=20260526.0
   - googleapis-common-protos=1.75.5
   - prometheus-cpp=1.3.0
-  - cpp-httplib=0.43.2
+  - libboost-headers=1.91.0
+  - zlib=1.3.2
   - jwt-cpp=0.7.2
   - curl=8.23.0
   - libjemalloc=5.3.1
