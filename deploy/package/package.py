@@ -11,7 +11,7 @@ import tempfile
 from collections.abc import Iterable
 from pathlib import Path
 
-from bundle import bundle
+from bundle import bundle, copy_public_cas
 from verifier import add_verifier
 
 SYSTEM = Path(__file__).parent / "system"
@@ -135,6 +135,7 @@ def main() -> None:
         if args.prefix is None:
             write_deb(tree, verifier, version, Path(work), args.out / "leafkeep.deb")
             shutil.copytree(verifier, tree, dirs_exist_ok=True)
+            copy_public_cas(share / "certs")
             archive(tree, "leafkeep", args.out / "leafkeep.tar.gz")
             return
         try:

@@ -22,6 +22,8 @@ class ControlPlane:
         folder = new_folder()
         self._authority, self._token = Authority(), secrets.token_hex()
         cert, key = self._authority.issue("IP:127.0.0.1", f"IP:{NODE_ADDRESS}")
+        accounts_key = folder / "accounts.key"  # RSA, as in real clusters: its tokens are longer.
+        run("openssl", "genpkey", "-algorithm", "RSA", "-out", accounts_key)
         (folder / "tokens").write_text(f"{self._token},admin,1,system:masters\n")
 
         etcd = "http://127.0.0.1:2379"
@@ -46,8 +48,8 @@ class ControlPlane:
             f"--service-cluster-ip-range={SERVICE_RANGE}",
             "--kubelet-preferred-address-types=InternalIP",
             f"--service-account-issuer=https://{NODE_ADDRESS}:6443",
-            f"--service-account-key-file={cert}",
-            f"--service-account-signing-key-file={key}",
+            f"--service-account-key-file={accounts_key}",
+            f"--service-account-signing-key-file={accounts_key}",
         )
         self.default = self._client("default")
         api.wait_for("the API server", lambda: self.default.kubectl("get", "--raw=/readyz"))

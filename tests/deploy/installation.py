@@ -17,6 +17,7 @@ from support import (
     EXAMPLE,
     PATIENCE_SECONDS,
     Authority,
+    CommandFailed,
     Json,
     Owner,
     Postgres,
@@ -116,6 +117,41 @@ class Installation:
         tls = ("--ca", self._authority.cert, "--cert", cert, "--cert-key", key)
         server = f"--server={host or self.service}:7450"
         return functools.partial(run, program("leafkeep"), server, *tls)
+
+    def run_in_pod(self, name: str, *arguments: str) -> None:
+        """Runs the command line in a new pod, which has only its service account's token."""
+        address = self.namespace.get("service", "leafkeep")["spec"]["clusterIP"]
+        access = ("--ca=/credentials/ca.crt", "--token-file=/credentials/token")
+        container = {
+            "name": "job",
+            "image": f"{REPOSITORY}:new",
+            "command": ["leafkeep", f"--server={self.service}:7450", *access, *arguments],
+            "volumeMounts": [{"name": "credentials", "mountPath": "/credentials"}],
+            "securityContext": {
+                "allowPrivilegeEscalation": False,
+                "capabilities": {"drop": ["ALL"]},
+                "runAsNonRoot": True,
+                "seccompProfile": {"type": "RuntimeDefault"},
+            },
+        }
+        sources = [
+            {"serviceAccountToken": {"audience": "leafkeep", "path": "token"}},
+            {"secret": {"name": "leafkeep-ca", "items": [{"key": "ca.crt", "path": "ca.crt"}]}},
+        ]
+        spec = {
+            "restartPolicy": "Never",
+            "hostAliases": [{"ip": address, "hostnames": [self.service]}],
+            "containers": [container],
+            "volumes": [{"name": "credentials", "projected": {"sources": sources}}],
+        }
+        self.namespace.apply("v1", "Pod", {"name": name}, spec=spec)
+
+        def phase() -> str:
+            return str(self.namespace.get("pod", name)["status"]["phase"])
+
+        wait_for(f"the pod {name}", lambda: phase() in ("Succeeded", "Failed"))
+        if phase() == "Failed":
+            raise CommandFailed(self.namespace.kubectl("logs", name))
 
     def add_claim(self, name: str) -> None:
         common = {"accessModes": ["ReadWriteOnce"], "storageClassName": ""}

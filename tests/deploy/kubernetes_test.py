@@ -254,6 +254,24 @@ class KubernetesTest(unittest.TestCase):
         self.assertIn("NOT_ALLOWED", post("default", "--audience=leafkeep"))
         self.assertEqual(json.loads(post("release", "--audience=leafkeep"))["leaf"], "1")
 
+        # A pod signs with the token that the kubelet gives it, under a rule for what that says.
+        wanted = {
+            "kubernetes.io": {"pod": {"name": "job-*"}, "serviceaccount": {"name": "default"}}
+        }
+        policy = json.loads(self.namespace.run("helm", "get", "values", "leafkeep", "-o", "json"))[
+            "policy"
+        ]
+        rule = {"callers": ["oidc:cluster:*"], "claims": wanted, "keys": ["*"], "rights": ["sign"]}
+        self.site.upgrade({"policy": {"rules": [*policy["rules"], rule]}})
+        self.site.wait_for_rollout()
+        self.site.wait_for_log('"event":"reloaded","file":"policy"')
+        sign = ("sign", "--key=firmware", "/credentials/ca.crt", "--output=/dev/null")
+        self.site.run_in_pod("job-of-release-4-2-0", *sign)
+        with self.assertRaisesRegex(CommandFailed, "NOT_ALLOWED"):
+            self.site.run_in_pod("stranger", *sign)
+        bound = ("--audience=leafkeep", "--bound-object-kind=Pod", "--bound-object-name=stranger")
+        self.assertGreater(len(self.namespace.kubectl("create", "token", "default", *bound)), 1024)
+
     def test_an_init_that_fails_is_not_tried_again(self) -> None:
         with self.assertRaisesRegex(CommandFailed, "pre-install"):
             self.site.install({"database": {"caSecretName": "leafkeep-witness-ca"}})

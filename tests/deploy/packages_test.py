@@ -240,6 +240,7 @@ class DebTest(unittest.TestCase):
     def test_signs_under_systemd_and_keeps_its_state_through_upgrade_and_purge(self) -> None:
         system = self.boot()
         self.set_up_by_the_manual(system)
+        self.assertIn("ca-certificates", system.exec("dpkg-deb", "-f", "/leafkeep.deb", "Depends"))
         protos = system.exec("ls", "/usr/share/leafkeep/proto/leafkeep/v1").split()
         self.assertCountEqual(protos, os.listdir(CHECKOUT / "proto/leafkeep/v1"))
 
@@ -292,3 +293,14 @@ class ImageTest(unittest.TestCase):
     def test_adds_only_the_two_programs(self) -> None:
         programs = {file.name for file in image().root.glob("**/bin/*")}
         self.assertEqual(programs, {"leafkeep", "leafkeepd"})
+
+    def test_trusts_the_public_cas(self) -> None:
+        # The toolchain's openssl program, made to load the image's libraries.
+        openssl = Path(shutil.copy(str(shutil.which("openssl")), new_folder()))
+        run("patchelf", "--force-rpath", "--set-rpath", "/opt/leafkeep/lib", openssl)
+        verify = ["/tmp/openssl", "verify", "-no-CAstore", "/tmp/root.crt"]
+        container = Container(image().root, verify, env=list(image().config["Env"]))
+        container.mount("tmpfs", "/tmp")
+        container.bind(openssl, "/tmp/openssl")
+        container.bind(Path("/usr/share/ca-certificates/mozilla/ISRG_Root_X1.crt"), "/tmp/root.crt")
+        self.assertEqual(container.run(), "/tmp/root.crt: OK\n")
