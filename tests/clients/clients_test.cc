@@ -91,6 +91,13 @@ TEST_F(ClientsTest, BufSignsOverHttpsAndReadsTheReasonOfARefusal) {
   EXPECT_EQ(Field(refused.err, "/details/0/type"), "google.rpc.ErrorInfo");
 }
 
+TEST_F(ClientsTest, ConnectsPythonClientSignsWithAndWithoutGzip) {
+  EXPECT_EQ(Ok("$CLIENTS/connectrpc " + daemon_.http_address() + " $KEY"),
+            "not_found google.rpc.ErrorInfo\n");
+  for (const char* leaf : {"0", "1", "2", "3"})
+    Ok(absl::StrCat(leafkeep_, "verify --key $KEY --signature ", leaf, ".sig a"));
+}
+
 class Pkcs11ClientTest : public ClientsTest, public testing::WithParamInterface<const char*> {};
 
 TEST_P(Pkcs11ClientTest, SignsAtOneLeafEach) {
