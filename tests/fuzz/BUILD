@@ -10,11 +10,16 @@ QUICK_BUILD = [
 
 cc_library(
     name = "targets",
-    srcs = ["targets.cc"],
+    srcs = [
+        "fields.h",
+        "service_targets.cc",
+        "targets.cc",
+    ],
     hdrs = ["targets.h"],
     copts = QUICK_BUILD,
     deps = [
         "//base:armor",
+        "//base/command",
         "//core:bytes",
         "//core/schemes/lms:lms_params",
         "//formats:digest",
@@ -22,6 +27,10 @@ cc_library(
         "//formats:last_signature",
         "//formats:signature",
         "//formats/pki",
+        "//proto:messages",
+        "//service/access",
+        "//service/http",
+        "//service/tokens",
         "//storage/sites",
         "//storage/trees",
         "//storage/witness",
@@ -31,7 +40,10 @@ cc_library(
 
 cc_library(
     name = "seeds",
-    srcs = ["seeds.cc"],
+    srcs = [
+        "seeds.cc",
+        "service_seeds.cc",
+    ],
     hdrs = ["seeds.h"],
     copts = QUICK_BUILD,
     deps = [

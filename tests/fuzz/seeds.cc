@@ -30,7 +30,7 @@ constexpr std::string_view kSets[] = {
 }  // namespace
 
 std::map<std::string_view, std::vector<Bytes>> Seeds() {
-  std::map<std::string_view, std::vector<Bytes>> seeds;
+  std::map<std::string_view, std::vector<Bytes>> seeds = ServiceSeeds();
   const Bytes message = Pattern(32);
   for (const std::string_view set : kSets) {
     Key key(set);

@@ -13,6 +13,7 @@ namespace leafkeep::fuzz {
 
 // By target. Each is an input that its target accepts.
 std::map<std::string_view, std::vector<Bytes>> Seeds();
+std::map<std::string_view, std::vector<Bytes>> ServiceSeeds();  // A part of those.
 
 }  // namespace leafkeep::fuzz
 

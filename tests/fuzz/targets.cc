@@ -24,24 +24,10 @@
 #include "storage/trees/tree_record.h"
 #include "storage/witness/anchor_table.h"
 #include "storage/witness/mark_file.h"
+#include "tests/fuzz/fields.h"
 
 namespace leafkeep::fuzz {
 namespace {
-
-constexpr std::string_view kSeparator = "<|>|";
-
-// Each field gets an allocation of its own, so that ASan sees a read past its end.
-template <size_t kCount>
-std::array<Bytes, kCount> Split(View input) {
-  std::array<Bytes, kCount> fields;
-  for (size_t i = 0; i + 1 < kCount; ++i) {
-    const size_t end = std::min(AsText(input).find(kSeparator), input.size());
-    fields[i] = ToBytes(input.first(end));
-    input = input.subspan(std::min(end + kSeparator.size(), input.size()));
-  }
-  fields.back() = ToBytes(input);
-  return fields;
-}
 
 const Registry& TheRegistry() {
   static const auto* const registry = new Registry(Cpu::Detect());

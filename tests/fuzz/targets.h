@@ -21,9 +21,13 @@ bool Cms(View input);              // A file.
 bool Chain(View input);            // Anchors, chain, CRLs or nothing.
 bool Lines(View input);            // A subject, serial, time, digest or last signature.
 bool MarkFile(View input);         // A file, less its checksum.
-bool HandOver(View input);    // A package or a site's file: as it is, and as the fields of one.
-bool AnchorCopy(View input);  // One copy of the TPM's table.
-bool TreeRecord(View input);  // Shape, endorsement, nodes.
+bool HandOver(View input);      // A package or a site's file: as it is, and as the fields of one.
+bool AnchorCopy(View input);    // One copy of the TPM's table.
+bool TreeRecord(View input);    // Shape, endorsement, nodes.
+bool PolicyFile(View input);    // A policy, the claims of a token.
+bool KeySetFile(View input);    // A key set, a token.
+bool SettingsFile(View input);  // A file.
+bool JsonRequest(View input);   // The name of a request's type, a body.
 
 struct Target {
   std::string_view name;
@@ -42,6 +46,10 @@ inline constexpr Target kTargets[] = {
     {"lines", Lines},
     {"package", HandOver},
     {"anchor_table", AnchorCopy},
+    {"policy", PolicyFile},
+    {"key_set", KeySetFile},
+    {"settings", SettingsFile},
+    {"json_request", JsonRequest},
 };
 
 // Puts a separator between the fields. Unlike lengths, it survives insertions and deletions.
