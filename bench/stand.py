@@ -56,6 +56,8 @@ class Daemon:
         self.kill = process.kill
         self._access = access
         self.address = serving["listen"]
+        self.http_address = serving.get("http_listen", "")
+        self.tls_folder = Path(access.partition("=")[2]).parent
 
     def call(self, *arguments: str) -> Any:
         """Runs the command line against this daemon, and returns its JSON."""
@@ -72,6 +74,10 @@ class Daemon:
         figures: Figures = self.call("bench", *target, *size, *more)
         return figures
 
+    def cpu_seconds(self) -> float:
+        fields = Path(f"/proc/{self.pid}/stat").read_text().rpartition(")")[2].split()
+        return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+
     def memory_mib(self, field: str) -> float:
         """`field` is VmRSS for the resident size now, or VmHWM for its peak."""
         lines = Path(f"/proc/{self.pid}/status").read_text().splitlines()
@@ -86,7 +92,9 @@ class Stores:
         self.folder = folder
 
     @contextmanager
-    def daemon(self, launcher: Sequence[str] = (), tls: bool = False) -> Iterator[Daemon]:
+    def daemon(
+        self, launcher: Sequence[str] = (), tls: bool = False, more: Sequence[str] = ()
+    ) -> Iterator[Daemon]:
         """`launcher` is a program, such as taskset, that replaces itself with the daemon."""
         ports = ["--listen=127.0.0.1:0", "--metrics-listen=127.0.0.1:0"]
         access, settings = "--plaintext", ["--plaintext"]
@@ -95,7 +103,7 @@ class Stores:
             run(LEAFKEEPD, "setup", "--dir", files, "--host", "127.0.0.1")
             access = f"--config={files}/admin.env"
             settings = [f"--{option}={files}/{name}" for option, name in TLS_FILES.items()]
-        command = [*launcher, self.program, "serve", *settings, *ports, *self.options]
+        command = [*launcher, self.program, "serve", *settings, *ports, *more, *self.options]
         with (
             tempfile.NamedTemporaryFile(dir=self.folder) as log,
             subprocess.Popen(command, stderr=log) as process,
