@@ -41,6 +41,7 @@ cc_library(
     hdrs = ["certificate.h"],
     deps = [
         ":openssl",
+        "//core:bytes",
         "@deps//:absl",
         "@deps//:crypto",
     ],
@@ -54,6 +55,21 @@ cc_library(
         "//core:bytes",
         "@deps//:crypto",
     ],
+)
+
+cc_library(
+    name = "condition",
+    hdrs = ["condition.h"],
+    deps = [
+        ":instant",
+        "//core:mutex",
+    ],
+)
+
+cc_library(
+    name = "days",
+    hdrs = ["days.h"],
+    deps = ["@deps//:absl"],
 )
 
 cc_library(
@@ -93,6 +109,7 @@ cc_library(
     name = "wakeup",
     hdrs = ["wakeup.h"],
     deps = [
+        ":condition",
         "//core:mutex",
         "@deps//:absl",
     ],
@@ -103,6 +120,7 @@ cc_library(
     srcs = ["worker_pool.cc"],
     hdrs = ["worker_pool.h"],
     deps = [
+        ":condition",
         ":thread",
         "//core:mutex",
         "@deps//:absl",

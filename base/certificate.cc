@@ -9,6 +9,7 @@
 
 #include "absl/time/clock.h"
 #include "base/openssl.h"
+#include "core/bytes.h"
 
 namespace leafkeep {
 namespace {
@@ -56,6 +57,19 @@ std::string FirstName(const GENERAL_NAMES* names, int type) {
   return "";
 }
 
+std::string CommonNameOf(const X509* certificate) {
+  const X509_NAME* subject = X509_get_subject_name(certificate);
+  const X509_NAME_ENTRY* common =
+      X509_NAME_get_entry(subject, X509_NAME_get_index_by_NID(subject, NID_commonName, -1));
+  return common == nullptr ? "" : Utf8Of(X509_NAME_ENTRY_get_data(common));
+}
+
+absl::Time TimeOf(const ASN1_TIME* time) {
+  std::tm fields{};
+  if (ASN1_TIME_to_tm(time, &fields) != 1) return absl::InfinitePast();
+  return absl::FromTM(fields, absl::UTCTimeZone());
+}
+
 }  // namespace
 
 std::optional<KeyPairFlaw> FindKeyPairFlaw(std::string_view chain, std::string_view key) {
@@ -87,21 +101,28 @@ CertificateNames NamesOf(std::string_view pem) {
       static_cast<GENERAL_NAMES*>(
           X509_get_ext_d2i(certificate.get(), NID_subject_alt_name, nullptr, nullptr)),
       GENERAL_NAMES_free);
-  const X509_NAME* subject = X509_get_subject_name(certificate.get());
-  const X509_NAME_ENTRY* common =
-      X509_NAME_get_entry(subject, X509_NAME_get_index_by_NID(subject, NID_commonName, -1));
   return {FirstName(others.get(), GEN_URI), FirstName(others.get(), GEN_DNS),
-          common == nullptr ? "" : Utf8Of(X509_NAME_ENTRY_get_data(common))};
+          CommonNameOf(certificate.get())};
 }
 
 absl::Time ExpiryOf(std::string_view pem) {
   PemReader reader(pem);
   const Certificate certificate = reader.NextCertificate();
-  std::tm end{};
-  if (certificate == nullptr || ASN1_TIME_to_tm(X509_get0_notAfter(certificate.get()), &end) != 1) {
-    return absl::InfinitePast();
+  return certificate == nullptr ? absl::InfinitePast()
+                                : TimeOf(X509_get0_notAfter(certificate.get()));
+}
+
+std::vector<CertificateLife> LivesOf(std::string_view pem) {
+  std::vector<CertificateLife> lives;
+  PemReader reader(pem);
+  while (const Certificate certificate = reader.NextCertificate()) {
+    const ASN1_INTEGER* serial = X509_get0_serialNumber(certificate.get());
+    lives.push_back({CommonNameOf(certificate.get()),
+                     ToHex(View(ASN1_STRING_get0_data(serial), ASN1_STRING_length(serial))),
+                     TimeOf(X509_get0_notBefore(certificate.get())),
+                     TimeOf(X509_get0_notAfter(certificate.get()))});
   }
-  return absl::FromTM(end, absl::UTCTimeZone());
+  return lives;
 }
 
 }  // namespace leafkeep

@@ -7,6 +7,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "absl/time/time.h"
 
@@ -34,6 +35,15 @@ struct CertificateNames {
   std::string common;
 };
 CertificateNames NamesOf(std::string_view pem);
+
+struct CertificateLife {
+  std::string name;    // Its common name, which may be empty.
+  std::string serial;  // In hex.
+  absl::Time start;
+  absl::Time end;
+};
+// Of each certificate, in order.
+std::vector<CertificateLife> LivesOf(std::string_view pem);
 
 // Of the first certificate. Long ago if there is none.
 absl::Time ExpiryOf(std::string_view pem);

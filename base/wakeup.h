@@ -3,11 +3,11 @@
 #ifndef LEAFKEEP_BASE_WAKEUP_H_
 #define LEAFKEEP_BASE_WAKEUP_H_
 
-#include <condition_variable>
 #include <stop_token>
 #include <utility>
 
 #include "absl/time/time.h"
+#include "base/condition.h"
 #include "core/mutex.h"
 
 namespace leafkeep {
@@ -17,15 +17,20 @@ class Wakeup {
   void Ring() {
     const MutexLock lock(mutex_);
     rung_ = true;
-    changed_.notify_one();
+    changed_.NotifyOne();
   }
 
   // Returns whether it was rung.
   bool Wait(const std::stop_token& stop, absl::Duration at_most) {
+    const Instant deadline = Instant::Now() + at_most;
+    const std::stop_callback on_stop(stop, [this] {
+      const MutexLock lock(mutex_);
+      changed_.NotifyAll();
+    });
     MutexLock lock(mutex_);
-    return changed_.wait_for(
-        lock, stop, absl::ToChronoMicroseconds(at_most),
-        [this]() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) { return std::exchange(rung_, false); });
+    while (!rung_ && !stop.stop_requested() && changed_.Wait(lock, deadline)) {
+    }
+    return std::exchange(rung_, false);
   }
 
   // Returns false once a stop is requested.
@@ -36,7 +41,7 @@ class Wakeup {
 
  private:
   Mutex mutex_;
-  std::condition_variable_any changed_;
+  Condition changed_;
   bool rung_ ABSL_GUARDED_BY(mutex_) = false;
 };
 

@@ -21,7 +21,7 @@ WorkerPool::~WorkerPool() {
     const MutexLock lock(mutex_);
     stopping_ = true;
   }
-  changed_.notify_all();
+  changed_.NotifyAll();
   threads_.clear();
 }
 
@@ -30,20 +30,19 @@ void WorkerPool::Submit(Task task) {
     const MutexLock lock(mutex_);
     tasks_.push_back(std::move(task));
   }
-  changed_.notify_one();
+  changed_.NotifyOne();
 }
 
 void WorkerPool::SubmitAfter(absl::Duration pause, Task task) {
   if (pause <= absl::ZeroDuration()) return Submit(std::move(task));
   const MutexLock lock(mutex_);
-  const auto added =
-      later_.emplace(Clock::now() + absl::ToChronoMicroseconds(pause), std::move(task));
+  const auto added = later_.emplace(Instant::Now() + pause, std::move(task));
   // Every idle thread watches the time, since any one of them may be given other work.
-  if (added == later_.begin()) changed_.notify_all();
+  if (added == later_.begin()) changed_.NotifyAll();
 }
 
 void WorkerPool::QueueWhatIsDue() {
-  while (!later_.empty() && (stopping_ || later_.begin()->first <= Clock::now())) {
+  while (!later_.empty() && (stopping_ || later_.begin()->first <= Instant::Now())) {
     tasks_.push_back(std::move(later_.extract(later_.begin()).mapped()));
   }
 }
@@ -53,12 +52,7 @@ void WorkerPool::Work() {
     MutexLock lock(mutex_);
     for (QueueWhatIsDue(); tasks_.empty(); QueueWhatIsDue()) {
       if (stopping_) return;
-      if (later_.empty()) {
-        changed_.wait(lock);
-      } else {
-        const Clock::time_point due = later_.begin()->first;
-        changed_.wait_until(lock, due);
-      }
+      changed_.Wait(lock, later_.empty() ? Instant::Never() : later_.begin()->first);
     }
     Task task = std::move(tasks_.front());
     tasks_.pop_front();

@@ -3,8 +3,6 @@
 #ifndef LEAFKEEP_BASE_WORKER_POOL_H_
 #define LEAFKEEP_BASE_WORKER_POOL_H_
 
-#include <chrono>
-#include <condition_variable>
 #include <deque>
 #include <map>
 #include <thread>
@@ -12,6 +10,7 @@
 
 #include "absl/functional/any_invocable.h"
 #include "absl/time/time.h"
+#include "base/condition.h"
 #include "core/mutex.h"
 
 namespace leafkeep {
@@ -30,15 +29,13 @@ class WorkerPool {
   void SubmitAfter(absl::Duration pause, Task task);
 
  private:
-  using Clock = std::chrono::steady_clock;
-
   void Work();
   void QueueWhatIsDue() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
 
   Mutex mutex_;
-  std::condition_variable changed_;
+  Condition changed_;
   std::deque<Task> tasks_ ABSL_GUARDED_BY(mutex_);
-  std::multimap<Clock::time_point, Task> later_ ABSL_GUARDED_BY(mutex_);
+  std::multimap<Instant, Task> later_ ABSL_GUARDED_BY(mutex_);
   bool stopping_ ABSL_GUARDED_BY(mutex_) = false;
   std::vector<std::jthread> threads_;
 };

@@ -88,6 +88,7 @@ class Stores:
     def __init__(self, program: str, database: str, witness: str, folder: str) -> None:
         self.program = program
         self.database = database
+        self.witness = witness
         self.options = ["--database", database, "--witness", witness, "--kek", f"{folder}/kek"]
         self.folder = folder
 

@@ -92,7 +92,6 @@ struct Chores {
                 readiness.ok() ? "ready" : "not_ready", {{"detail", readiness.message()}});
     }
     server.Tick(readiness.ok());
-    pages.Tick();
     access.Reload();
   }
 
@@ -175,7 +174,7 @@ absl::Status Serve(const ServeOptions& options, const StoreOptions& stores,
   // Probes are answered from before the store opens, and stop before it closes.
   Reporter reporter(log, metrics);
   std::unique_ptr<Store> store;
-  Pages pages(metrics);
+  Pages pages(metrics, access.tls());
   ASSIGN_OR_RETURN(const std::unique_ptr<HttpServer> probes,
                    StartPageServer(pages, options.metrics_listen));
   RETURN_IF_ERROR(SelfTest(registry));

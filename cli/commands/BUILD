@@ -9,6 +9,7 @@ joined_library(
     name = "commands",
     deps = [
         "//base:crypto",
+        "//base:days",
         "//base:file",
         "//base:hide_memory",
         "//cli/shell",

@@ -4,6 +4,7 @@
 #include <chrono>
 #include <optional>
 #include <thread>
+#include <tuple>
 
 #include "absl/cleanup/cleanup.h"
 #include "base/hide_memory.h"
@@ -23,6 +24,12 @@ namespace {
 constexpr double kNoticeableSeconds = 5;
 constexpr double kSecondsToConfirm = 3600;
 constexpr std::chrono::milliseconds kFirstPoll(10), kSlowestPoll(200);
+
+// An absent setting is the same as zero or false.
+auto ValuesOf(const v1::KeySettings& it) {
+  return std::tuple(it.max_signatures(), it.reserve(), it.successor_at(), it.auto_promote(),
+                    it.exportable(), it.anchored());
+}
 
 // A command that has the daemon generate a key version.
 class GenerationCommand : public Command {
@@ -118,16 +125,46 @@ class CreateCommand : public GenerationCommand {
   void Declare(Parser& parser) override {
     parser.Add("--algorithm", &algorithm_, "See `leafkeep algorithms`").Shown("NAME").Required();
     settings_.Declare(parser);
+    parser.AddFlag("--if-missing", &if_missing_,
+                   "Succeed, and change nothing, if the key exists with this algorithm");
     DeclareNameAndWait(parser);
   }
 
   absl::StatusOr<Exit> Run(Session& session) override {
+    const absl::Status created = Create(session);
+    const bool exists = ReasonOf(created) == Reason::kKeyExists;
+    RETURN_IF_ERROR(exists && if_missing_ ? AcceptExisting(session) : created);
+    return Exit::kDone;
+  }
+
+ private:
+  absl::Status Create(Session& session) const {
     const v1::CreateKeyRequest request = CreateRequest(algorithm_);
     RETURN_IF_ERROR(Announce(session, request));
     ASSIGN_OR_RETURN(const auto response, session.Call(&Client::CreateKey, request));
-    RETURN_IF_ERROR(Finish(session, response.key(), "Created").status());
-    return Exit::kDone;
+    return Finish(session, response.key(), "Created").status();
   }
+
+  absl::Status AcceptExisting(Session& session) const {
+    ASSIGN_OR_RETURN(v1::Key key, GetKey(session, name_));
+    ASSIGN_OR_RETURN(const Algorithm* wanted, session.registry().Find(algorithm_));
+    if (key.algorithm() != wanted->info().name) {
+      return Error(Reason::kKeyExists, name_, " exists with the algorithm ", key.algorithm(),
+                   ", not ", wanted->info().name, ". Choose another name.");
+    }
+    ASSIGN_OR_RETURN(const v1::KeyVersion primary, FindVersion(key, 0));
+    if (primary.state() == v1::KEY_STATE_PENDING_GENERATION) {
+      ASSIGN_OR_RETURN(key, Await(session, key, 0));
+    }
+    v1::KeySettings declared = key.settings();
+    declared.MergeFrom(settings_.ToProto());
+    if (ValuesOf(declared) != ValuesOf(key.settings()))
+      Note("Its settings differ, and stay as they are. See `leafkeep key show ", name_, "`.");
+    session.json() ? Print(JsonText(key)) : Print(name_, " exists already: ", key.algorithm(), ".");
+    return absl::OkStatus();
+  }
+
+  bool if_missing_ = false;
 };
 
 class ImportCommand : public GenerationCommand {

@@ -5,7 +5,9 @@
 #include <vector>
 
 #include "absl/strings/str_join.h"
+#include "absl/time/clock.h"
 #include "absl/time/time.h"
+#include "base/days.h"
 #include "cli/shell/console.h"
 
 namespace leafkeep::cli {
@@ -47,6 +49,11 @@ std::string GaugeOf(const v1::KeyVersion& version) {
   std::string bar;
   for (int i = 0; i < kBarWidth; ++i) bar += i < share * kBarWidth ? "█" : "░";
   return absl::StrCat(bar, " ", FormatNumber(version.remaining()), " of ", FormatNumber(whole));
+}
+
+std::string RunsOut(const v1::KeyVersion& version) {
+  const std::string date = DateAfter(version.days_left(), absl::Now());
+  return absl::StrCat("in ", DescribeDays(version.days_left()), date.empty() ? "" : ", on ", date);
 }
 
 std::string DayOf(const google::protobuf::Timestamp& time) {
@@ -158,6 +165,10 @@ void PrintKey(Session& session, const v1::Key& key) {
     for (const v1::LeafRange& range : version.ranges()) {
       facts.push_back({range.received() ? "Received" : "Handed over",
                        absl::StrCat("version ", version.version(), ", ", TextOf(range))});
+    }
+    if (version.has_days_left() && version.remaining() > 0) {
+      facts.push_back(
+          {"Runs out", absl::StrCat("version ", version.version(), " ", RunsOut(version))});
     }
     if (!version.has_security_bits()) continue;
     facts.push_back({"Security", std::format("version {} has {:.0f} bits left (quantum)",

@@ -1,6 +1,7 @@
 // leafkeep whoami
 
 #include "absl/strings/str_join.h"
+#include "absl/time/time.h"
 #include "cli/commands/commands.h"
 #include "cli/shell/console.h"
 #include "cli/shell/json.h"
@@ -24,13 +25,21 @@ void PrintRights(const v1::WhoAmIResponse& response) {
   PrintTable(rows);
 }
 
+void PrintCaller(const v1::WhoAmIResponse& response) {
+  PrintRights(response);
+  if (!response.has_expire_time()) return;
+  const absl::Time expiry = absl::FromUnixSeconds(response.expire_time().seconds());
+  Print("\nYour certificate or token expires on ",
+        absl::FormatTime("%Y-%m-%d at %H:%M UTC.", expiry, absl::UTCTimeZone()));
+}
+
 class WhoAmICommand : public Command {
  public:
   void Declare(Parser& /*parser*/) override {}
 
   absl::StatusOr<Exit> Run(Session& session) override {
     ASSIGN_OR_RETURN(const auto response, session.Call(&Client::WhoAmI, v1::WhoAmIRequest()));
-    session.json() ? Print(JsonText(response)) : PrintRights(response);
+    session.json() ? Print(JsonText(response)) : PrintCaller(response);
     return Exit::kDone;
   }
 };

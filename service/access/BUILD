@@ -10,6 +10,7 @@ joined_library(
     deps = [
         "//base:armor",
         "//base:certificate",
+        "//base:condition",
         "//base:crypto",
         "//base:openssl",
         "//core:bytes",

@@ -1,6 +1,5 @@
 #include "service/access/admission.h"
 
-#include <chrono>
 #include <utility>
 
 namespace leafkeep {
@@ -86,17 +85,17 @@ void Admission::Leave(Lane lane, std::string_view caller, Load load) {
     if (own->second.slots == 0) state.by_caller.erase(own);
   }
   state.total = state.total - load;
-  if (closed_ && state.total.slots == 0) state.emptied.notify_all();
+  if (closed_ && state.total.slots == 0) state.emptied.NotifyAll();
 }
 
 void Admission::Close() { closed_ = true; }
 
 bool Admission::WaitUntilEmpty(absl::Duration timeout) {
-  const auto deadline = std::chrono::steady_clock::now() + absl::ToChronoNanoseconds(timeout);
+  const Instant deadline = Instant::Now() + timeout;
   for (State& state : lanes_) {
     MutexLock lock(state.mutex);
     while (state.total.slots > 0) {
-      if (state.emptied.wait_until(lock, deadline) == std::cv_status::timeout) break;
+      if (!state.emptied.Wait(lock, deadline)) break;
     }
     if (state.total.slots > 0) return false;
   }

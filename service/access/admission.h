@@ -5,7 +5,6 @@
 
 #include <array>
 #include <atomic>
-#include <condition_variable>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -14,6 +13,7 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/time/time.h"
+#include "base/condition.h"
 #include "core/mutex.h"
 #include "core/status.h"
 
@@ -77,7 +77,7 @@ class Admission {
     std::string_view name;
     Load limit;
     Mutex mutex;
-    std::condition_variable emptied;
+    Condition emptied;
     Load total ABSL_GUARDED_BY(mutex){0, 0};
     absl::flat_hash_map<std::string, Load> by_caller
         ABSL_GUARDED_BY(mutex);  // Of calls under way, if lanes are shared.

@@ -8,6 +8,7 @@
 #include <string>
 #include <string_view>
 
+#include "absl/time/time.h"
 #include "nlohmann/json_fwd.hpp"
 
 namespace leafkeep {
@@ -24,7 +25,8 @@ using Claims = nlohmann::json;
 
 struct Caller {
   std::string name;
-  std::shared_ptr<const Claims> claims;  // Null without a token.
+  std::shared_ptr<const Claims> claims;        // Null without a token.
+  absl::Time expiry = absl::InfiniteFuture();  // Of its certificate or token.
 };
 
 }  // namespace leafkeep

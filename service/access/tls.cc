@@ -135,6 +135,16 @@ std::shared_ptr<SSL_CTX> NewContext(std::string_view chain, std::string_view key
 
 }  // namespace
 
+// A client may have its own way round an intermediate that has expired.
+absl::Status TlsLives::Check(absl::Time now) const {
+  const auto expired = [now](const CertificateLife& life) { return life.end < now; };
+  if (!chain.empty() && expired(chain.front()))
+    return absl::UnavailableError("the certificate in --tls-cert has expired");
+  if (needs_client_ca && std::ranges::all_of(client_cas, expired))
+    return absl::UnavailableError("every CA in --client-ca has expired");
+  return absl::OkStatus();
+}
+
 TlsCredentials::TlsCredentials(ClientCertificate asked)
     : asked_(asked),
       provider_(std::make_shared<grpc::experimental::InMemoryCertificateProvider>()) {}
@@ -158,6 +168,8 @@ absl::Status TlsCredentials::Update(std::string_view certificate, std::string_vi
 
   SetRules(context.get(), asked_);
   current_ = std::move(context);
+  lives_ = std::make_shared<TlsLives>(LivesOf(Text(chain)), LivesOf(Text(roots)),
+                                      asked_ == ClientCertificate::kRequired);
   if (has_roots) RETURN_IF_ERROR(provider_->UpdateRoot(std::string(Text(roots))));
   return provider_->UpdateIdentityKeyCertPair(
       std::vector<grpc::experimental::IdentityKeyOrSignerCertPair>{
@@ -188,9 +200,10 @@ std::string PeerCertificateOf(const SSL* connection) {
                                 : Printed([&](BIO* bio) { PEM_write_bio_X509(bio, certificate); });
 }
 
-absl::StatusOr<std::string> CallerOf(std::string_view pem, absl::Time now) {
+absl::StatusOr<Caller> CallerOf(std::string_view pem, absl::Time now) {
   const Holder& holder = CachedHolderOf(pem);
-  if (!holder.name.ok() || now <= holder.expiry) return holder.name;
+  RETURN_IF_ERROR(holder.name.status());
+  if (now <= holder.expiry) return Caller{.name = *holder.name, .expiry = holder.expiry};
   return Error(Reason::kNoIdentity,
                "the client certificate has expired. Renew it, and connect again.");
 }

@@ -8,9 +8,12 @@
 #include <memory>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "absl/time/time.h"
+#include "base/certificate.h"
 #include "core/status.h"
+#include "service/access/caller.h"
 
 struct ssl_ctx_st;
 struct ssl_st;
@@ -27,6 +30,16 @@ namespace leafkeep {
 // What a handshake asks of the client. A certificate that is shown must be from the client CA.
 enum class ClientCertificate : uint8_t { kRequired, kOptional, kNotAsked };
 
+// The certificates that are in force. Both lists are empty in plaintext.
+struct TlsLives {
+  // Why no caller could connect at that time, if none could.
+  absl::Status Check(absl::Time now) const;
+
+  std::vector<CertificateLife> chain;
+  std::vector<CertificateLife> client_cas;
+  bool needs_client_ca = false;
+};
+
 class TlsCredentials {
  public:
   explicit TlsCredentials(ClientCertificate asked);
@@ -41,11 +54,13 @@ class TlsCredentials {
   std::shared_ptr<grpc::ServerCredentials> ForGrpc() const;
   // For the HTTP port, by the latest Update. The caller frees it.
   ssl_st* NewConnection() const;
+  std::shared_ptr<const TlsLives> lives() const { return lives_; }
 
  private:
   const ClientCertificate asked_;
   std::shared_ptr<grpc::experimental::InMemoryCertificateProvider> provider_;
   std::atomic<std::shared_ptr<ssl_ctx_st>> current_;  // Holds the chain, its key and the CAs.
+  std::atomic<std::shared_ptr<const TlsLives>> lives_;
 };
 
 // The peer's certificate in PEM, or nothing.
@@ -54,7 +69,7 @@ std::string PeerCertificateOf(const ssl_st* connection);
 // The certificate's first URI name, else its first DNS name, else its common name. It fails once
 // the certificate has expired: a connection, and a TLS session that is resumed, outlive what the
 // handshake checked.
-absl::StatusOr<std::string> CallerOf(std::string_view pem, absl::Time now);
+absl::StatusOr<Caller> CallerOf(std::string_view pem, absl::Time now);
 
 }  // namespace leafkeep
 

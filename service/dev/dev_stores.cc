@@ -27,6 +27,9 @@ namespace fs = std::filesystem;
 
 constexpr absl::Duration kPatience = absl::Minutes(2);
 constexpr size_t kLogLinesShown = 4;
+// From the programs' folder. The image has it in place of initdb, which needs a shell and a user
+// with a name.
+constexpr const char* kReadyCluster = "../cluster";
 
 bool WaitUntil(absl::FunctionRef<bool()> condition) {
   const absl::Time deadline = absl::Now() + kPatience;
@@ -71,7 +74,9 @@ absl::StatusOr<fs::path> FindPrograms() {
   for (const fs::path& candidate : ProgramFolders()) {
     std::error_code error;
     fs::path folder = fs::canonical(candidate / "initdb", error).parent_path();
-    if (!error && access((folder / "postgres").c_str(), X_OK) == 0) return folder;
+    if (error && fs::exists(candidate / kReadyCluster, error)) folder = candidate;
+    if (!error && !folder.empty() && access((folder / "postgres").c_str(), X_OK) == 0)
+      return folder;
   }
   return absl::NotFoundError(
       "--dev needs a PostgreSQL server, and found no initdb on PATH or under /usr/lib/postgresql. "
@@ -169,13 +174,25 @@ absl::Status DevStores::MakeCluster() {
   std::error_code error;
   fs::remove_all(draft, error);
   RETURN_IF_ERROR(MakePrivateFolder(draft));
-  HandOver(draft, run_as_);
-  ASSIGN_OR_RETURN(Child initdb, Run({programs_ / "initdb", "--pgdata", draft, "--auth=trust",
-                                      "--username=leafkeep", "--encoding=UTF8", "--no-locale"}));
-  if (!initdb.Wait()) return Failure("initdb failed");
+  RETURN_IF_ERROR(fs::exists(programs_ / kReadyCluster, error) ? CopyCluster(draft)
+                                                               : RunInitdb(draft));
   fs::rename(draft, cluster_, error);
   return error ? absl::ErrnoToStatus(error.value(), "cannot make " + cluster_.string())
                : absl::OkStatus();
+}
+
+absl::Status DevStores::RunInitdb(const fs::path& draft) const {
+  HandOver(draft, run_as_);
+  ASSIGN_OR_RETURN(Child initdb, Run({programs_ / "initdb", "--pgdata", draft, "--auth=trust",
+                                      "--username=leafkeep", "--encoding=UTF8", "--no-locale"}));
+  return initdb.Wait() ? absl::OkStatus() : Failure("initdb failed");
+}
+
+absl::Status DevStores::CopyCluster(const fs::path& draft) const {
+  std::error_code error;
+  fs::copy(programs_ / kReadyCluster, draft, fs::copy_options::recursive, error);
+  if (!error && syncfs(log_) == 0) return absl::OkStatus();
+  return absl::ErrnoToStatus(error ? error.value() : errno, "cannot fill " + draft.string());
 }
 
 // The socket is in the cluster's folder, which only its owner may enter. Neither side names that

@@ -31,6 +31,8 @@ class DevStores {
   absl::StatusOr<int> Open(const std::filesystem::path& path, int flags);
   absl::Status Lock();
   absl::Status MakeCluster();
+  absl::Status RunInitdb(const std::filesystem::path& draft) const;
+  absl::Status CopyCluster(const std::filesystem::path& draft) const;
   absl::Status StartServer();
   absl::StatusOr<Child> Run(std::vector<std::string> command) const;
   absl::Status Failure(std::string_view what) const;

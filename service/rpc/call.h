@@ -46,6 +46,7 @@ class Call {
 
   Runtime& runtime() const { return runtime_; }
   const std::string& caller() const { return caller_.name; }
+  absl::Time caller_expiry() const { return caller_.expiry; }
   const Permissions& permissions() const { return permissions_; }
 
   // Fails once nobody waits for the reply, so that work can be dropped.

@@ -35,8 +35,7 @@ absl::StatusOr<Caller> Identify(const Runtime& runtime, const Policy& policy,
     return Error(Reason::kNoIdentity,
                  "the call has no client certificate and no token. Bring one.");
   }
-  ASSIGN_OR_RETURN(std::string name, CallerOf(credentials.certificate, absl::Now()));
-  return Caller{std::move(name)};
+  return CallerOf(credentials.certificate, absl::Now());
 }
 
 absl::Status CheckAcquainted(const Policy& policy, const Caller& caller) {

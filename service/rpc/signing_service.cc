@@ -97,6 +97,8 @@ class SigningService final : public Routes {
     const absl::StatusOr<std::vector<Policy::Grant>> grants = call.AdmitWithoutRight();
     if (grants.ok()) {
       response->set_caller(call.caller());
+      if (!runtime().plaintext)
+        leafkeep::Fill(call.caller_expiry(), *response->mutable_expire_time());
       for (const Policy::Grant& grant : *grants) Fill(grant, *response->add_grants());
     }
     call.Finish(grants.status());

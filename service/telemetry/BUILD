@@ -7,6 +7,8 @@ package(default_visibility = above())
 joined_library(
     name = "telemetry",
     deps = [
+        "//base:condition",
+        "//base:days",
         "//base:file",
         "//base:instant",
         "//base:thread",

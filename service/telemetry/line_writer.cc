@@ -5,11 +5,11 @@
 
 #include <atomic>
 #include <cerrno>
-#include <condition_variable>
 #include <csignal>
 #include <deque>
 #include <string_view>
 
+#include "base/condition.h"
 #include "base/thread.h"
 #include "core/mutex.h"
 
@@ -44,28 +44,30 @@ struct LineWriter::Shared {
       bytes -= line->size();
       backlog.pop_front();
       ++finished;
-      changed.notify_all();
+      changed.NotifyAll();
     }
   }
 
   // Null once there will be no more.
   const std::string* Next() {
     MutexLock lock(mutex);
-    while (backlog.empty() && !stopping) changed.wait(lock);
+    while (backlog.empty() && !stopping) changed.Wait(lock);
     return backlog.empty() ? nullptr : &backlog.front();
   }
 
   // Returns whether the lines that are queued now were written in time.
   bool Await(MutexLock& lock, std::chrono::milliseconds limit)
       ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex) {
-    changed.notify_all();
+    changed.NotifyAll();
     const uint64_t goal = finished + backlog.size();
-    return changed.wait_for(
-        lock, limit, [&]() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex) { return finished >= goal; });
+    const Instant deadline = Instant::Now() + absl::FromChrono(limit);
+    while (finished < goal && changed.Wait(lock, deadline)) {
+    }
+    return finished >= goal;
   }
 
   Mutex mutex;
-  std::condition_variable changed;
+  Condition changed;
   std::deque<std::string> backlog ABSL_GUARDED_BY(mutex);  // The first is being written.
   size_t bytes ABSL_GUARDED_BY(mutex) = 0;
   uint64_t finished ABSL_GUARDED_BY(mutex) = 0;

@@ -5,9 +5,11 @@
 #include <atomic>
 #include <map>
 #include <optional>
+#include <set>
 #include <sstream>
 #include <utility>
 
+#include "absl/time/clock.h"
 #include "base/file.h"
 #include "base/version.h"
 #include "prometheus/counter.h"
@@ -15,6 +17,7 @@
 #include "prometheus/histogram.h"
 #include "prometheus/registry.h"
 #include "prometheus/text_serializer.h"
+#include "storage/types/forecast.h"
 
 namespace leafkeep {
 namespace {
@@ -52,6 +55,8 @@ constexpr auto kVersionGauges = std::to_array<VersionGauge>({
      [](auto& v, auto&) { return If(v.bounded(), v.remaining()); }},
     {"leafkeep_signatures_capacity", "Signatures that the version can make in all.",
      [](auto& v, auto&) { return If(v.bounded(), v.leaf_limit); }},
+    {"leafkeep_key_days_left", "Days until only the reserve is left, at the ledger's rate.",
+     [](auto& v, auto&) { return DaysLeft(v, absl::Now()); }},
     {"leafkeep_leaves_used", "Leaves spent, with those skipped or elsewhere.",
      [](auto& v, auto&) { return Value(v.next_leaf); }},
     {"leafkeep_leaves_skipped", "Leaves lost, advanced over or used before import.",
@@ -162,11 +167,32 @@ std::vector<MetricFamily> Collect(const StoreHealth& health, const Log& log) {
              health.waiting_approvals),
       Single("leafkeep_anchor_writes_total", "Writes to the TPM's table since it was made.",
              health.anchor_writes, prometheus::MetricType::Counter),
+      Single("leafkeep_ledger_bytes", "The ledger on disk, with its indices and labels.",
+             health.ledger_bytes),
       Single("leafkeep_open_files", "Open files, each connection included.",
              ListFolder("/proc/self/fd").value_or(std::vector<std::string>()).size()),
       Single("leafkeep_log_lines_dropped_total", "Log lines that standard error did not take.",
              log.dropped(), prometheus::MetricType::Counter),
   };
+}
+
+std::vector<MetricFamily> Collect(const TlsLives& certificates) {
+  MetricFamily starts{"leafkeep_certificate_start_timestamp_seconds",
+                      "When a certificate in force became valid.", prometheus::MetricType::Gauge};
+  MetricFamily ends{"leafkeep_certificate_expiry_timestamp_seconds",
+                    "When a certificate in force expires.", prometheus::MetricType::Gauge};
+  std::set<std::vector<prometheus::ClientMetric::Label>> seen;  // A file may have one twice.
+  for (const auto& [file, lives] :
+       {std::pair("tls-cert", &certificates.chain), {"client-ca", &certificates.client_cas}}) {
+    for (const CertificateLife& life : *lives) {
+      const auto [labels, is_new] =
+          seen.insert({{"file", file}, {"name", life.name}, {"serial", life.serial}});
+      if (!is_new) continue;
+      AddSample(starts, *labels, static_cast<double>(absl::ToUnixSeconds(life.start)));
+      AddSample(ends, *labels, static_cast<double>(absl::ToUnixSeconds(life.end)));
+    }
+  }
+  return {std::move(starts), std::move(ends)};
 }
 
 }  // namespace
@@ -321,7 +347,8 @@ void Metrics::CountReload(Reloaded files, bool succeeded) {
   failed->Set(succeeded ? 0 : 1);
 }
 
-std::string Metrics::Render(const std::vector<KeyInfo>& keys, const StoreHealth& health) const {
+std::string Metrics::Render(const std::vector<KeyInfo>& keys, const StoreHealth& health,
+                            const TlsLives& certificates) const {
   const prometheus::TextSerializer serializer;
   std::ostringstream text;
   // One family at a time: a sample takes several times the memory of its line.
@@ -332,6 +359,7 @@ std::string Metrics::Render(const std::vector<KeyInfo>& keys, const StoreHealth&
   }
   serializer.Serialize(text, {CollectCurrent(keys, health)});
   serializer.Serialize(text, Collect(health, log_));
+  serializer.Serialize(text, Collect(certificates));
   serializer.Serialize(text, series_->registry.Collect());
   return std::move(text).str();
 }

@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "service/access/methods.h"
+#include "service/access/tls.h"
 #include "service/telemetry/log.h"
 #include "storage/types/catalog.h"
 #include "storage/types/observer.h"
@@ -42,7 +43,8 @@ class Metrics {
   void CountReload(Reloaded files, bool succeeded);
 
   // In Prometheus's text format.
-  std::string Render(const std::vector<KeyInfo>& keys, const StoreHealth& health) const;
+  std::string Render(const std::vector<KeyInfo>& keys, const StoreHealth& health,
+                     const TlsLives& certificates) const;
 
  private:
   struct Series;

@@ -7,11 +7,8 @@ namespace leafkeep {
 
 void Pages::Serve(const Catalog& catalog) { catalog_ = &catalog; }
 
-void Pages::Tick() {
-  const Catalog* catalog = catalog_;
-  if (catalog == nullptr || Instant::Now() < next_note_) return;
-  forecast_.Note(catalog->Keys(), absl::Now());
-  next_note_ = Instant::Now() + Forecast::kPeriod;
+std::shared_ptr<const TlsLives> Pages::Certificates() const {
+  return tls_ != nullptr ? tls_->lives() : std::make_shared<TlsLives>();
 }
 
 absl::Status Pages::Readiness() const {
@@ -24,7 +21,7 @@ absl::Status Pages::Readiness() const {
     return absl::UnavailableError("the witness is not the database's");
   }
   if (!health.witness.ok()) return absl::UnavailableError("the witness is unavailable");
-  return absl::OkStatus();
+  return Certificates()->Check(absl::Now());
 }
 
 Page Pages::Get(std::string_view path) const {
@@ -40,10 +37,10 @@ Page Pages::Get(std::string_view path) const {
   if (catalog == nullptr) return {503, "starting\n"};
 
   if (path == "/") {
-    return {200, RenderStatusPage(catalog->Keys(), catalog->Health(), forecast_, absl::Now()),
+    return {200, RenderStatusPage(catalog->Keys(), catalog->Health(), *Certificates(), absl::Now()),
             "text/html; charset=utf-8"};
   }
-  return {200, metrics_.Render(catalog->Keys(), catalog->Health()),
+  return {200, metrics_.Render(catalog->Keys(), catalog->Health(), *Certificates()),
           "text/plain; version=0.0.4; charset=utf-8"};
 }
 

@@ -5,10 +5,9 @@
 #define LEAFKEEP_SERVICE_TELEMETRY_PAGES_H_
 
 #include <atomic>
+#include <memory>
 #include <string_view>
 
-#include "base/instant.h"
-#include "service/telemetry/forecast.h"
 #include "service/telemetry/metrics.h"
 #include "storage/types/catalog.h"
 
@@ -20,15 +19,15 @@ struct Page {
   const char* content_type = "text/plain; charset=utf-8";
 };
 
-// Get and Readiness may be called on any thread, and the rest on one.
+// Thread-safe.
 class Pages {
  public:
-  explicit Pages(const Metrics& metrics) : metrics_(metrics) {}
+  // `tls` is null in plaintext. Both must outlive it.
+  Pages(const Metrics& metrics, const TlsCredentials* tls) : metrics_(metrics), tls_(tls) {}
 
   // Ends the start-up, during which only /healthz succeeds. `catalog` must outlive later calls.
   void Serve(const Catalog& catalog);
   void Drain() { draining_ = true; }
-  void Tick();
 
   // Why new calls should go to another replica, if they should.
   absl::Status Readiness() const;
@@ -37,11 +36,12 @@ class Pages {
   Page Get(std::string_view path) const;
 
  private:
+  std::shared_ptr<const TlsLives> Certificates() const;
+
   const Metrics& metrics_;
+  const TlsCredentials* const tls_;
   std::atomic<const Catalog*> catalog_ = nullptr;
   std::atomic<bool> draining_ = false;
-  Forecast forecast_;
-  Instant next_note_;
 };
 
 }  // namespace leafkeep

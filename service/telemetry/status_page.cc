@@ -2,18 +2,20 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 #include <format>
 #include <string_view>
+#include <utility>
 
 #include "absl/strings/str_replace.h"
+#include "base/days.h"
 #include "base/version.h"
+#include "storage/types/forecast.h"
 
 namespace leafkeep {
 namespace {
 
-constexpr absl::Duration kDay = absl::Hours(24);
-constexpr absl::Duration kSoon = absl::Hours(30 * 24);
-constexpr absl::Duration kCentury = absl::Hours(36525 * 24);
+constexpr double kFewDays = 30;
 constexpr double kLowShare = 0.1;
 
 constexpr std::string_view kHead = R"(<!doctype html>
@@ -40,6 +42,15 @@ thead th, small, footer { color: var(--dim); font-size: .85rem; font-weight: 400
 tbody th { min-width: 9rem; overflow-wrap: anywhere; }
 tr > :nth-child(n + 3) { white-space: nowrap; }
 @media (max-width: 50rem) { tr > :nth-child(2) { display: none; } .bar.bar { min-width: 5rem; } }
+@media (max-width: 36rem) {
+  body { padding: 1rem; }
+  h1 { flex-basis: 100%; }
+  thead { display: none; }
+  tr { display: grid; grid-template-columns: minmax(0, 1fr) 9rem; border-bottom: 1px solid var(--line);
+    padding: .4rem 0; }
+  th, td { padding: .15rem .8rem .15rem 0; border: 0; }
+  tr > :nth-child(n + 3) { white-space: normal; }
+}
 small { display: block; }
 h1 small { display: inline; }
 a { color: inherit; }
@@ -59,7 +70,7 @@ struct Row {
   const VersionInfo* version;
   std::string_view state;
   Tone tone;
-  std::optional<absl::Time> exhaustion;
+  std::optional<double> days_left;
 };
 
 std::string Escape(std::string_view text) {
@@ -82,7 +93,7 @@ double ShareLeft(const VersionInfo& version) {
 }
 
 // Only a primary version raises a warning by running out: the others are retired or waiting.
-Row Judge(const VersionInfo& version, const Forecast& forecast, absl::Time now) {
+Row Judge(const VersionInfo& version, absl::Time now) {
   if (version.generation_failed()) return {&version, "Generation failed", kBad};
   if (version.generating()) return {&version, version.queued ? "Queued" : "Generating", kGood};
   if (version.state == KeyState::kDestroyed) return {&version, "Destroyed", kIdle};
@@ -92,10 +103,10 @@ Row Judge(const VersionInfo& version, const Forecast& forecast, absl::Time now) 
   if (!version.failure.ok()) return {&version, "Stopped", kBad};
   if (version.state == KeyState::kDisabled) return {&version, "Disabled", kIdle};
   if (version.remaining() == 0) return {&version, "Exhausted", version.primary ? kBad : kIdle};
-  const std::optional<absl::Time> end = forecast.Exhaustion(version, now);
-  const bool low = ShareLeft(version) < kLowShare || (end && *end - now < kSoon);
-  return low && version.primary ? Row{&version, "Running low", kWarn, end}
-                                : Row{&version, "Enabled", kGood, end};
+  const std::optional<double> days = DaysLeft(version, now);
+  const bool low = days ? *days < kFewDays : ShareLeft(version) < kLowShare;
+  return low && version.primary ? Row{&version, "Running low", kWarn, days}
+                                : Row{&version, "Enabled", kGood, days};
 }
 
 std::string Bar(double share, Tone tone, std::string_view caption) {
@@ -131,13 +142,15 @@ std::string Ranges(const VersionInfo& version) {
 }
 
 std::string RunsOut(const Row& row, absl::Time now) {
-  if (!row.exhaustion) return R"(<span class="idle">&ndash;</span>)";
-  const absl::Duration left = *row.exhaustion - now;
-  if (left > kCentury) return "In over 100 years";
-  const int64_t days = left / kDay;
-  return absl::StrCat(absl::FormatTime("%Y-%m-%d", *row.exhaustion, absl::UTCTimeZone()), "<small>",
-                      days < 2 ? "within 2 days" : absl::StrCat("in ", Count(days), " days"),
-                      "</small>");
+  if (!row.days_left) return R"(<span class="idle">&ndash;</span>)";
+  const std::string date = DateAfter(*row.days_left, now);
+  return absl::StrCat(date, "<small>in ", DescribeDays(*row.days_left), "</small>");
+}
+
+std::string CertificateNotice(const TlsLives& certificates, absl::Time now) {
+  const absl::Status usable = certificates.Check(now);
+  if (usable.ok()) return "";
+  return absl::StrCat(R"(<p class="bad">No caller can connect: )", usable.message(), ".</p>");
 }
 
 // The port is open to anyone, so advice that may name hosts and files stays in the log.
@@ -166,18 +179,23 @@ std::string StoreState(std::string_view name, const absl::Status& status) {
 }  // namespace
 
 std::string RenderStatusPage(const std::vector<KeyInfo>& keys, const StoreHealth& health,
-                             const Forecast& forecast, absl::Time now) {
+                             const TlsLives& certificates, absl::Time now) {
   std::vector<Row> rows;
   for (const KeyInfo& key : keys) {
-    for (const VersionInfo& version : key.versions) rows.push_back(Judge(version, forecast, now));
+    for (const VersionInfo& version : key.versions) rows.push_back(Judge(version, now));
   }
-  std::ranges::stable_sort(rows, {}, &Row::tone);
+  std::ranges::stable_sort(rows, {}, [](const Row& row) {
+    return std::pair(row.tone, row.days_left.value_or(HUGE_VAL));
+  });
 
   std::string html = absl::StrCat(
       kHead, "<header><h1>Leafkeep <small>", kVersion, "</small></h1>",
       StoreState("Database", health.database), StoreState("Witness", health.witness),
-      health.kek.ok() ? "" : StoreState("KEK", health.kek), R"(<span class="idle">Last sweep )",
-      Count(absl::ToInt64Seconds(health.last_sweep.Elapsed())), " s ago</span></header>\n<main>");
+      health.kek.ok() ? "" : StoreState("KEK", health.kek),
+      health.anchor_up.value_or(true) ? "" : StoreState("TPM", absl::UnavailableError("")),
+      R"(<span class="idle">Last sweep )", Count(absl::ToInt64Seconds(health.last_sweep.Elapsed())),
+      " s ago</span></header>\n<main>");
+  html += CertificateNotice(certificates, now);
   if (health.lost_versions > 0) {
     absl::StrAppend(&html, R"(<p class="bad">Key versions that the database has lost: )",
                     Count(health.lost_versions),
@@ -206,7 +224,7 @@ std::string RenderStatusPage(const std::vector<KeyInfo>& keys, const StoreHealth
   }
   absl::StrAppend(&html, "</main>\n<footer>As of ",
                   absl::FormatTime("%Y-%m-%d %H:%M:%S UTC", now, absl::UTCTimeZone()),
-                  ". Dates assume the faster of a version's lifetime and recent rates of signing. ",
+                  ". A date assumes the recent rate of signing, and leaves the reserve out. ",
                   R"(<a href="metrics">Metrics</a></footer></body></html>)", "\n");
   return html;
 }

@@ -6,13 +6,13 @@
 #include <string>
 #include <vector>
 
-#include "service/telemetry/forecast.h"
+#include "service/access/tls.h"
 #include "storage/types/catalog.h"
 
 namespace leafkeep {
 
 std::string RenderStatusPage(const std::vector<KeyInfo>& keys, const StoreHealth& health,
-                             const Forecast& forecast, absl::Time now);
+                             const TlsLives& certificates, absl::Time now);
 
 }  // namespace leafkeep
 

@@ -24,40 +24,18 @@ KeyInfo Key(const std::string& name, uint64_t next_leaf) {
                         .primary = true,
                         .next_leaf = next_leaf,
                         .leaf_limit = 10'000,
-                        .created = kMade}}};
-}
-
-// In whole days since the key was made, or -1 for never.
-int64_t EndDay(const Forecast& forecast, const KeyInfo& key, int today) {
-  const std::optional<absl::Time> end = forecast.Exhaustion(key.versions[0], Day(today));
-  return end ? (*end + absl::Minutes(1) - kMade) / absl::Hours(24) : -1;
+                        .created = kMade,
+                        .use = {{1, Day(10)}, {next_leaf / 2, Day(5)}, {next_leaf, Day(0)}}}}};
 }
 
 std::string PageOf(const std::vector<KeyInfo>& keys, const absl::Status& witness = {}) {
-  return RenderStatusPage(keys, {absl::OkStatus(), witness, Instant::Now()}, Forecast(), Day(10));
-}
-
-TEST(Forecast, FollowsTheLifetimeRateOfSignatures) {
-  KeyInfo key = Key("k", 1000);
-  EXPECT_EQ(EndDay(Forecast(), key, 10), 100);
-  key.versions[0].skipped = 500;
-  EXPECT_EQ(EndDay(Forecast(), key, 10), 190);
-  key.versions[0].skipped = 1000;
-  EXPECT_EQ(EndDay(Forecast(), key, 10), -1);
-}
-
-TEST(Forecast, AnOldKeyThatGetsBusyEndsSoonUntilItCalmsDown) {
-  Forecast forecast;
-  forecast.Note({Key("k", 1000)}, Day(99));
-  EXPECT_EQ(EndDay(forecast, Key("k", 2000), 100), 108);
-  forecast.Note({Key("k", 2000)}, Day(100));
-  forecast.Note({Key("k", 2000)}, Day(101));
-  EXPECT_EQ(EndDay(forecast, Key("k", 2000), 102), 510);
+  return RenderStatusPage(keys, {absl::OkStatus(), witness, Instant::Now()}, {}, Day(10));
 }
 
 TEST(StatusPage, ShowsWhatIsLeftAndWhenItEnds) {
   const std::string page = PageOf({Key("k", 1000)});
-  for (const char* part : {"9,000 of 10,000", "width:90.0%", "2026-04-11", "Enabled"}) {
+  for (const char* part :
+       {"9,000 of 10,000", "width:90.0%", "2026-04-11", "in 90 days", "Enabled"}) {
     EXPECT_TRUE(StrContains(page, part)) << part;
   }
   EXPECT_TRUE(StrContains(PageOf({}), "no keys yet"));
@@ -68,6 +46,14 @@ TEST(StatusPage, KeysThatNeedAttentionComeFirst) {
   EXPECT_LT(page.find("Exhausted"), page.find("Running low"));
   EXPECT_LT(page.find("Running low"), page.find("Enabled"));
   EXPECT_TRUE(StrContains(page, "Enabled"));
+}
+
+TEST(StatusPage, AKeyIsLowByItsTimeIfThatIsKnown) {
+  KeyInfo slow = Key("k", 9500);
+  slow.versions[0].use = {{1, Day(10)}, {4, Day(-50)}, {8, Day(-110)}};
+  EXPECT_FALSE(StrContains(PageOf({slow}), "Running low"));
+  slow.versions[0].use.clear();
+  EXPECT_TRUE(StrContains(PageOf({slow}), "Running low"));
 }
 
 TEST(StatusPage, TextFromTheStoresStaysText) {

@@ -64,14 +64,14 @@ absl::StatusOr<Caller> Issuers::Identify(const Policy& policy, std::string_view 
   }
   ASSIGN_OR_RETURN(std::shared_ptr<const KeySet> keys, KeysOf(*issuer));
   if (known != nullptr && known->keys == keys && absl::Now() < known->holder.expiry) {
-    return known->holder.caller;
+    return known->holder;
   }
 
-  const absl::StatusOr<TokenHolder> holder = keys->Check(token);
+  absl::StatusOr<Caller> holder = keys->Check(token);
   if (!holder.ok())
     return absl::IsNotFound(holder.status()) ? RefuseUnknownKey(*issuer, *keys) : holder.status();
   Remember(digest, token.size(), {std::move(url), std::move(keys), *holder});
-  return holder->caller;
+  return holder;
 }
 
 // Compares all that the policy says of it, since a call may hold an older or a newer policy.

@@ -36,7 +36,7 @@ class Issuers {
   struct Known {
     std::string issuer_url;
     std::shared_ptr<const KeySet> keys;
-    TokenHolder holder;
+    Caller holder;
   };
 
   KeySource* SourceOf(const Issuer& issuer) const ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);

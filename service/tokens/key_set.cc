@@ -143,7 +143,7 @@ absl::Time TimeOf(const Json& seconds) {
   return absl::UnixEpoch() + absl::Seconds(seconds.get<double>());
 }
 
-absl::StatusOr<TokenHolder> HolderOf(const Decoded& token, std::string_view issuer_name) {
+absl::StatusOr<Caller> HolderOf(const Decoded& token, std::string_view issuer_name) {
   auto claims = std::make_shared<const Claims>(token.get_payload_json());
   const absl::Time now = absl::Now(), expiry = TimeOf(claims->at("exp"));
   if (now >= expiry) return Refuse("has expired. Get a new one, and check the clocks.");
@@ -156,7 +156,7 @@ absl::StatusOr<TokenHolder> HolderOf(const Decoded& token, std::string_view issu
   if (subject.empty() || name.size() > kMaxCallerSize) {
     return Refuse(R"(needs a "sub" that makes a caller's name of at most 1,024 bytes.)");
   }
-  return TokenHolder{{std::move(name), std::move(claims)}, expiry};
+  return Caller{std::move(name), std::move(claims), expiry};
 }
 
 }  // namespace
@@ -199,8 +199,8 @@ absl::StatusOr<std::shared_ptr<const KeySet>> KeySet::Parse(const Issuer& issuer
 
 size_t KeySet::size() const { return keys_.size(); }
 
-absl::StatusOr<TokenHolder> KeySet::Check(std::string_view token) const {
-  return ReadToken(token, [this](const Decoded& decoded) -> absl::StatusOr<TokenHolder> {
+absl::StatusOr<Caller> KeySet::Check(std::string_view token) const {
+  return ReadToken(token, [this](const Decoded& decoded) -> absl::StatusOr<Caller> {
     if (decoded.has_header_claim("crit"))
       return Refuse(R"(has "crit" headers, which are not supported.)");
     const std::string id = decoded.has_key_id() ? decoded.get_key_id() : "";

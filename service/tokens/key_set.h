@@ -8,7 +8,6 @@
 #include <string_view>
 #include <vector>
 
-#include "absl/time/time.h"
 #include "core/bytes.h"
 #include "service/access/caller.h"
 #include "service/access/policy.h"
@@ -16,11 +15,6 @@
 namespace leafkeep {
 
 // No error in this file quotes a token, or any part of one.
-
-struct TokenHolder {
-  Caller caller;
-  absl::Time expiry;
-};
 
 // The "iss" of a token that has not been checked.
 absl::StatusOr<std::string> ClaimedIssuer(std::string_view token);
@@ -36,7 +30,7 @@ class KeySet {
 
   // Checks the signature, the issuer, the audience and the times. NOT_FOUND if the token is signed
   // by a key that this set lacks; any other failure is NO_IDENTITY.
-  absl::StatusOr<TokenHolder> Check(std::string_view token) const;
+  absl::StatusOr<Caller> Check(std::string_view token) const;
 
  private:
   struct Key;

@@ -1,10 +1,12 @@
 #include "service/wire/messages.h"
 
 #include "absl/strings/escaping.h"
+#include "absl/time/clock.h"
 #include "service/access/caller.h"
 #include "service/telemetry/log.h"
 #include "service/telemetry/metrics.h"
 #include "service/wire/caller_text.h"
+#include "storage/types/forecast.h"
 
 namespace leafkeep {
 namespace {
@@ -44,12 +46,6 @@ v1::LedgerEntryKind ToMessage(EntryKind kind) {
 }
 
 // An edited row may hold a time that no Timestamp can, which a client would fail to print.
-void Fill(absl::Time time, google::protobuf::Timestamp& message) {
-  const timespec parts = absl::ToTimespec(std::clamp(time, kFirstTimestamp, kLastTimestamp));
-  message.set_seconds(parts.tv_sec);
-  message.set_nanos(static_cast<int32_t>(parts.tv_nsec));
-}
-
 void Fill(const KeySettings& settings, v1::KeySettings& message) {
   if (settings.max_signatures) message.set_max_signatures(*settings.max_signatures);
   if (settings.reserve) message.set_reserve(*settings.reserve);
@@ -64,7 +60,7 @@ void Fill(const LeafRange& range, v1::LeafRange& message) {
   message.set_leaves(range.count);
   message.set_received(range.received);
   message.set_site(ToHex(range.site));
-  Fill(range.at, *message.mutable_time());
+  leafkeep::Fill(range.at, *message.mutable_time());
 }
 
 // Those of an edited row may not be UTF-8, which a reply must be.
@@ -120,6 +116,8 @@ void Fill(const VersionInfo& version, v1::KeyVersion& message) {
     message.set_remaining(version.remaining());
   }
   if (const std::optional<double> bits = SecurityBitsOf(version)) message.set_security_bits(*bits);
+  if (const std::optional<double> days = DaysLeft(version, absl::Now()))
+    message.set_days_left(*days);
   message.set_generation_progress(version.progress);
   message.set_generation_queued(version.queued);
   message.set_failure(CallerText(version.failure));
@@ -183,6 +181,12 @@ void Fill(const AuditEvent& event, v1::Event& message) {
     message.add_approvers(PrintableName(approver));
   Fill(event.labels, event.tag_valid, *message.mutable_labels());
   message.set_tag_valid(event.tag_valid);
+}
+
+void Fill(absl::Time time, google::protobuf::Timestamp& message) {
+  const timespec parts = absl::ToTimespec(std::clamp(time, kFirstTimestamp, kLastTimestamp));
+  message.set_seconds(parts.tv_sec);
+  message.set_nanos(static_cast<int32_t>(parts.tv_nsec));
 }
 
 }  // namespace leafkeep

@@ -19,6 +19,7 @@ inline constexpr absl::Time kLastTimestamp = absl::FromUnixSeconds(253'402'300'7
 
 KeySettings FromMessage(const v1::KeySettings& message);
 
+void Fill(absl::Time time, google::protobuf::Timestamp& message);  // Within those years.
 void Fill(const KeyInfo& key, v1::Key& message);
 void Fill(const VersionInfo& version, v1::KeyVersion& message);
 void Fill(const std::string& key, const LedgerPage& page, const LedgerEntry& entry,

@@ -8,6 +8,7 @@ joined_library(
     name = "custody",
     apart = ["operation.cc"],
     deps = [
+        "//base:instant",
         "//base:wakeup",
         "//core:mutex",
         "//proto:approval_id",

@@ -24,7 +24,8 @@ VersionInfo InfoOf(const VersionRow& row, const Algorithm* algorithm) {
           .created = row.created,
           .advance_step = row.advance_step,
           .queued = !row.generated() && !row.failed() && !row.leased,
-          .elsewhere = row.elsewhere};
+          .elsewhere = row.elsewhere,
+          .reserve = row.settings.reserve.value_or(0)};
 }
 
 // They are only shown, so a failure to read them hides nothing else.
@@ -105,6 +106,7 @@ std::vector<KeyInfo> KeyReports::Report(std::span<const VersionRow> rows,
       info.failure = marks.status();
     }
   }
+  samples_.Fill(operations_.tables(), keys);
   return keys;
 }
 

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "storage/custody/operations.h"
+#include "storage/custody/use_samples.h"
 
 namespace leafkeep {
 
@@ -47,6 +48,7 @@ class KeyReports {
   Operations& operations_;
   VersionCache& versions_;
   Catalog& catalog_;
+  mutable UseSamples samples_;
 };
 
 }  // namespace leafkeep

@@ -9,6 +9,7 @@ joined_library(
     name = "kek",
     deps = [
         "//base:armor",
+        "//base:condition",
         "//base:crypto",
         "//base:file",
         "//base:instant",

@@ -1,9 +1,9 @@
 // GuardKek, which kek.h describes.
 
-#include <condition_variable>
 #include <future>
 #include <thread>
 
+#include "base/condition.h"
 #include "base/instant.h"
 #include "base/lock_wait.h"
 #include "base/thread.h"
@@ -63,7 +63,7 @@ class GuardedKek final : public Kek {
   // A thread that was left behind may outlive the guard.
   struct Shared {
     Mutex mutex;
-    std::condition_variable freed;
+    Condition freed;
     std::optional<Instant> busy_until ABSL_GUARDED_BY(mutex);  // When the call under way is late.
     std::unique_ptr<Kek> kek;                                  // Only that call uses it.
   };
@@ -75,8 +75,7 @@ class GuardedKek final : public Kek {
       const Instant now = Instant::Now();
       if (now >= *shared_->busy_until) return NoAnswer();
       if (now >= limit) return Held(NoAnswer());
-      shared_->freed.wait_for(
-          lock, absl::ToChronoMicroseconds(std::min(limit, *shared_->busy_until) - now));
+      shared_->freed.Wait(lock, std::min(limit, *shared_->busy_until));
     }
     shared_->busy_until = Instant::Now() + timeout;
     return absl::OkStatus();
@@ -92,7 +91,7 @@ class GuardedKek final : public Kek {
       absl::StatusOr<T> result = std::exchange(work, nullptr)(shared->kek);
       const MutexLock lock(shared->mutex);
       shared->busy_until.reset();
-      shared->freed.notify_all();
+      shared->freed.NotifyAll();
       return result;
     });
     std::future<absl::StatusOr<T>> outcome = task.get_future();

@@ -9,10 +9,7 @@ namespace leafkeep {
 namespace {
 
 constexpr absl::Duration kShortestPause = absl::Milliseconds(500);
-// Writes the row as it is, unless it is locked.
-constexpr const char* kTouch =
-    "UPDATE installation SET only_row = true"
-    " WHERE (SELECT true FROM installation FOR NO KEY UPDATE SKIP LOCKED)";
+constexpr const char* kTouch = "SELECT FROM installation FOR NO KEY UPDATE SKIP LOCKED";
 constexpr std::string_view kNoCommit =
     " does not finish a write. Check its disk, its network and any synchronous standby.";
 

@@ -217,6 +217,9 @@ absl::Status Sweeper::Record(const absl::Status& database, const absl::Status& w
   const StoreHealth before = found_;
   found_ = {database, witness, counts ? Instant::Now() : before.last_sweep, lost_.size()};
   found_.anchor_writes = operations_.witness().AnchorWrites().value_or(0);
+  found_.ledger_bytes = before.ledger_bytes;
+  if (database.ok())
+    found_.ledger_bytes = operations_.tables().ReadLedgerBytes().value_or(before.ledger_bytes);
   catalog_.SetHealth(found_);
   if (!status.ok() && (database != before.database || witness != before.witness)) {
     const bool behind = ReasonOf(status) == Reason::kWitnessBehind;

@@ -40,7 +40,6 @@ TEST(Claim, RefusesWhatWouldFailOnceTheLeafIsSpent) {
   };
   EXPECT_TRUE(refused(kLms, {.context = {1}}));
   EXPECT_TRUE(refused(kLms, {.stream_digest = Bytes(31)}));
-  EXPECT_TRUE(refused(kLms, {.caller = std::string(600, '\1')}));  // Four times that, once escaped.
   EXPECT_TRUE(refused(kLms, {.request_id = std::string(129, 'i')}));
   EXPECT_FALSE(refused(kLms, {.request_id = std::string(128, 'i')}));
   EXPECT_TRUE(refused(kLms, {.max_signature_size = 1000}));

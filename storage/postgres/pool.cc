@@ -60,14 +60,17 @@ absl::StatusOr<Result> Pool::RunLightly(const Statement& statement) {
 }
 
 // A commit without its standby waits for ever, even once its client is gone. The lock keeps that to
-// one session, for all replicas. A row is rewritten in place even on a full disk, but a new table
-// needs room.
+// one session, for all replicas. A row is rewritten in place even on a full disk, but a temporary
+// file needs room. These rows outgrow the least work_mem, and so make one. Unlike a temporary
+// table, it adds nothing to the write-ahead log.
 absl::Status Pool::ProveWritable(const Statement& write) {
   return Transaction(*this)
       .Commit({{"SELECT pg_advisory_xact_lock($1)", {kProbeLock}},
                write,
-               {"DO $$ BEGIN IF has_database_privilege(current_database(), 'TEMP') THEN"
-                " CREATE TEMP TABLE leafkeep_probe ON COMMIT DROP AS SELECT 1; END IF; END $$"}})
+               {"SELECT set_config('work_mem', '64kB', true), set_config('temp_tablespaces', '', "
+                "true)"},
+               {"DO $$ BEGIN PERFORM count(*) FROM generate_series(1, 3000);"
+                " EXCEPTION WHEN configuration_limit_exceeded THEN END $$"}})
       .status();
 }
 

@@ -29,7 +29,8 @@ class Pool {
   absl::StatusOr<Result> RunLightly(const Statement& statement);
 
   // Commits `write` and a new block of disk as a batch would, so it fails on a server that is full,
-  // read-only or without its synchronous standby.
+  // read-only or without its synchronous standby. Locking a row is write enough, and leaves nothing
+  // for autovacuum to do.
   absl::Status ProveWritable(const Statement& write);
 
   // The same for each member of a replicated cluster, and for no other.

@@ -256,4 +256,33 @@ absl::StatusOr<uint64_t> PostgresTables::ReadLedgerEnd(const OpenVersion& key, u
   return row.Next() + row.Next();
 }
 
+// A forecast must not hold up a sweep while someone has locked the ledger.
+absl::StatusOr<Tables::Glimpses> PostgresTables::GlimpseEntries(
+    std::span<const LedgerPlace> places) {
+  ASSIGN_OR_RETURN(
+      const sql::Result found,
+      session_.pool.RunLightly(
+          {"SELECT number, entry.* FROM unnest($1, $2) WITH ORDINALITY AS place (key, leaf, "
+           "number),"
+           " LATERAL (SELECT leaf, span, kind, at FROM ledger"
+           " WHERE key = place.key AND leaf <= place.leaf ORDER BY leaf DESC LIMIT 1) AS entry",
+           {sql::Param::Array(places, &LedgerPlace::version_id),
+            sql::Param::Array(places, &LedgerPlace::leaf)}}));
+  Glimpses glimpses(places.size());
+  for (int i = 0; i < found.size(); ++i) {
+    sql::Row row = found[i];
+    std::optional<EntryGlimpse>& glimpse = glimpses.at(row.Next() - 1);
+    glimpse = EntryGlimpse{row.Next(), row.Next(), row.Next<EntryKind>(), row.NextTime()};
+  }
+  return glimpses;
+}
+
+absl::StatusOr<uint64_t> PostgresTables::ReadLedgerBytes() {
+  ASSIGN_OR_RETURN(
+      const sql::Result size,
+      session_.pool.RunLightly(
+          {"SELECT pg_total_relation_size('ledger') + pg_total_relation_size('ledger_note')"}));
+  return size[0].Next();
+}
+
 }  // namespace leafkeep

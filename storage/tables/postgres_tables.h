@@ -60,6 +60,8 @@ class PostgresTables final : public LockingTables {
   absl::StatusOr<std::vector<LedgerEntry>> ReadEntries(const OpenVersion& key,
                                                        const WhichEntries& which) override;
   absl::StatusOr<uint64_t> ReadLedgerEnd(const OpenVersion& key, uint64_t leaf) override;
+  absl::StatusOr<Glimpses> GlimpseEntries(std::span<const LedgerPlace> places) override;
+  absl::StatusOr<uint64_t> ReadLedgerBytes() override;
   void ReplaceEntries(const OpenVersion& key, const LedgerEntry& entry) override;
 
   absl::StatusOr<RangesByVersion> ReadRanges(std::span<const int64_t> ids,

@@ -17,6 +17,7 @@
 #include "storage/rules/version_numbers.h"
 #include "storage/tables/version_row.h"
 #include "storage/types/ledger_entry.h"
+#include "storage/types/ledger_walk.h"
 
 namespace leafkeep {
 
@@ -67,6 +68,11 @@ class Tables {
                                                                const WhichEntries& which) = 0;
   // Where the last entry that starts below `leaf` ends, or 0.
   virtual absl::StatusOr<uint64_t> ReadLedgerEnd(const OpenVersion& key, uint64_t leaf) = 0;
+  // For each place, the last entry that starts there or below.
+  using Glimpses = std::vector<std::optional<EntryGlimpse>>;
+  virtual absl::StatusOr<Glimpses> GlimpseEntries(std::span<const LedgerPlace> places) = 0;
+  // On disk, with its indices and notes.
+  virtual absl::StatusOr<uint64_t> ReadLedgerBytes() = 0;
 
   // What the witness knew of versions that have no generated row here. It carries no tag, so
   // nothing signs on its word. Without a key or a fingerprint, they give all.

@@ -21,9 +21,13 @@ joined_library(
 cc_test(
     name = "types_test",
     size = "small",
-    srcs = ["catalog_test.cc"],
+    srcs = [
+        "catalog_test.cc",
+        "forecast_test.cc",
+    ],
     deps = [
         ":types",
+        "//core/schemes:registry",
         "@deps//:gtest_main",
     ],
 )

@@ -22,8 +22,9 @@ struct StoreHealth {
   Instant last_sweep;        // When one last brought every row up to its mark.
   size_t lost_versions = 0;  // That the witness knows and the database lacks.
   absl::Status kek;
-  size_t waiting_approvals = 0;   // Requests that too few have approved.
-  uint64_t anchor_writes = 0;     // In the life of the TPM's table.
+  size_t waiting_approvals = 0;  // Requests that too few have approved.
+  uint64_t anchor_writes = 0;    // In the life of the TPM's table.
+  uint64_t ledger_bytes = 0;
   std::optional<bool> anchor_up;  // Nothing without a TPM.
 };
 

@@ -58,6 +58,12 @@ std::string Describe(const VersionRef& ref);
 // The fields that are present, such as "reserve=16 auto_promote=true".
 std::string Describe(const KeySettings& settings);
 
+// The last `leaves` signatures were made from this time on.
+struct UseSample {
+  uint64_t leaves;
+  absl::Time since;
+};
+
 struct VersionInfo {
   int64_t id;  // Random, so that a restored database never gives it to another version.
   std::string key;
@@ -81,6 +87,8 @@ struct VersionInfo {
   // Whether each store has stayed up since it last held the true next leaf.
   bool row_current = false;
   bool mark_current = false;
+  uint64_t reserve = 0;
+  std::vector<UseSample> use;  // Each reaches about twice as far back as the one before.
 
   bool unconfirmed() const { return ReasonOf(failure) == Reason::kKeyUnconfirmed; }
   uint64_t skipped_here() const { return skipped - std::min(elsewhere, skipped); }
@@ -90,6 +98,7 @@ struct VersionInfo {
   // False for a stateless key without a limit, which reports no capacity and no remaining count.
   bool bounded() const { return IsBounded(*algorithm, leaf_limit); }
   uint64_t remaining() const { return leaf_limit - std::min(next_leaf, leaf_limit); }
+  uint64_t before_reserve() const { return remaining() - std::min(reserve, remaining()); }
 
   static bool IsBounded(const Algorithm& algorithm, uint64_t leaf_limit) {
     const AlgorithmInfo& info = algorithm.info();

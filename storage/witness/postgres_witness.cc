@@ -75,9 +75,7 @@ class PostgresWitness final : public Witness {
   absl::StatusOr<std::optional<uint64_t>> ClusterId() override { return pool_.ClusterId(); }
 
   absl::Status ProveWritable() override {
-    return pool_.ProveWritable(
-        {"UPDATE identity SET only_row = true"
-         " WHERE (SELECT true FROM identity FOR NO KEY UPDATE SKIP LOCKED)"});
+    return pool_.ProveWritable({"SELECT FROM identity FOR NO KEY UPDATE SKIP LOCKED"});
   }
 
   absl::StatusOr<WitnessIdentity> Identity() override {

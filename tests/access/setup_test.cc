@@ -51,7 +51,7 @@ TEST_F(SetupTest, ItsFilesSignOverTlsAndANewClientHasNoRightUntilARuleGivesOne) 
   const std::string sourced = "unset LEAFKEEP_PLAINTEXT; . 'a $b/release.env'; leafkeep ";
   ASSERT_TRUE(
       WaitUntil([&] { return Run(sourced + "sign --key firmware a -o b").exit_code == 0; }));
-  EXPECT_EQ(Ok(sourced + "whoami | tail -1 | tr -s ' '"), "firmware read, sign 100\n");
+  EXPECT_EQ(Ok(sourced + "whoami | grep ^firmware | tr -s ' '"), "firmware read, sign 100\n");
 }
 
 TEST_F(SetupTest, ItNeverOverwritesAndRenewsOnlyWhatWasRemoved) {

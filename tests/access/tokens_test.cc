@@ -95,6 +95,16 @@ TEST_F(TokensTest, ATimeMayBeFarAwayOrHaveAFraction) {
         << expiry;
 }
 
+TEST_F(TokensTest, WhoAmISaysWhenTheTokenExpires) {
+  Start(FromFile());
+  server_ = daemon_->address();
+  for (const auto& [expiry, words] :
+       {std::pair("4071006245", "2099-01-02 at 03:04 UTC"), {"1e300", "9999-12-31"}}) {
+    Write("token", key_.Sign(Claims({{"exp", expiry}})));
+    EXPECT_TRUE(Ends(Run("leafkeep --ca " + With("").ca + " --token-file token whoami"), 0, words));
+  }
+}
+
 TEST_F(TokensTest, ARuleWithClaimsHasOneQuotaForAllItsTags) {
   Start(FromFile());
   const auto sign = [&](const std::string& tag) {

@@ -38,16 +38,22 @@ cc_test(
         "audit_test.cc",
         "confirm_test.cc",
         "connection_test.cc",
+        "forecast_test.cc",
         "key_test.cc",
         "program_test.cc",
         "sign_test.cc",
     ],
-    data = [":exit_probe.so"],
+    data = [
+        ":exit_probe.so",
+        "//tests/harness:shifted_clock.so",
+    ],
     deps = [
         ":fixture",
         "//cli/commands",
         "//core:bytes",
+        "//tests/harness:client",
         "//tests/harness:system",
+        "//tests/service:fixture",
     ],
 )
 

@@ -195,5 +195,20 @@ TEST_F(ImportTest, WrongPublicKeyFailsWithTheReason) {
   EXPECT_TRUE(Ends(outcome, 2, "failed"));
 }
 
+TEST_F(CliTest, AJobCanDeclareAKey) {
+  const std::string declare = "leafkeep key create $KEY --if-missing --algorithm ";
+  Ok(absl::StrCat("for i in 1 2 3; do ", declare, kTinyAlgorithm, " & jobs=\"$jobs $!\"; done;",
+                  " for job in $jobs; do wait $job || exit; done; echo a | leafkeep sign --key "
+                  "$KEY - -o a.sig"));
+  const Outcome again = Run(declare + "lms-sha256_m32_h5_w4 --exportable=false");
+  EXPECT_TRUE(Ends(again, 0, "exists already"));
+  EXPECT_EQ(again.err, "");
+  EXPECT_TRUE(Ends(Run(declare + kTinyAlgorithm + " --reserve 3"), 0, "settings differ"));
+  EXPECT_EQ(Field(Ok(declare + kTinyAlgorithm + " --json"), "/versions/0/next_leaf"), "1");
+  EXPECT_TRUE(Ends(Run(declare + "XMSS-SHA2_10_256"), 2, kTinyAlgorithm));
+  EXPECT_TRUE(Ends(Run(absl::StrCat("leafkeep key create $KEY --algorithm ", kTinyAlgorithm)), 2,
+                   "KEY_EXISTS"));
+}
+
 }  // namespace
 }  // namespace leafkeep::harness

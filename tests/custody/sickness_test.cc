@@ -121,6 +121,22 @@ TEST_F(Sickness, AFullDiskIsNotReady) {
   EXPECT_TRUE(Reports(daemon, "database", /*up=*/true));
 }
 
+TEST_F(Sickness, AProbeAddsLittleToTheWriteAheadLog) {
+  // With no other database on its server. A temporary file past this limit is no full disk.
+  const Postgres server(Postgres::kDatabase, {"temp_file_limit = 0", "autovacuum = off"});
+  const FreshStores stores(server.Uri());
+  const Daemon daemon(stores, {kSweepOften});
+  const auto read = [&](const char* query) { return SqlNumber(stores.database, query); };
+  constexpr const char* kWritten = "SELECT pg_current_wal_lsn() - '0/0'";
+  constexpr const char* kProbes = "SELECT xmax FROM installation";
+  ASSERT_TRUE(WaitUntil([&] { return read(kProbes) > 0; }));
+  const int64_t written = read(kWritten), first = read(kProbes);
+  ASSERT_TRUE(WaitUntil([&] { return read(kProbes) >= first + 6; }));
+  // There are 17,280 in a day.
+  EXPECT_LT((read(kWritten) - written) / (read(kProbes) - first), 400);
+  EXPECT_EQ(daemon.Get("/readyz").status, 200);
+}
+
 TEST_F(Sickness, ALogThatNobodyReadsStopsNothing) {
   StartWithKey(kLms32).Kill();
   const std::string pipe = folder_ / "pipe";

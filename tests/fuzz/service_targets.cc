@@ -35,10 +35,9 @@ bool KeySetFile(View input) {
   const auto keys = KeySet::Parse({.name = "ci", .url = "i", .audience = "a"}, fields[0]);
   if (!keys.ok()) return false;
   const std::string_view token = AsText(fields[1]);
-  const absl::StatusOr<TokenHolder> holder = (*keys)->Check(token);
+  const absl::StatusOr<Caller> holder = (*keys)->Check(token);
   // The seeds have one subject, and a fuzzer cannot sign another.
-  if (holder.ok())
-    LK_CHECK(holder->caller.name == "oidc:ci:job" && ClaimedIssuer(token).value() == "i");
+  if (holder.ok()) LK_CHECK(holder->name == "oidc:ci:job" && ClaimedIssuer(token).value() == "i");
   return holder.ok();
 }
 

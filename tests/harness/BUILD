@@ -102,3 +102,9 @@ cc_library(
         "//storage/tables",
     ],
 )
+
+cc_binary(
+    name = "shifted_clock.so",
+    srcs = ["shifted_clock.cc"],
+    linkshared = True,
+)

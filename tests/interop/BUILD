@@ -13,21 +13,14 @@ cc_library(
     ],
 )
 
-cc_binary(
-    name = "earlier_clock.so",
-    srcs = ["earlier_clock.cc"],
-    linkshared = True,
-    visibility = ["//tests:__subpackages__"],
-)
-
 # Needs only the toolchain's OpenSSL.
 cc_test(
     name = "pki_test",
     srcs = ["pki_test.cc"],
     data = [
-        ":earlier_clock.so",
         "//docs/guides:root-ca.md",
         "//docs/guides:wolfboot.md",
+        "//tests/harness:shifted_clock.so",
     ],
     deps = [
         ":guide",

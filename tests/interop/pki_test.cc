@@ -343,8 +343,8 @@ TEST_F(PkiTest, ARequestIdRepeatsACertificateOrACrlForFree) {
   EXPECT_TRUE(Ends(Run(issue + "a --days 2"), 2, "REQUEST_ID_REUSED"));
   const std::string root = "leafkeep cert root --key $KEY --subject CN=B --request-id r";
   const std::string earlier = Ok(absl::StrCat(
-      "LD_PRELOAD=", std::filesystem::absolute("tests/interop/earlier_clock.so").string(), " ",
-      root));
+      "CLOCK_SHIFT=-10800 LD_PRELOAD=",
+      std::filesystem::absolute("tests/harness/shifted_clock.so").string(), " ", root));
   EXPECT_EQ(Ok(root), earlier);
   Write("earlier.pem", earlier);
   EXPECT_TRUE(

@@ -267,6 +267,12 @@ class MemoryTransaction final : public Transaction,
     });
   }
 
+  // Only gauges rest on these two.
+  absl::StatusOr<Glimpses> GlimpseEntries(std::span<const LedgerPlace> places) override {
+    return Glimpses(places.size());
+  }
+  absl::StatusOr<uint64_t> ReadLedgerBytes() override { return 0; }
+
   absl::StatusOr<std::vector<ApprovalRequest>> Read(const WhichRequests& which) override {
     std::vector<ApprovalRequest> requests;
     for (const auto& [id, request] : Seen().requests) {

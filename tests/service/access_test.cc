@@ -130,6 +130,41 @@ TEST_F(AccessTest, ACertificateThatExpiresEndsItsConnectionsAndResumedSessions) 
   EXPECT_EQ(Result(client.Sign("k", "m")), "NO_IDENTITY");
 }
 
+TEST_F(AccessTest, ADaemonShowsWhenItsCertificatesExpireAndIsThenNotReady) {
+  Start({});
+  const auto soon = [](absl::Time& end) {
+    end = absl::FromUnixSeconds(absl::ToUnixSeconds(absl::Now()) + 4);
+    return Strings{"-not_after", absl::FormatTime("%Y%m%d%H%M%SZ", end, absl::UTCTimeZone())};
+  };
+  absl::Time end;
+  const auto expect_expiry = [&](const std::string& file) {
+    Publish();
+    EXPECT_TRUE(WaitUntil([&] {
+      return daemon_->Metric("leafkeep_certificate_expiry_timestamp_seconds", {file}) ==
+             absl::ToUnixSeconds(end);
+    }));
+    EXPECT_LT(daemon_->Metric("leafkeep_certificate_start_timestamp_seconds", {file}),
+              absl::ToUnixSeconds(end));
+    ASSERT_TRUE(WaitUntil([&] { return Contains(daemon_->Get("/readyz").body, file); }));
+    EXPECT_GT(absl::Now(), end);
+    EXPECT_TRUE(Contains(daemon_->Get("/").body, "No caller can connect"));
+  };
+  const auto good = files_;
+  SetServer(authority_, soon(end));
+  expect_expiry("tls-cert");
+  files_ = good;
+  const std::string brief = ReadFile(authority_.Issue("/CN=brief", "", soon(end)) + ".crt");
+  files_["client-ca"] = brief + brief;
+  expect_expiry("client-ca");
+  files_["client-ca"] += good.at("client-ca");
+  Publish();
+  EXPECT_TRUE(WaitUntil([&] { return daemon_->Get("/readyz").status == 200; }));
+
+  const auto me =
+      With(authority_.Issue("/CN=a", "", {"-not_after", "20990102030405Z"}))->WhoAmI({});
+  EXPECT_EQ(Must(me).expire_time().seconds(), 4071006245);
+}
+
 TEST_F(AccessTest, AStreamIsJudgedByThePolicyAtItsHeader) {
   Start({Rule("a", "k", {"sign"})});
   const std::unique_ptr<Client> client = As("a");

@@ -119,6 +119,7 @@ TEST_P(AnchorTest, TheTableOfSchemaFiveOpensAndItsKeyNeedsNoConfirming) {
   // It stays where it is, and both of its copies are written.
   EXPECT_TRUE(Ends(main_.Run("init"), 0));
   EXPECT_EQ(OnTpm("tpm2_getcap handles-nv-index"), "- 0x1004C4B\n");
+  if (GetParam()) return;  // The saved witness is a folder.
   const Site::Image disk = main_.BackUp();
   for (const std::string leaf : {"3", "4", "5"}) {
     EXPECT_EQ(Sign(main_, "anchored"), leaf);
