@@ -1,6 +1,12 @@
 # docs/kubernetes.md explains these, and deploy/examples/cloudnativepg is a complete set.
 # Every Secret must exist already: the chart makes none.
 
+enabled: true # For a parent chart, which may also name it in a dependency's `condition`.
+
+# To try Leafkeep out: one pod with its own PostgreSQL, which only a port-forward reaches. It needs
+# only image.repository. It has no TLS, and its keys end with the pod.
+trial: false
+
 replicas: 2
 
 # Whether `helm install` runs `leafkeepd init`, which makes an empty witness if it finds none. Turn
@@ -15,8 +21,10 @@ image:
   pullSecrets: []
 
 kek:
-  secretName: "" # Required. Mounted at /etc/leafkeep/kek.
-  # Keys of that Secret, or pkcs11: URIs. The first wraps; any may unwrap.
+  # Exactly one of these two is required. Either is the volume `kek`, at /etc/leafkeep/kek.
+  secretName: ""
+  inMemory: false # An empty volume in memory, which one of `initContainers` fills.
+  # Files in that volume, or pkcs11: URIs. The first wraps; any may unwrap.
   keys: [kek]
 
 database:
@@ -101,10 +109,20 @@ monitoring:
   dashboard: false # A ConfigMap for Grafana's sidecar.
   labels: {} # What your Prometheus selects ServiceMonitors and rules by.
   runbookUrl: docs/runbook.md # Where your team reads it.
+  # How many days ahead the rules warn: to make a successor, that a key runs out, and that a
+  # certificate expires.
+  leadDays: {successor: 60, runningOut: 30, certificate: 21}
+  # The first two for some keys, by a name that may end in "*". Example: {"boot-*": {successor: 365}}
+  leadDaysByKey: {}
+
+# A CronJob that prunes the ledger. Export what you must keep first: see the runbook.
+prune:
+  schedule: "" # Such as "0 3 * * 0". Empty: no CronJob.
+  keepDays: 400
 
 # Replicas prefer to differ in each of these node labels.
 spreadOver: [kubernetes.io/hostname, topology.kubernetes.io/zone]
-nodeSelector: {}
+nodeSelector: {kubernetes.io/arch: amd64} # The only kind that the daemon runs on.
 tolerations: []
 affinity: {}
 priorityClassName: ""
@@ -113,6 +131,8 @@ podLabels: {}
 extraEnv: []
 extraVolumes: [] # A Secret with a PIN needs `defaultMode: 0440`.
 extraVolumeMounts: []
+initContainers: [] # In the daemons' pods and the Jobs'. A proxy that Jobs need goes here, with `restartPolicy: Always`.
+sidecars: [] # More containers, in the daemons' pods only.
 
 # Only for `helm template --is-upgrade`: the arguments of a Job to run by hand, such as [rewrap].
 maintenance: []

@@ -47,7 +47,7 @@ def libraries_of(program: Path, prefix: Path) -> set[Path]:
     return {path for path in found if path.resolve().is_relative_to(prefix.resolve())}
 
 
-def without_prefix(binary: bytes, prefix: bytes) -> bytes:
+def without_prefix(binary: bytes, prefix: bytes, paths: dict[bytes, bytes]) -> bytes:
     """Rewrites each C string that holds `prefix`, and moves no other byte.
 
     conda pads such strings with zeros when it installs them, which leaves room to grow.
@@ -55,7 +55,7 @@ def without_prefix(binary: bytes, prefix: bytes) -> bytes:
 
     def rewrite(match: re.Match[bytes]) -> bytes:
         text = match[0].rstrip(b"\0")
-        for old, new in SYSTEM_PATHS.items():
+        for old, new in paths.items():
             text = text.replace(prefix + old, new)
         if len(text) >= len(match[0]):
             sys.exit(f"There is no room for the path {text!r}.")
@@ -64,14 +64,20 @@ def without_prefix(binary: bytes, prefix: bytes) -> bytes:
     return re.sub(re.escape(prefix) + rb"[^\0]*\0+", rewrite, binary)
 
 
-def copy_binary(source: Path, folder: Path, prefix: Path, rpath: str = "$ORIGIN/../lib") -> None:
+def copy_binary(
+    source: Path,
+    folder: Path,
+    prefix: Path,
+    rpath: str = "$ORIGIN/../lib",
+    paths: dict[bytes, bytes] = SYSTEM_PATHS,
+) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     copy = Path(shutil.copyfile(source, folder / source.name))
     subprocess.check_call(["strip", "--strip-unneeded", copy])
     # RPATH, unlike RUNPATH, comes before LD_LIBRARY_PATH.
     change = ["--force-rpath", "--set-rpath", rpath] if rpath else ["--remove-rpath"]
     subprocess.check_call(["patchelf", *change, copy])
-    copy.write_bytes(without_prefix(copy.read_bytes(), bytes(prefix)))
+    copy.write_bytes(without_prefix(copy.read_bytes(), bytes(prefix), paths))
 
 
 def copy_licenses(libraries: set[Path], prefix: Path, folder: Path) -> None:

@@ -12,6 +12,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from bundle import bundle, copy_public_cas
+from postgresql import add_postgresql
 from verifier import add_verifier
 
 SYSTEM = Path(__file__).parent / "system"
@@ -122,6 +123,7 @@ def main() -> None:
         parser.add_argument(files, type=Path, nargs="+", required=True)
     args = parser.parse_args()
 
+    os.umask(0o022)
     version = subprocess.check_output([args.programs[0], "--version"], text=True).split()[1]
     with tempfile.TemporaryDirectory() as work:
         tree, verifier = Path(work, "tree"), Path(work, "verifier")
@@ -136,6 +138,8 @@ def main() -> None:
             write_deb(tree, verifier, version, Path(work), args.out / "leafkeep.deb")
             shutil.copytree(verifier, tree, dirs_exist_ok=True)
             copy_public_cas(share / "certs")
+            Path(work).chmod(0o755)
+            add_postgresql(tree)
             archive(tree, "leafkeep", args.out / "leafkeep.tar.gz")
             return
         try:

@@ -2,8 +2,10 @@
 
 import json
 import re
+import shutil
 import textwrap
 import unittest
+from pathlib import Path
 
 from support import CHART, VALUES, CommandFailed, new_folder, program, run
 
@@ -31,6 +33,11 @@ REFUSED = {
     "extraEnv[0].name=LEAFKEEP_WITNESS": "must not hold LEAFKEEP_WITNESS",
     "networkPolicy.scrapers=null": "Set networkPolicy.scrapers",
     "maintenance={reseed,--yes}": "must not run maintenance",
+    "kek.inMemory=true": "Set either kek.secretName",
+    "kek.secretName=,kek.inMemory=true": "Set initContainers",
+    "trial=true": "would ignore yours",
+    "replicas=1,witness.secretName=,witness.claimName=v,prune.schedule=@daily": "kubectl exec",
+    "monitoring.leadDaysByKey.Boot.successor=9": "Boot",
     "runAs.user=0": "/runAs/user",
     "replicaCount=2": "replicaCount",
 }
@@ -38,6 +45,13 @@ REFUSED = {
 
 def render(*options: str) -> str:
     return run("helm", "template", "signer", CHART, "--namespace=prod", *VALUES, *options)
+
+
+def rules_in(rendered: str) -> Path:
+    spec = rendered.split("kind: PrometheusRule")[1].split("\nspec:\n")[1].split("\n---")[0]
+    rules = new_folder() / "rules.yml"
+    rules.write_text(textwrap.dedent(spec))
+    return rules
 
 
 class ChartTest(unittest.TestCase):
@@ -55,7 +69,7 @@ class ChartTest(unittest.TestCase):
         issuer = 'policy.issuers=[{"name": "ci", "issuer": "https://ci", "audience": "a"}]'
         tokens = (f"--set-json={issuer}", "--set=tokens.enabled=true,tls.clientCaSecretName=")
         self.assertIn("port: 6443, protocol", render(*tokens))
-        self.assertNotIn("client-ca", render(*tokens))
+        self.assertNotIn("leafkeep/client-ca", render(*tokens))
         offline = render(*tokens, "--set=policy.issuers[0].jwks_file=f,tokens.configMapName=keys")
         self.assertNotIn("6443", offline)
         self.assertIn('configMap: {name: "keys"}', offline)
@@ -74,6 +88,86 @@ class ChartTest(unittest.TestCase):
                 self.assertRaisesRegex(CommandFailed, f"(?s)Error.*{advice}"),
             ):
                 render(f"--set={values}")
+
+    def test_names_all_that_is_missing_at_once(self) -> None:
+        with self.assertRaises(CommandFailed) as refusal:
+            run("helm", "template", "signer", CHART)
+        for value in (
+            "image.repository",
+            "kek.secretName",
+            "tls.secretName",
+            "policy.rules",
+            "database.secretName",
+            "witness.secretName",
+            "trial=true",
+        ):
+            self.assertIn(value, str(refusal.exception))
+        self.assertIn("need 6 change", str(refusal.exception))
+
+    def test_a_trial_is_one_deployment_on_amd64(self) -> None:
+        trial = run("helm", "template", "signer", CHART, "--set=trial=true,image.repository=r")
+        self.assertEqual(re.findall(r"(?m)^kind: (.*)", trial), ["Deployment"])
+        for rendered, pods in ((trial, 1), (render("--set=nodeSelector.disk=ssd"), 2)):
+            self.assertEqual(rendered.count('"kubernetes.io/arch":"amd64"'), pods)
+
+    def test_works_as_a_subchart(self) -> None:
+        parent = new_folder()
+        shutil.copytree(CHART, parent / "charts/leafkeep")
+        wanted = {"name": "leafkeep", "version": "*", "condition": "leafkeep.enabled"}
+        chart = {"apiVersion": "v2", "name": "parent", "version": "1.0.0", "dependencies": [wanted]}
+        (parent / "Chart.yaml").write_text(json.dumps(chart))
+        values = "--set=global.site=a,leafkeep.trial=true,leafkeep.image.repository=r"
+        for enabled, kinds in (("true", 1), ("false", 0)):
+            rendered = run(
+                "helm", "template", "p", parent, values, f"--set=leafkeep.enabled={enabled}"
+            )
+            self.assertEqual(rendered.count("\nkind: "), kinds)
+        self.assertEqual(run("helm", "template", "p", CHART, "--set=enabled=false").strip(), "")
+
+    def test_jobs_get_the_init_containers_and_only_daemons_the_sidecars(self) -> None:
+        rendered = render(
+            "--set=initContainers[0].name=before,sidecars[0].name=beside,prune.schedule=@daily"
+        )
+        self.assertEqual(
+            (rendered.count('"name":"before"'), rendered.count("name: beside")), (3, 1)
+        )
+
+    def test_dns_may_be_on_openshifts_port(self) -> None:
+        self.assertEqual(render().count("{port: 5353, protocol: UDP}"), 2)
+
+    def test_the_lead_times_reach_the_rules(self) -> None:
+        lead = {
+            "leadDays": {"successor": 30, "runningOut": 7, "certificate": 14},
+            "leadDaysByKey": {
+                "boot.*": {"successor": 365},
+                "boot.rom": {"successor": 900, "runningOut": 90},
+            },
+        }
+        labels = '{namespace="prod", job="signer-leafkeep", key="%s"}'
+        days = {"boot.rom": (900, 90), "boot.app": (365, 7), "boots": (30, 7)}
+        case = {
+            "input_series": [
+                {"series": "leafkeep:version_is_primary" + labels % key, "values": "1"}
+                for key in days
+            ],
+            "promql_expr_test": [
+                {
+                    "expr": f"sum by (namespace, job, key) (leafkeep:lead_days:{kind})",
+                    "exp_samples": [
+                        {"labels": labels % key, "value": days[key][i]} for key in days
+                    ],
+                }
+                for i, kind in enumerate(("successor", "running_out"))
+            ],
+        }
+        rules = rules_in(
+            render(f"--set-json=monitoring={json.dumps(lead)}", "--set=monitoring.rules=true")
+        )
+        self.assertIn("expr: 14 * leafkeep:certificate_days_left", rules.read_text())
+        rules.with_name("test.yml").write_text(
+            json.dumps({"rule_files": [str(rules)], "tests": [case]})
+        )
+        run("promtool", "test", "rules", rules.with_name("test.yml"))
 
     def test_no_job_confirms_a_key(self) -> None:
         def job(*args: str) -> str:
@@ -126,10 +220,8 @@ class ChartTest(unittest.TestCase):
         self.assertEqual(render("--set=serviceAccountName=a").count('serviceAccountName: "a"'), 2)
 
     def test_rules_watch_only_their_own_release(self) -> None:
-        rendered = render("--set=monitoring.runbookUrl=https://example.org/runbook")
-        spec = rendered.split("kind: PrometheusRule")[1].split("\nspec:\n")[1].split("\n---")[0]
-        rules = new_folder() / "rules.yml"
-        rules.write_text(textwrap.dedent(spec))
+        rules = rules_in(render("--set=monitoring.runbookUrl=https://example.org/runbook"))
+        spec = rules.read_text()
         run("promtool", "check", "rules", rules)
 
         selectors = re.findall(r"(?<!record: )\b(?:leafkeep[_:][\w:]+|up(?=\{))(.{0,40})", spec)

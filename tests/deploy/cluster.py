@@ -10,7 +10,7 @@ from support import Authority, Json, Owner, Server, Word, new_folder, run
 NODE_ADDRESS = "10.88.0.1"
 SERVICE_RANGE = "10.89.0.0/24"
 CONTROLLERS = (
-    "deployment disruption endpointslice garbagecollector job persistentvolume-binder replicaset "
+    "cronjob deployment disruption endpointslice garbagecollector job persistentvolume-binder replicaset "
     "root-ca-cert-publisher serviceaccount"
 )
 

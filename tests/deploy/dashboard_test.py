@@ -11,7 +11,8 @@ from support import DASHBOARD, CommandFailed, Json, run
 MISTAKES = (
     ('"graphTooltip"', '"graphTooltop"', "graphTooltop"),
     ('"legendFormat"', '"legendFormt"', "legendFormt"),
-    ('"textMode"', '"txtMode"', "txtMode"),
+    ('"showHeader"', '"showHeadr"', "showHeadr"),
+    ('"title": "Tree reloads a second"', '"titel": "In a row"', "titel"),
     ('"decimals": 0', '"decimals": "0"', "decimals"),
     ('"w": 12', '"w": 25', "must be <= 24"),
     ('"timeseries"', '"time-series"', "time-series"),
@@ -38,7 +39,9 @@ class DashboardTest(unittest.TestCase):
 
     def test_no_panels_share_an_id_or_a_place(self) -> None:
         panels = json.loads(DASHBOARD.read_text())["panels"]
-        ids = [panel["id"] for panel in panels]
-        taken = [cell for panel in panels for cell in cells(panel["gridPos"])]
+        folded = [panel["panels"] for panel in panels if panel["type"] == "row"]
+        ids = [panel["id"] for panel in itertools.chain(panels, *folded)]
         self.assertEqual(len(ids), len(set(ids)))
-        self.assertEqual(len(taken), len(set(taken)))
+        for together in (panels, *folded):
+            taken = [cell for panel in together for cell in cells(panel["gridPos"])]
+            self.assertEqual(len(taken), len(set(taken)))

@@ -11,6 +11,7 @@ from containers import Container
 from support import CHECKOUT, LAST_RELEASE, TARBALL, Json, Word, new_folder, run
 
 REPOSITORY = "localhost/leafkeep"
+VAULT = "localhost/vault:1"
 SANDBOX = "localhost/sandbox:1"
 
 
@@ -33,9 +34,10 @@ def _base() -> str:
 
 
 @functools.cache
-def _build(name: str, recipe: Path, content: Path) -> str:
+def _build(name: str, recipe: Path, *contents: Path) -> str:
     context = new_folder()
-    shutil.copy(content, context)
+    for content in contents:
+        shutil.copy(content, context)
     options = ("--isolation=chroot", "--pull-never", f"--build-arg=BASE={_base()}")
     _buildah("bud", *options, "--file", recipe, "--tag", name, context)
     return name
@@ -57,10 +59,19 @@ def _sandbox() -> str:
     return _build(SANDBOX, recipe, Path("/bin/sleep"))
 
 
+def _vault() -> str:
+    """In place of HashiCorp's image: its program, and a shell."""
+    recipe = new_folder() / "Containerfile"
+    recipe.write_text(
+        "ARG BASE\nFROM $BASE\nCOPY vault /usr/bin/\nCOPY sh /bin/\nENV PATH=/usr/bin:/bin\n"
+    )
+    return _build(VAULT, recipe, Path(str(shutil.which("vault"))), Path("/bin/sh"))
+
+
 def archives() -> Path:
-    """A folder of tar files, with the sandbox and the tags `old` and `new` of REPOSITORY."""
+    """A folder of tar files, with the sandbox, VAULT and the tags `old` and `new` of REPOSITORY."""
     folder = new_folder()
-    for number, name in enumerate((_sandbox(), _last_release(), _this_release())):
+    for number, name in enumerate((_sandbox(), _vault(), _last_release(), _this_release())):
         _buildah("push", name, f"docker-archive:{folder}/{number}.tar:{name}")
     return folder
 

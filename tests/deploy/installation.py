@@ -5,6 +5,7 @@ This stands in for CloudNativePG and cert-manager, by making the Services and Se
 
 import functools
 import json
+import os
 import secrets
 from pathlib import Path
 
@@ -60,22 +61,29 @@ class Installation:
         self.witness = self._add_postgres("leafkeep-witness")
         everything = (
             "delete",
-            "deployments,jobs,pods",
+            "cronjobs,deployments,jobs,pods",
             "--all",
             "--grace-period=1",
             "--wait=false",
         )
         owner.addCleanup(lambda: namespace.kubectl(*everything))
 
-    def install(self, values: Json, chart: Path = CHART) -> None:
-        """Returns once the init Job has ended. `values` change those of the example."""
+    def install(self, values: Json, chart: Path = CHART, more: Path = Path(os.devnull)) -> None:
+        """Returns once the init Job has ended. `values` and the file `more` change the example's."""
         usual = {
             "replicas": 2,
             "image": {"repository": REPOSITORY, "tag": "new", "pullPolicy": "Never"},
             "resources": {"requests": {"cpu": "100m"}},
             "tls": {"extraDnsNames": ["localhost", f"*.{self._pod_domain}"]},
         }
-        options = ("--values", EXAMPLE / "values.yaml", *as_options(usual), *as_options(values))
+        options = (
+            "--values",
+            EXAMPLE / "values.yaml",
+            *as_options(usual),
+            *as_options(values),
+            "--values",
+            more,
+        )
         self.namespace.run("helm", "install", "leafkeep", chart, TIMEOUT, *options)
         self.renew_certificate()
 
@@ -120,7 +128,7 @@ class Installation:
 
     def run_in_pod(self, name: str, *arguments: str) -> None:
         """Runs the command line in a new pod, which has only its service account's token."""
-        address = self.namespace.get("service", "leafkeep")["spec"]["clusterIP"]
+        address = self.pods()[0]["status"]["podIP"]  # Here pods have no route to a Service.
         access = ("--ca=/credentials/ca.crt", "--token-file=/credentials/token")
         container = {
             "name": "job",

@@ -5,12 +5,13 @@ import functools
 import json
 import re
 import secrets
+import socket
 import sys
 import unittest
 from collections.abc import Callable
 
-from cluster import ControlPlane
-from images import REPOSITORY
+from cluster import NODE_ADDRESS, ControlPlane
+from images import REPOSITORY, SANDBOX, VAULT
 from installation import Installation, is_ready, name_of
 from load import BATCH, Load
 from node import Node
@@ -19,10 +20,12 @@ from support import (
     TINY,
     CommandFailed,
     Json,
+    Server,
     check_signing,
     documented,
     get,
     new_folder,
+    program,
     run,
     wait_for,
 )
@@ -32,6 +35,15 @@ ADMIN = {
     "keys": ["*"],
     "rights": ["read", "audit", "admin"],
 }
+
+
+VAULT_TRUSTS_THE_CLUSTER = f"""
+vault auth enable kubernetes
+kubectl config view --raw -o json >config
+jq -r '.clusters[0].cluster["certificate-authority-data"]' config | base64 -d >cluster.crt
+vault write auth/kubernetes/config kubernetes_host=https://{NODE_ADDRESS}:6443 \\
+  kubernetes_ca_cert=@cluster.crt token_reviewer_jwt=$(jq -r .users[0].user.token config)
+"""
 
 
 class Scope(contextlib.ExitStack):
@@ -271,6 +283,81 @@ class KubernetesTest(unittest.TestCase):
             self.site.run_in_pod("stranger", *sign)
         bound = ("--audience=leafkeep", "--bound-object-kind=Pod", "--bound-object-name=stranger")
         self.assertGreater(len(self.namespace.kubectl("create", "token", "default", *bound)), 1024)
+
+    def test_a_trial_signs_by_its_notes_and_only_a_port_forward_reaches_it(self) -> None:
+        values = f"trial=true,image.repository={REPOSITORY},image.tag=new"
+        notes = self.site.shell(f"helm install leafkeep deploy/chart --set {values}")
+        *steps, forward = re.findall(r"(?m)^  (.*)", notes.split("NOTES:")[1])
+        self.assertIn("valid", self.site.shell("\n".join(steps)).lower())
+
+        (pod,) = self.site.pods("trial")
+        for port in (7450, 7451):
+            with self.assertRaises(ConnectionRefusedError):
+                socket.create_connection((pod["status"]["podIP"], port))
+        forwarder = Server(self, "env", f"KUBECONFIG={self.namespace.config}", *forward.split())
+        self.assertIn(
+            "1,023 of 1,024", forwarder.wait_for("the page", lambda: get("http://127.0.0.1:7451/"))
+        )
+        leafkeep = functools.partial(run, program("leafkeep"), "--plaintext")
+        leafkeep("sign", "--key=firmware", "-", "-o", new_folder() / "signature")
+        forwarder.stop()
+
+        self.namespace.kubectl("delete", "pod", name_of(pod))
+        listing = f"{steps[0]} >&2\n{steps[1]}\ntrial key list --json"
+        self.assertNotIn("firmware", wait_for("a new pod", lambda: self.site.shell(listing)))
+
+    def test_the_kek_comes_from_vault_for_the_daemon_and_for_pruning(self) -> None:
+        folder, guide = new_folder(), "guides/kek-from-vault.md"
+        dev = (
+            "-dev-tls",
+            f"-dev-tls-san={NODE_ADDRESS}",
+            f"-dev-tls-cert-dir={folder}",
+            "-dev-no-store-token",
+        )
+        vault = Server(
+            self,
+            "vault",
+            "server",
+            *dev,
+            "-dev-root-token-id=root",
+            f"-dev-listen-address={NODE_ADDRESS}:8200",
+        )
+        settings = f"""
+            export VAULT_ADDR=https://{NODE_ADDRESS}:8200 VAULT_CACERT={folder}/vault-ca.pem
+            export VAULT_TOKEN=root VAULT_IMAGE={VAULT} no_proxy='*'
+        """
+        vault.wait_for("Vault", lambda: self.site.shell(settings + "vault secrets enable transit"))
+        self.site.shell(settings + VAULT_TRUSTS_THE_CLUSTER)
+        self.namespace.kubectl("delete", "secret", "leafkeep-kek")
+        steps = documented(guide, "Make the KEK") + documented(guide, "Have each pod unwrap it")
+        self.site.shell(f"{settings}{steps}cp vault.yaml {folder}")
+
+        sidecar = {
+            "name": "beside",
+            "image": SANDBOX,
+            "securityContext": {
+                "allowPrivilegeEscalation": False,
+                "capabilities": {"drop": ["ALL"]},
+            },
+        }
+        values = {
+            "replicas": 1,
+            "sidecars": [sidecar],
+            "prune": {"schedule": "* * * * *", "keepDays": 30},
+        }
+        self.site.install(values | policy_for("release"), more=folder / "vault.yaml")
+        self.site.wait_for_rollout()
+        self.admin("key", "create", "firmware", "--algorithm", TINY, "--if-missing")
+        self.namespace.kubectl("rollout", "restart", "deployment/leafkeep")
+        self.site.wait_for_rollout()
+        self.admin("key", "create", "firmware", "--algorithm", TINY, "--if-missing")
+        check_signing(self, self.site.caller("release"), folder)
+        wait_for(
+            "a pruning",
+            lambda: self.namespace.get("cronjob", "leafkeep-pruning")["status"].get(
+                "lastSuccessfulTime"
+            ),
+        )
 
     def test_an_init_that_fails_is_not_tried_again(self) -> None:
         with self.assertRaisesRegex(CommandFailed, "pre-install"):

@@ -3,7 +3,9 @@
 import functools
 import json
 import math
+import os
 import re
+import time
 import unittest
 import urllib.parse
 from typing import Any
@@ -21,7 +23,7 @@ from support import (
     run,
 )
 
-REPLICAS = ("127.0.0.2", "127.0.0.3")
+REPLICAS = ("127.0.0.2", "127.0.0.3", "127.0.0.5")  # The last has TLS.
 
 # What Grafana would put in.
 VARIABLES = {"$namespace": ".*", "$job": "leafkeep", "$key": ".*", "$__rate_interval": "5m"}
@@ -54,15 +56,26 @@ class PrometheusTest(unittest.TestCase):
         database = Postgres(self, "127.0.0.1").uri
         stores = (f"--database={database}", f"--witness={folder}/witness", f"--kek={folder}/kek")
         run(program("leafkeepd"), "init", *stores)
-        self.stores = stores
-        for host in REPLICAS:
+        self.stores, self.database, self.tls = stores, database, folder / "tls"
+        for part in (f"--host={REPLICAS[2]}", "--add-client=ci"):
+            run(program("leafkeepd"), "setup", "--dir", self.tls, part)
+        rule = {"callers": ["ci"], "keys": ["*"], "rights": ["sign", "read"]}
+        (self.tls / "policy.json").write_text(json.dumps({"rules": [rule]}))
+        files = {
+            "tls-cert": "tls.crt",
+            "tls-key": "tls.key",
+            "client-ca": "ca.crt",
+            "policy": "policy.json",
+        }
+        secured = [f"--{option}={self.tls / name}" for option, name in files.items()]
+        for host, access in zip(REPLICAS, (["--plaintext"], ["--plaintext"], secured), strict=True):
             ports = (f"--listen={host}:7450", f"--metrics-listen={host}:7451")
-            serve = ("serve", "--plaintext", "--sweep-interval=0.5", *stores, *ports)
+            serve = ("serve", *access, "--sweep-interval=0.5", *stores, *ports)
             daemon = Server(self, program("leafkeepd"), *serve)
             daemon.wait_for("a daemon", functools.partial(get, f"http://{host}:7451/readyz"))
         self.first, self.second = (
             functools.partial(run, program("leafkeep"), "--plaintext", f"--server={host}:7450")
-            for host in REPLICAS
+            for host in REPLICAS[:2]
         )
 
         targets = [f"{host}:7451" for host in REPLICAS]
@@ -96,7 +109,8 @@ class PrometheusTest(unittest.TestCase):
         self.first("bench", "--key=few-time", "--count=4")
         self.first("bench", "--key=drained", "--count=4")
         self.second("bench", "--key=drained", "--count=4", "--batch=2")
-        self.wait_for_values("leafkeep:days_left", {"drained": 24 / 8, "few-time": 96 / 4})
+        self.wait_for_values("leafkeep:leaves_per_day > 0", {"drained": 8, "few-time": 4})
+        self.assertEqual(query("leafkeep:days_left"), {})
         self.assertEqual(firing(), set())
 
         self.second("bench", "--key=drained", "--count=24")
@@ -106,6 +120,7 @@ class PrometheusTest(unittest.TestCase):
         self.assertEqual(alerts, {("LeafkeepKeyExhausted", "drained")})
 
         self.check_a_hand_over_is_not_use()
+        self.check_the_forecast_is_the_daemons()
         self.check_rules_name_real_metrics()
         self.check_dashboard()
 
@@ -121,6 +136,60 @@ class PrometheusTest(unittest.TestCase):
         self.second("sign", "--key=named", "--key-version=2", "-", "-o", new_folder() / "signature")
         exhausted = 'ALERTS{alertname="LeafkeepKeyExhausted", version="2"}'
         self.wait_for_values(exhausted, {"named": 1})
+
+    def test_a_runaway_caller_pages_while_half_is_left_and_is_found(self) -> None:
+        self.first("key", "create", "firmware", "--algorithm=LMS-SHA256_M32_H10_W2")
+        self.first("bench", "--key=firmware", "--count=3")
+        self.wait_for_values("leafkeep:leaves_signed", {"firmware": 3})
+        files = (
+            "--ca",
+            self.tls / "ca.crt",
+            "--cert",
+            self.tls / "ci.crt",
+            "--cert-key",
+            self.tls / "ci.key",
+        )
+        left = 1021
+        while not firing():
+            self.assertGreater(left, 512)
+            run(
+                program("leafkeep"),
+                f"--server={REPLICAS[2]}:7450",
+                *files,
+                "bench",
+                "--key=firmware",
+                "--count=20",
+            )
+            left -= 20
+            time.sleep(0.5)
+        (alert,) = [alert for alert in api("alerts")["alerts"] if alert["state"] == "firing"]
+        self.assertEqual(alert["labels"]["alertname"], "LeafkeepKeyDraining")
+        self.assertEqual(alert["labels"]["severity"], "critical")
+
+        command = alert["annotations"]["description"].partition(": ")[2]
+        settings = (
+            f"PATH={program('leafkeep').parent}:{os.environ['PATH']}",
+            "LEAFKEEP_PLAINTEXT=1",
+            f"LEAFKEEP_SERVER={REPLICAS[0]}:7450",
+        )
+        counts = run("env", *settings, "bash", "-eo", "pipefail", "-c", command)
+        self.assertEqual(counts.split(), [str(1021 - left), "ci", "3", "plaintext"])
+
+    def check_the_forecast_is_the_daemons(self) -> None:
+        # Its four signatures become those of the last four weeks.
+        ages = "now() - (4 - leaf) * interval '7 days'"
+        run(
+            "psql",
+            self.database,
+            f"--command=UPDATE ledger SET at = {ages} WHERE leaf < 4 AND kind = 1",
+        )
+        self.first("bench", "--key=few-time", "--count=1")
+        days = self.prometheus.wait_for(
+            "a forecast", lambda: query('leafkeep:days_left{key="few-time"}')
+        )
+        shown = json.loads(self.second("key", "show", "few-time", "--json"))["versions"][0]
+        self.assertAlmostEqual(days["few-time"], 95 / 5 * 28, delta=1)
+        self.assertAlmostEqual(days["few-time"], shown["days_left"], delta=0.1)
 
     def check_a_hand_over_is_not_use(self) -> None:
         folder = new_folder()
@@ -138,14 +207,29 @@ class PrometheusTest(unittest.TestCase):
         self.wait_for_values('leafkeep:leaves_per_day{key="shared"}', {"shared": 0})
 
     def check_rules_name_real_metrics(self) -> None:
-        named = set(re.findall(r"leafkeep_\w+", RULES.read_text()))
+        named = set(re.findall(r"leafkeep_\w+", RULES.read_text())) - {
+            "leafkeep_anchor_up"
+        }  # No TPM.
         self.assertLessEqual(named, set(api("label/__name__/values")))
         for group in api("rules")["groups"]:
             self.assertEqual({rule["health"] for rule in group["rules"]}, {"ok"})
 
     def check_dashboard(self) -> None:
         dashboard = json.loads(DASHBOARD.read_text())
-        for panel in dashboard["panels"]:
+        table, *panels = dashboard["panels"]
+        days, dates, left, _, successor = (
+            query(filled_in(each["expr"])) for each in table["targets"]
+        )
+        self.assertEqual(sorted(days, key=days.__getitem__)[:2], ["drained", "few-time"])
+        self.assertEqual(left, {"drained": 0, "rotated": 32, "few-time": 95, "shared": 2})
+        self.assertAlmostEqual(
+            dates["few-time"] / 1000, time.time() + days["few-time"] * 86400, delta=3600
+        )
+        self.assertEqual(successor, dict.fromkeys(left, 0))
+        self.first("key", "rotate", "drained")
+        self.wait_for_values(filled_in(table["targets"][4]["expr"]), {**successor, "drained": 2})
+
+        for panel in [inner for outer in panels for inner in outer.get("panels", [outer])]:
             for target in panel["targets"]:
                 for label in re.findall(r"{{(\w+)}}", target["legendFormat"]) or ["key"]:
                     values = query(filled_in(target["expr"]), label)

@@ -3,6 +3,7 @@
 import functools
 import os
 import re
+import shlex
 import shutil
 import signal
 import unittest
@@ -290,9 +291,19 @@ class ImageTest(unittest.TestCase):
         daemon = leafkeepd("serve", "--plaintext")
         check_daemon(self, daemon, "leafkeep", "/data")
 
-    def test_adds_only_the_two_programs(self) -> None:
+    def test_signs_after_one_run_with_its_own_postgresql(self) -> None:
+        start, *calls = map(shlex.split, documented("install.md", "Image", block=1).splitlines())
+        daemon = image().container(start[start.index("serve") :])
+        daemon.mount("tmpfs", "/tmp", "mode=1777")
+        server = daemon.start(self)
+        server.wait_for("the daemon", lambda: get(READY))
+        outputs = [daemon.exec(*call[call.index("leafkeep") :]) for call in calls]
+        self.assertIn("valid", outputs[-1].lower())
+        self.assertEqual(server.stop(), 0)
+
+    def test_adds_only_the_two_programs_and_postgresql(self) -> None:
         programs = {file.name for file in image().root.glob("**/bin/*")}
-        self.assertEqual(programs, {"leafkeep", "leafkeepd"})
+        self.assertEqual(programs, {"leafkeep", "leafkeepd", "postgres"})
 
     def test_trusts_the_public_cas(self) -> None:
         # The toolchain's openssl program, made to load the image's libraries.

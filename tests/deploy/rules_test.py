@@ -158,7 +158,7 @@ class RulesTest(unittest.TestCase):
         for name, (used, gauges) in named.items():
             self.key(name, step(20, used - 1, used), 1, BOTH, primary=0, **gauges)
             self.key(name, 0, version=2)
-        self.key("fast", step(20, 0, 100), primary=0)
+        self.key("fast", step(20, 0, 90), primary=0, days_left=9)
         self.key("fast", 0, version=2, state=DISABLED)
         self.expect_alerts(19)
         self.expect_alerts(
@@ -170,13 +170,6 @@ class RulesTest(unittest.TestCase):
             WitnessBehind="behind",
             KeyRunningOut="fast",
         )
-        self.check()
-
-    def test_a_named_version_has_its_own_forecast(self) -> None:
-        self.key("k", step(20, 0, 10), primary=0)
-        self.key("k", step(20, 0, 90), version=2)
-        self.expect(30, 'leafkeep:days_left{version="1"}', k=990 / 10)
-        self.expect(30, 'leafkeep:days_left{version="2"}', k=910 / 100)
         self.check()
 
     def test_a_named_version_is_watched_for_a_week_or_until_it_is_disabled(self) -> None:
@@ -205,31 +198,70 @@ class RulesTest(unittest.TestCase):
         self.check()
 
     def test_replicas_are_counted_once_even_as_they_come_and_go(self) -> None:
-        self.key("fast", lambda now: min(now, 100))
-        self.key("slow", lambda now: min(now, 10))
+        self.key("fast", lambda now: min(now, 100), days_left=9)
+        self.key("slow", lambda now: min(now, 10), days_left=99)
         for series in [series for series in self.series if 'instance="b"' in series]:
             reading = self.series[series]
             self.series[series] = step(50, reading, None)
             self.series[series.replace('"b"', '"c"')] = step(55, None, reading)
         self.expect(120, "leafkeep:leaves_per_day", fast=100, slow=10)
         self.expect(120, "leafkeep:days_left", fast=9, slow=99)
-        self.expect_alerts(20)
+        self.expect_alerts(14)
         self.expect_alerts(120, KeyRunningOut="fast", NoSuccessor="fast")
         self.check()
 
-    def test_the_forecast_remembers_a_week(self) -> None:
-        self.key("weekly", step(HOUR, 0, 70), reserve=30)
-        self.expect(DAY // 2, "leafkeep:days_left", weekly=900 / 70)
-        self.expect(6 * DAY, "leafkeep:days_left", weekly=90)
-        self.expect(8 * DAY, "leafkeep:days_left")
-        self.check(every=HOUR)
+    def test_a_key_that_signs_in_bursts_stays_quiet(self) -> None:
+        self.key("releases", lambda now: 400 + 20 * ((now + 14 * DAY) // (15 * DAY)), days_left=430)
+        for minute in (DAY, DAY + 5, DAY + 20, DAY + 2 * HOUR, 2 * DAY):
+            self.expect_alerts(minute)
+        self.check(every=5)
 
-    def test_the_forecast_outlives_a_promotion(self) -> None:
-        self.key("k", step(5, 900, 1000), primary=step(6, 1, 0))
-        self.key("k", 0, version=2, primary=step(6, 0, 1))
-        self.expect(10, "leafkeep:days_left", k=10)
-        self.expect_alerts(6)
+    def test_a_slow_key_alerts_by_its_time_and_not_its_share(self) -> None:
+        self.key("years", 810, days_left=8 * 365)
+        self.key("months", 990, days_left=150)
+        self.key("weeks", 997, days_left=45)
+        self.key("days", 999, days_left=15)
+        self.expect_alerts(70, NoSuccessor="weeks days", KeyLow="weeks days", KeyRunningOut="days")
         self.check()
+
+    def test_a_runaway_caller_pages_while_half_is_left(self) -> None:
+        def emptied_in(minutes: int) -> Reading:
+            return lambda now: min(max(now - 30, 0) * 1000 // minutes, 1000)
+
+        self.key("hour", emptied_in(60))
+        self.key("quarter", emptied_in(15))
+        self.key("release", lambda now: min(max(now - 30, 0) * 5, 20) + 800, days_left=135)
+        self.key("day", emptied_in(DAY))
+        self.expect_alerts(30)
+        self.expect_alerts(35, KeyDraining="quarter")
+        self.expect_alerts(42, KeyDraining="hour quarter")
+        self.check()
+
+    def test_a_busy_key_with_a_successor_reaches_its_end_without_a_page(self) -> None:
+        for name in ("provided", "alone"):
+            self.key(name, lambda now: now // 4)
+        self.key("provided", 0, version=2, primary=0, successor=1)
+        low = {"KeyLow": "provided alone", "NoSuccessor": "alone"}
+        self.expect_alerts(3960, **low, KeyDraining="alone")
+        self.check(every=2)
+
+    def test_certificates_alert_weeks_ahead_or_in_their_last_quarter(self) -> None:
+        def certificate(file: str, name: str, start: float, end: float) -> None:
+            for gauge, days in (("start", start), ("expiry", end)):
+                series = f"leafkeep_certificate_{gauge}_timestamp_seconds"
+                self.report(series, days * 86400, file=file, name=name)
+
+        certificate("tls-cert", "server", -700, 22)
+        certificate("client-ca", "old", -3000, 21.5)
+        certificate("client-ca", "brief", -6, 3)
+        certificate("client-ca", "new", 0, 3000)
+        names = 'label_replace(ALERTS{alertname="Leafkeep%s", alertstate="firing"}, "key", "$1", "%s", "(.*)")'
+        self.expect_alerts(6 * HOUR)
+        self.expect(14 * HOUR, names % ("CertificateExpiring", "name"), old=1)
+        self.expect(26 * HOUR, names % ("CertificateExpiring", "name"), old=1, brief=1, server=1)
+        self.expect(22 * DAY - HOUR, names % ("CertificateExpired", "file"))
+        self.expect(22 * DAY + HOUR, names % ("CertificateExpired", "file"), **{"tls-cert": 1})
+        self.check(every=HOUR)
 
     def test_an_advance_or_a_restore_is_not_use(self) -> None:
         self.key("advanced", step(5, 0, 700), skipped=step(5, 0, 700))

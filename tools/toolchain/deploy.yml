@@ -1,4 +1,4 @@
-# What tests/deploy/run needs for a cluster of one node, and to check the dashboard.
+# What tests/deploy/run needs for a cluster of one node with Vault beside it, and to check the dashboard.
 channels: [conda-forge]
 dependencies:
   - coredns=1.8.4
@@ -8,3 +8,4 @@ dependencies:
   - kubernetes-helm=4.2.0
   - kubernetes-node=1.34.3
   - kubernetes-server=1.34.3
+  - vault=2.0.1

@@ -1,7 +1,7 @@
 # Recording rules and alerts; docs/monitoring.md explains them.
 #
 # Plain Prometheus loads this file as it is. The chart narrows each selector of the job to its own
-# release, and gives the runbook its address.
+# release, sets the lead times, and gives the runbook its address.
 groups:
   - name: leafkeep-keys
     rules:
@@ -75,32 +75,70 @@ groups:
           leafkeep:leaves_per_day:1d{job="leafkeep"} > leafkeep:leaves_per_day:7d{job="leafkeep"}
           or leafkeep:leaves_per_day:7d{job="leafkeep"}
 
-      # The primary gets the whole key's rate, so that a promotion keeps the forecast. Any other version
-      # in use gets its own. Absent after a week with no signature, and where there is no limit.
+      # The daemons work this out from the ledger. One that is cut off has an old figure.
       - record: leafkeep:days_left
         expr: |
-          (leafkeep:signatures_before_reserve{job="leafkeep"} and leafkeep:version_is_primary{job="leafkeep"} == 1)
-            / on (namespace, job, key) group_left () (leafkeep:leaves_per_day{job="leafkeep"} > 0)
-          or (leafkeep:signatures_before_reserve{job="leafkeep"} and leafkeep:version_in_use{job="leafkeep"})
-            / (leafkeep:version_leaves_per_day{job="leafkeep"} > 0)
+          max by (namespace, job, key, version, algorithm) (
+            leafkeep_key_days_left{job="leafkeep"}
+            and on (namespace, job, instance)
+              bottomk by (namespace, job) (1, leafkeep_last_sweep_age_seconds{job="leafkeep"})
+          ) and leafkeep:version_in_use{job="leafkeep"}
 
+      # The lead times: how many days ahead each alert warns.
+      - record: leafkeep:lead_days:successor
+        expr: 60 * leafkeep:version_in_use{job="leafkeep"}
+      - record: leafkeep:lead_days:running_out
+        expr: 30 * leafkeep:version_in_use{job="leafkeep"}
+
+      # The share that is left says little, so it counts only where the time is not known to be long.
       - alert: LeafkeepKeyLow
         expr: |
           leafkeep:signatures_remaining:ratio{job="leafkeep"} < 0.1
           and leafkeep:signatures_before_reserve{job="leafkeep"} > 0
           and leafkeep:version_in_use{job="leafkeep"}
+          unless leafkeep:days_left{job="leafkeep"} >= leafkeep:lead_days:successor{job="leafkeep"}
         for: 5m
         labels: {severity: warning}
         annotations:
           summary: "Key {{ $labels.key }} v{{ $labels.version }} has {{ $value | humanizePercentage }} of its signatures left."
           runbook_url: docs/runbook.md#key-running-out
       - alert: LeafkeepKeyRunningOut
-        expr: leafkeep:days_left{job="leafkeep"} > 0 < 30
+        expr: leafkeep:days_left{job="leafkeep"} > 0 < leafkeep:lead_days:running_out{job="leafkeep"}
         for: 15m
         labels: {severity: warning}
         annotations:
           summary: 'Key {{ $labels.key }} v{{ $labels.version }} lasts {{ $value | printf "%.1f" }} more days at its present rate.'
           runbook_url: docs/runbook.md#key-running-out
+
+      - record: leafkeep:version_leaves:5m
+        expr: leafkeep:leaves_signed{job="leafkeep"} - min_over_time(leafkeep:leaves_signed{job="leafkeep"}[5m])
+      - record: leafkeep:version_leaves:15m
+        expr: leafkeep:leaves_signed{job="leafkeep"} - min_over_time(leafkeep:leaves_signed{job="leafkeep"}[15m])
+      # A release is a burst that stops. So a pace counts once it has lasted, or has taken a large bite.
+      - record: leafkeep:version_leaves_per_hour:rush
+        expr: |
+          12 * leafkeep:version_leaves:5m{job="leafkeep"}
+          and (
+            leafkeep:version_leaves:5m{job="leafkeep"} offset 5m > 0 and leafkeep:version_leaves:5m{job="leafkeep"} offset 10m > 0
+            or leafkeep:version_leaves:15m{job="leafkeep"} >= 100 > leafkeep:signatures_before_reserve{job="leafkeep"} / 4
+          )
+      # A busy key that reaches its end at its usual pace, with a successor, is no runaway.
+      - alert: LeafkeepKeyDraining
+        expr: |
+          leafkeep:signatures_before_reserve{job="leafkeep"} / leafkeep:version_leaves_per_hour:rush{job="leafkeep"} > 0 < 2
+          unless (
+            24 * leafkeep:version_leaves_per_hour:rush{job="leafkeep"}
+              < on (namespace, job, key) group_left () 4 * leafkeep:leaves_per_day:7d{job="leafkeep"}
+            and on (namespace, job, key) leafkeep_key_successor{job="leafkeep"} == 1
+          )
+        labels: {severity: critical}
+        annotations:
+          summary: 'Key {{ $labels.key }} v{{ $labels.version }} will be empty in {{ $value | printf "%.1f" }} hours. Find the caller, and stop it.'
+          description: >-
+            This counts the callers of the last hour:
+            leafkeep audit export --key {{ $labels.key }} --since "$(date -u -d -1hour +%FT%TZ)"
+            | jq -r .caller | sort | uniq -c | sort -rn
+          runbook_url: docs/runbook.md#a-runaway-caller
 
       # These two wait, so that an automatic promotion wakes nobody.
       - alert: LeafkeepKeyOnReserve
@@ -124,7 +162,10 @@ groups:
       - alert: LeafkeepNoSuccessor
         expr: |
           leafkeep:version_is_primary{job="leafkeep"} == 1
-          and (leafkeep:signatures_remaining:ratio{job="leafkeep"} < 0.2 or leafkeep:days_left{job="leafkeep"} < 60)
+          and (
+            leafkeep:days_left{job="leafkeep"} < leafkeep:lead_days:successor{job="leafkeep"}
+            or leafkeep:signatures_remaining:ratio{job="leafkeep"} < 0.2 unless leafkeep:days_left{job="leafkeep"}
+          )
           unless on (namespace, job, key) leafkeep_key_successor{job="leafkeep"} == 1
         for: 1h
         labels: {severity: warning}
@@ -330,6 +371,30 @@ groups:
         annotations:
           summary: "The TPM of {{ $labels.instance }} does not answer, so its anchored keys do not sign."
           runbook_url: docs/runbook.md#anchor-down
+      - record: leafkeep:certificate_days_left
+        expr: (leafkeep_certificate_expiry_timestamp_seconds{job="leafkeep"} - time()) / 86400
+      - record: leafkeep:lead_days:certificate
+        expr: 21 * leafkeep:certificate_days_left{job="leafkeep"} ^ 0
+      # One that is renewed every few days or hours alerts in the last quarter of its life.
+      - alert: LeafkeepCertificateExpiring
+        expr: |
+          min by (namespace, job, file, name, serial) (
+            leafkeep:certificate_days_left{job="leafkeep"} < leafkeep:lead_days:certificate{job="leafkeep"}
+            < (leafkeep_certificate_expiry_timestamp_seconds{job="leafkeep"} - leafkeep_certificate_start_timestamp_seconds{job="leafkeep"}) / 86400 / 4
+          )
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: 'The certificate {{ $labels.name }} in --{{ $labels.file }} has {{ $value | printf "%.1f" }} days left.'
+          runbook_url: docs/runbook.md#certificate-expiring
+      - alert: LeafkeepCertificateExpired
+        expr: |
+          min by (namespace, job, file) (leafkeep:certificate_days_left{job="leafkeep", file="tls-cert"}) < 0
+          or max by (namespace, job, file) (leafkeep:certificate_days_left{job="leafkeep", file="client-ca"}) < 0
+        labels: {severity: critical}
+        annotations:
+          summary: "What is in --{{ $labels.file }} has expired, so callers cannot connect."
+          runbook_url: docs/runbook.md#certificate-expiring
       - alert: LeafkeepConnectionsHigh
         expr: leafkeep_open_files{job="leafkeep"} / leafkeep_connections_limit{job="leafkeep"} > 0.8
         for: 5m

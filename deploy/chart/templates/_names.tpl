@@ -25,3 +25,8 @@ labels:
   app.kubernetes.io/managed-by: {{ $root.Release.Service }}
   {{- with index . 2 }}{{ toYaml . | nindent 2 }}{{ end }}
 {{- end }}
+
+{{/* Not empty if the release is a real installation: enabled, and no trial. */}}
+{{- define "leafkeep.real" -}}
+{{- if and .Values.enabled (not .Values.trial) }}true{{ end }}
+{{- end }}

@@ -1,4 +1,4 @@
-{{/* What the daemon's pods and the Job's have in common. */}}
+{{/* What the daemon's pods and the Jobs' have in common. */}}
 
 {{- define "leafkeep.pod" -}}
 automountServiceAccountToken: false
@@ -21,14 +21,14 @@ imagePullSecrets:
   - name: {{ . | quote }}
   {{- end }}
 {{- end }}
-{{- range $field, $value := pick .Values "nodeSelector" "tolerations" "affinity" "priorityClassName" }}
+{{- range $field, $value := pick .Values "nodeSelector" "tolerations" "affinity" "priorityClassName" "initContainers" }}
 {{- if $value }}
 {{ $field }}: {{ toJson $value }}
 {{- end }}
 {{- end }}
 {{- end }}
 
-{{- define "leafkeep.container" -}}
+{{- define "leafkeep.program" -}}
 {{- $image := .Values.image -}}
 name: leafkeepd
 {{- if $image.digest }}
@@ -42,6 +42,10 @@ securityContext:
   readOnlyRootFilesystem: true
   capabilities: {drop: [ALL]}
 resources: {{ toJson .Values.resources }}
+{{- end }}
+
+{{- define "leafkeep.container" -}}
+{{ include "leafkeep.program" . }}
 {{- /* The URIs hold passwords, so they stay out of the arguments. */}}
 env:
   {{- range $name, $store := pick .Values "database" "witness" }}
@@ -89,7 +93,11 @@ env:
 {{- define "leafkeep.storeVolumes" -}}
 {{- /* The daemon refuses a KEK or a PIN that every user may read, as the default mode allows. */ -}}
 - name: kek
+  {{- if .Values.kek.inMemory }}
+  emptyDir: {medium: Memory, sizeLimit: 1Mi}
+  {{- else }}
   secret: {secretName: {{ quote .Values.kek.secretName }}, defaultMode: 0440}
+  {{- end }}
 {{- range $name, $store := pick .Values "database" "witness" }}
 {{- with $store.caSecretName }}
 {{ include "leafkeep.caVolume" (list (print $name "-ca") .) }}
@@ -102,6 +110,33 @@ env:
 {{- with .Values.extraVolumes }}{{ toYaml . | nindent 0 }}{{ end }}
 {{- end }}
 
+{{/* The spec of a Job. Takes the root, and the arguments of leafkeepd. */}}
+{{- define "leafkeep.job" -}}
+{{- $args := index . 1 }}
+{{- with index . 0 -}}
+# To a new pod the PIN file looks new, so each retry would offer a token the PIN that it refused.
+backoffLimit: 0
+ttlSecondsAfterFinished: 86400
+template:
+  metadata:
+    labels:
+      {{- include "leafkeep.podSelector" . | nindent 6 }}
+      app.kubernetes.io/component: job
+  spec:
+    {{- include "leafkeep.pod" . | nindent 4 }}
+    restartPolicy: Never
+    containers:
+      - {{ include "leafkeep.container" . | indent 8 | trim }}
+        args:
+          {{- toYaml $args | nindent 10 }}
+          {{- include "leafkeep.kekArgs" . | trim | nindent 10 }}
+        volumeMounts:
+          {{- include "leafkeep.storeMounts" . | nindent 10 }}
+    volumes:
+      {{- include "leafkeep.storeVolumes" . | nindent 6 }}
+{{- end }}
+{{- end }}
+
 {{/*
 Argo CD cannot tell an install from an upgrade, and would run a pre-install hook at every sync. Its
 own annotation overrides Helm's.
@@ -112,9 +147,9 @@ helm.sh/hook-delete-policy: before-hook-creation,hook-succeeded
 argocd.argoproj.io/hook: Skip
 {{- end }}
 
-{{/* A NetworkPolicy's rules for DNS and the stores. */}}
+{{/* A NetworkPolicy's rules for DNS and the stores. OpenShift's DNS pods listen on 5353. */}}
 {{- define "leafkeep.egress" -}}
-- ports: [{port: 53, protocol: UDP}, {port: 53, protocol: TCP}]
+- ports: [{port: 53, protocol: UDP}, {port: 53, protocol: TCP}, {port: 5353, protocol: UDP}, {port: 5353, protocol: TCP}]
 - ports:
     {{- range .Values.networkPolicy.storePorts }}
     - {port: {{ . }}, protocol: TCP}

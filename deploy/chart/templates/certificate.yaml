@@ -1,4 +1,4 @@
-{{- if .Values.tls.issuerRef -}}
+{{- if and (include "leafkeep.real" .) .Values.tls.issuerRef -}}
 {{- $name := include "leafkeep.name" . -}}
 apiVersion: cert-manager.io/v1
 kind: Certificate

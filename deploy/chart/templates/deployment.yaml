@@ -1,4 +1,5 @@
-{{- $daemon := .Values.daemon -}}
+{{- if include "leafkeep.real" . }}
+{{- $daemon := .Values.daemon }}
 apiVersion: apps/v1
 kind: Deployment
 metadata:
@@ -88,6 +89,7 @@ spec:
             {{- end }}
             - {name: policy, mountPath: /etc/leafkeep/policy, readOnly: true}
             {{- include "leafkeep.storeMounts" . | nindent 12 }}
+        {{- with .Values.sidecars }}{{ toYaml . | nindent 8 }}{{ end }}
       volumes:
         - name: tls
           secret: {secretName: {{ quote .Values.tls.secretName }}, defaultMode: 0440}
@@ -108,3 +110,4 @@ spec:
         - name: policy
           configMap: {name: {{ include "leafkeep.name" . }}-policy}
         {{- include "leafkeep.storeVolumes" . | nindent 8 }}
+{{- end }}

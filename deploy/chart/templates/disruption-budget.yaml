@@ -1,4 +1,4 @@
-{{- if gt (int .Values.replicas) 1 -}}
+{{- if and (include "leafkeep.real" .) (gt (int .Values.replicas) 1) -}}
 apiVersion: policy/v1
 kind: PodDisruptionBudget
 metadata:

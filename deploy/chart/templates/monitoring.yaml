@@ -1,3 +1,4 @@
+{{- if include "leafkeep.real" . }}
 {{- $name := include "leafkeep.name" . }}
 {{- $monitoring := .Values.monitoring }}
 {{- if $monitoring.serviceMonitor }}
@@ -22,6 +23,11 @@ metadata:
   {{- include "leafkeep.metadata" (list . "" $monitoring.labels) | nindent 2 }}
 spec:
   {{- .Files.Get "monitoring/rules.yml"
+      | replace "successor\n        expr: 60 * leafkeep:version_in_use"
+          (print "successor\n        expr: " (include "leafkeep.leadDays" (list . "successor")))
+      | replace "running_out\n        expr: 30 * leafkeep:version_in_use"
+          (print "running_out\n        expr: " (include "leafkeep.leadDays" (list . "runningOut")))
+      | replace "expr: 21 * leafkeep:certificate" (printf "expr: %d * leafkeep:certificate" (int $monitoring.leadDays.certificate))
       | replace `job="leafkeep"` (printf `namespace="%s", job="%s"` .Release.Namespace $name)
       | replace "runbook_url: docs/runbook.md" (print "runbook_url: " $monitoring.runbookUrl)
       | nindent 2 }}
@@ -35,4 +41,5 @@ metadata:
 data:
   leafkeep.json: |
     {{- .Files.Get "monitoring/dashboard.json" | nindent 4 }}
+{{- end }}
 {{- end }}

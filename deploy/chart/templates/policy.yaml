@@ -1,3 +1,4 @@
+{{- if include "leafkeep.real" . }}
 apiVersion: v1
 kind: ConfigMap
 metadata:
@@ -5,3 +6,4 @@ metadata:
 data:
   policy.json: |
     {{- toPrettyJson .Values.policy | nindent 4 }}
+{{- end }}

@@ -1,3 +1,4 @@
+{{- if include "leafkeep.real" . }}
 apiVersion: v1
 kind: Service
 metadata:
@@ -30,3 +31,4 @@ spec:
     - {name: https, port: 7452, targetPort: https, appProtocol: tls}
     {{- end }}
     - {name: metrics, port: 7451, targetPort: metrics, appProtocol: http}
+{{- end }}

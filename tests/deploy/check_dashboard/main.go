@@ -15,6 +15,13 @@ import (
 	"github.com/grafana/grafana-foundation-sdk/go/dashboard"
 )
 
+// rawPanel is a panel, a row of them, or the whole dashboard.
+type rawPanel struct {
+	Type    string
+	Targets []json.RawMessage
+	Panels  []rawPanel
+}
+
 // faults leaves out missing fields, for which Grafana has defaults.
 func faults(err error) []string {
 	if err == nil {
@@ -41,14 +48,17 @@ func check(text []byte) []string {
 	found = append(found, faults(board.Validate())...)
 
 	// The SDK passes over panels of an unknown type, and over queries that name no data source.
-	var raw struct {
-		Panels []struct {
-			Type    string
-			Targets []json.RawMessage
-		}
-	}
+	var raw rawPanel
 	found = append(found, faults(json.Unmarshal(text, &raw))...)
-	for _, panel := range raw.Panels {
+	return append(found, checkPanels(raw.Panels)...)
+}
+
+func checkPanels(panels []rawPanel) (found []string) {
+	for _, panel := range panels {
+		if panel.Type == "row" {
+			found = append(found, checkPanels(panel.Panels)...)
+			continue
+		}
 		if _, known := cog.ConfigForPanelcfgVariant(panel.Type); !known {
 			found = append(found, "unknown type of panel: "+panel.Type)
 		}
