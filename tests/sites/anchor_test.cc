@@ -255,7 +255,7 @@ TEST_P(AnchorTest, OneIndexAloneIsTakenOnlyFromAnInitThatWasCutShort) {
 TEST_P(AnchorTest, AHungTpmIsShownAndNoOtherKeyWaitsForIt) {
   CreateAnchored();
   // Whatever waits for the TPM now waits for longer than the client does.
-  main_.Start({"--stall-timeout=300", "--sweep-interval=0.2"});
+  main_.Start({"--stall-timeout=300"});
   tpm_.Signal(SIGSTOP);
   std::future<bool> waiting =
       std::async(std::launch::async, [&] { return main_.client().Sign("fw", "waits").ok(); });
