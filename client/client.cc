@@ -1,6 +1,9 @@
 #include "client/client.h"
 
+#include "absl/cleanup/cleanup.h"
+#include "base/crypto.h"
 #include "client/connection.h"
+#include "core/secret.h"
 
 namespace leafkeep::client {
 namespace {
@@ -8,7 +11,19 @@ namespace {
 using Signing = v1::SigningService::Stub;
 using Keys = v1::KeyService::Stub;
 
+template <typename Request>
+Request WithId(Request request) {
+  if (request.request_id().empty()) request.set_request_id(NewRequestId());
+  return request;
+}
+
 }  // namespace
+
+std::string NewRequestId() {
+  std::array<uint8_t, 16> id{};
+  FillRandom(id);
+  return ToHex(id);
+}
 
 absl::StatusOr<Client> Client::Create(const Options& options) {
   ASSIGN_OR_RETURN(std::unique_ptr<Connection> connection, Connection::Create(options));
@@ -121,22 +136,25 @@ absl::StatusOr<v1::DenyApprovalResponse> Client::DenyApproval(
 }
 
 absl::StatusOr<v1::CreateKeyResponse> Client::CreateKey(const v1::CreateKeyRequest& request) const {
-  return connection_->Call(&Keys::CreateKey, request,
-                           request.validate_only() ? Repeat::kFreely : Repeat::kIfNotDone);
+  return connection_->Call(&Keys::CreateKey, WithId(request));
 }
 
 absl::StatusOr<v1::ImportKeyResponse> Client::ImportKey(const v1::ImportKeyRequest& request) const {
-  return connection_->Call(&Keys::ImportKey, request, Repeat::kIfNotDone);
+  v1::ImportKeyRequest copy = WithId(request);
+  const absl::Cleanup wipe = [&secret = *copy.mutable_secret()] {
+    Wipe({reinterpret_cast<uint8_t*>(secret.data()), secret.size()});
+  };
+  return connection_->Call(&Keys::ImportKey, copy);
 }
 
 absl::StatusOr<v1::CreateKeyVersionResponse> Client::CreateKeyVersion(
     const v1::CreateKeyVersionRequest& request) const {
-  return connection_->Call(&Keys::CreateKeyVersion, request, Repeat::kIfNotDone);
+  return connection_->Call(&Keys::CreateKeyVersion, WithId(request));
 }
 
 absl::StatusOr<std::shared_ptr<grpc::Channel>> Client::Connect() const {
   std::shared_ptr<grpc::Channel> channel;
-  RETURN_IF_ERROR(connection_->Run(Repeat::kFreely, [&](Replica& replica) {
+  RETURN_IF_ERROR(connection_->Run([&](Replica& replica) {
     channel = replica.channel;
     return absl::OkStatus();
   }));

@@ -69,7 +69,7 @@ class Client {
   absl::StatusOr<v1::DenyApprovalResponse> DenyApproval(
       const v1::DenyApprovalRequest& request) const;
 
-  // Twice is not the same as once for these, so one that may have arrived is never repeated.
+  // A request without an id gets a random one, so that a retry makes no second version.
   absl::StatusOr<v1::CreateKeyResponse> CreateKey(const v1::CreateKeyRequest& request) const;
   absl::StatusOr<v1::ImportKeyResponse> ImportKey(const v1::ImportKeyRequest& request) const;
   absl::StatusOr<v1::CreateKeyVersionResponse> CreateKeyVersion(
@@ -85,6 +85,9 @@ class Client {
   std::shared_ptr<Connection> connection_;
   std::shared_ptr<const Registry> registry_ = std::make_shared<Registry>(Cpu::Detect());
 };
+
+// 128 random bits in hex.
+std::string NewRequestId();
 
 }  // namespace leafkeep::client
 

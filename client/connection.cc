@@ -124,10 +124,10 @@ std::shared_ptr<Replica> Connection::NewReplica(const std::string& server) const
       grpc::CreateCustomChannel(server, credentials_, ArgumentsFor(plaintext_, retry_for_)));
 }
 
-absl::Status Connection::Run(Repeat repeat, absl::FunctionRef<absl::Status(Replica&)> attempt) {
+absl::Status Connection::Run(absl::FunctionRef<absl::Status(Replica&)> attempt) {
   ApprovalWait wait = StartApprovalWait();
   while (true) {
-    absl::Status status = Retry(repeat, attempt);
+    absl::Status status = Retry(attempt);
     if (!wait.Expect(status)) return status;
     RETURN_IF_ERROR(wait.Await(status));
   }
@@ -143,9 +143,9 @@ ApprovalWait Connection::StartApprovalWait() {
           }};
 }
 
-absl::Status Connection::Retry(Repeat repeat, absl::FunctionRef<absl::Status(Replica&)> attempt) {
+absl::Status Connection::Retry(absl::FunctionRef<absl::Status(Replica&)> attempt) {
   const Clock::time_point start = Clock::now();
-  RetryPolicy policy(repeat, retry_for_, replicas_.size(), start.time_since_epoch().count());
+  RetryPolicy policy(retry_for_, replicas_.size(), start.time_since_epoch().count());
   for (size_t i = preferred_;; i = (i + 1) % replicas_.size()) {
     std::shared_ptr<Replica> replica = replicas_[i];
     absl::Status status = Reach(*replica);

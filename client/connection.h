@@ -54,7 +54,7 @@ class Connection {
 
   // Connects to a replica and runs `attempt` on it, until that succeeds or RetryPolicy gives up.
   // If it needs an approval, it waits for that as the options say, and starts again.
-  absl::Status Run(Repeat repeat, absl::FunctionRef<absl::Status(Replica&)> attempt);
+  absl::Status Run(absl::FunctionRef<absl::Status(Replica&)> attempt);
 
   ApprovalWait StartApprovalWait();
   bool merges_calls() const { return merges_calls_; }
@@ -62,17 +62,16 @@ class Connection {
   template <typename Stub, typename Request, typename Response>
   absl::StatusOr<Response> Call(grpc::Status (Stub::*method)(grpc::ClientContext*, const Request&,
                                                              Response*),
-                                const Request& request, Repeat repeat = Repeat::kFreely) {
+                                const Request& request) {
     Response response;
-    RETURN_IF_ERROR(
-        Run(repeat, [&](Replica& replica) { return replica.Call(method, request, response); }));
+    RETURN_IF_ERROR(Run([&](Replica& replica) { return replica.Call(method, request, response); }));
     return response;
   }
 
  private:
   Connection(const Options& options, std::shared_ptr<grpc::ChannelCredentials> credentials);
 
-  absl::Status Retry(Repeat repeat, absl::FunctionRef<absl::Status(Replica&)> attempt);
+  absl::Status Retry(absl::FunctionRef<absl::Status(Replica&)> attempt);
   std::shared_ptr<Replica> NewReplica(const std::string& server) const;
   absl::Status Reach(Replica& replica) const;
 

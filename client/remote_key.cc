@@ -1,7 +1,6 @@
 #include "client/remote_key.h"
 
 #include <algorithm>
-#include <array>
 #include <atomic>
 #include <numeric>
 
@@ -14,6 +13,7 @@
 #include "core/framing.h"
 #include "crc32c/crc32c.h"
 #include "proto/api_limits.h"
+#include "proto/request_id.h"
 
 namespace leafkeep::client {
 namespace {
@@ -77,7 +77,7 @@ class Attempts {
   explicit Attempts(Connection& connection) : connection_(connection) {}
 
   absl::Status Run(absl::FunctionRef<absl::Status(Replica&)> attempt) {
-    return connection_.Run(Repeat::kFreely, [&](Replica& replica) {
+    return connection_.Run([&](Replica& replica) {
       absl::Status status = attempt(replica);
       unsettled_ |= MayHaveSpent(status);
       return status;
@@ -149,12 +149,6 @@ absl::Status Stream(Replica& replica, const v1::SignStreamRequest& header,
 
 }  // namespace
 
-std::string NewRequestId() {
-  std::array<uint8_t, 16> id{};
-  FillRandom(id);
-  return ToHex(id);
-}
-
 absl::StatusOr<RemoteKey> RemoteKey::Open(Client client, std::string name, uint32_t version) {
   RemoteKey key(std::move(client), std::move(name));
   v1::GetPublicKeyRequest request;
@@ -174,10 +168,7 @@ absl::StatusOr<RemoteKey> RemoteKey::Open(Client client, std::string name, uint3
 
 absl::Status RemoteKey::Check(uint64_t message_size, const SignOptions& options) const {
   const AlgorithmInfo& info = algorithm_->info();
-  if (options.request_id.size() > kMaxRequestIdSize) {
-    return Error(Reason::kBadRequest, "the request id has ", options.request_id.size(),
-                 " bytes. Use at most ", kMaxRequestIdSize, ".");
-  }
+  RETURN_IF_ERROR(CheckRequestId(options.request_id));
   if (message_size > kMaxStatelessMessageSize && info.family->usage == Usage::kStateless) {
     return Error(Reason::kBadRequest, info.name, " signs at most 15 MiB whole. Sign a digest.");
   }

@@ -70,9 +70,6 @@ class RemoteKey {
   std::shared_ptr<Merger> merger_;  // Null if calls are not merged.
 };
 
-// 128 random bits in hex.
-std::string NewRequestId();
-
 }  // namespace leafkeep::client
 
 #endif  // LEAFKEEP_CLIENT_REMOTE_KEY_H_

@@ -21,9 +21,7 @@ std::optional<absl::Duration> RetryPolicy::PauseAfter(const absl::Status& failur
                                                       absl::Duration now) {
   const std::optional<ConnectionFailure> connection = ConnectionFailureOf(failure);
   const bool unsent = connection.has_value() && connection->unsent();
-  const bool not_done = unsent || ReasonOf(failure) == Reason::kOverloaded ||
-                        ReasonOf(failure) == Reason::kShuttingDown;
-  if (!IsPassing(failure) || (repeat_ == Repeat::kIfNotDone && !not_done)) return std::nullopt;
+  if (!IsPassing(failure)) return std::nullopt;
 
   // The time that a long stream took before it broke does not count.
   if (++attempts_ == 1 && !unsent) start_ = now;

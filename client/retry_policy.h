@@ -13,26 +13,20 @@
 
 namespace leafkeep::client {
 
-enum class Repeat : uint8_t {
-  kFreely,     // Twice is the same as once.
-  kIfNotDone,  // Only if the daemon certainly did nothing.
-};
-
 // Whether the same request may well succeed in a moment, or on another replica.
 bool IsPassing(const absl::Status& failure);
 
 // For the attempts of one call, which take the servers in turn. It reads no clock.
 class RetryPolicy {
  public:
-  RetryPolicy(Repeat repeat, absl::Duration retry_for, size_t servers, uint32_t seed)
-      : repeat_(repeat), retry_for_(retry_for), servers_(servers), random_(seed) {}
+  RetryPolicy(absl::Duration retry_for, size_t servers, uint32_t seed)
+      : retry_for_(retry_for), servers_(servers), random_(seed) {}
 
   // The pause before the next attempt, or nothing to give up. `now` counts from the call's start.
   // Each server gets one attempt however late it is, and there is a pause only after the last.
   std::optional<absl::Duration> PauseAfter(const absl::Status& failure, absl::Duration now);
 
  private:
-  const Repeat repeat_;
   const absl::Duration retry_for_;
   const size_t servers_;
   std::minstd_rand random_;

@@ -14,8 +14,8 @@ absl::Status Failure(Trouble trouble) {
   return ConnectionFailure{trouble, "a:1"}.ToStatus(absl::StatusCode::kUnavailable);
 }
 
-bool Repeats(Repeat repeat, const absl::Status& failure) {
-  return RetryPolicy(repeat, Seconds(10), 1, 1).PauseAfter(failure, {}).has_value();
+bool Repeats(const absl::Status& failure) {
+  return RetryPolicy(Seconds(10), 1, 1).PauseAfter(failure, {}).has_value();
 }
 
 // How long a call goes on if every attempt fails at once.
@@ -31,25 +31,16 @@ absl::Duration TimeToGiveUp(RetryPolicy policy, const std::vector<absl::Status>&
 }
 
 TEST(RetryPolicy, RepeatsOnlyWhatMayPass) {
-  EXPECT_TRUE(Repeats(Repeat::kFreely, Failure(Trouble::kNoAnswer)));
-  EXPECT_TRUE(Repeats(Repeat::kFreely, Error(Reason::kWitnessUnavailable)));
-  EXPECT_TRUE(Repeats(Repeat::kFreely, Error(Reason::kOverloaded)));
-  EXPECT_FALSE(Repeats(Repeat::kFreely, Error(Reason::kQuotaExceeded)));
-  EXPECT_FALSE(Repeats(Repeat::kFreely, Error(Reason::kKeyExhausted)));
-  EXPECT_FALSE(Repeats(Repeat::kFreely, absl::OkStatus()));
-}
-
-TEST(RetryPolicy, NeverRepeatsAnActThatMayHaveHappened) {
-  EXPECT_TRUE(Repeats(Repeat::kIfNotDone, Failure(Trouble::kUnreachable)));
-  EXPECT_TRUE(Repeats(Repeat::kIfNotDone, Error(Reason::kOverloaded)));
-  EXPECT_FALSE(Repeats(Repeat::kIfNotDone, Failure(Trouble::kNoAnswer)));
-  EXPECT_FALSE(Repeats(Repeat::kIfNotDone, Error(Reason::kDatabaseUnavailable)));
-  EXPECT_FALSE(
-      Repeats(Repeat::kIfNotDone, absl::UnavailableError("failed to connect to all addresses")));
+  EXPECT_TRUE(Repeats(Failure(Trouble::kNoAnswer)));
+  EXPECT_TRUE(Repeats(Error(Reason::kWitnessUnavailable)));
+  EXPECT_TRUE(Repeats(Error(Reason::kOverloaded)));
+  EXPECT_FALSE(Repeats(Error(Reason::kQuotaExceeded)));
+  EXPECT_FALSE(Repeats(Error(Reason::kKeyExhausted)));
+  EXPECT_FALSE(Repeats(absl::OkStatus()));
 }
 
 TEST(RetryPolicy, GoesOnForItsTimeUnlessEveryServerTurnsItAway) {
-  const RetryPolicy policy(Repeat::kFreely, Seconds(10), 2, 1);
+  const RetryPolicy policy(Seconds(10), 2, 1);
   const absl::Status down = Failure(Trouble::kUnreachable), refusing = Failure(Trouble::kUntrusted);
   EXPECT_EQ(TimeToGiveUp(policy, {down}), Seconds(10));
   EXPECT_EQ(TimeToGiveUp(policy, {down, refusing}), Seconds(10));
@@ -57,14 +48,14 @@ TEST(RetryPolicy, GoesOnForItsTimeUnlessEveryServerTurnsItAway) {
 }
 
 TEST(RetryPolicy, EachServerGetsItsTurnAtOnceHoweverLate) {
-  RetryPolicy policy(Repeat::kFreely, Seconds(10), 3, 1);
+  RetryPolicy policy(Seconds(10), 3, 1);
   EXPECT_EQ(policy.PauseAfter(Failure(Trouble::kNoAnswer), Seconds(20)), absl::ZeroDuration());
   EXPECT_EQ(policy.PauseAfter(Failure(Trouble::kNoAnswer), Seconds(40)), absl::ZeroDuration());
   EXPECT_EQ(policy.PauseAfter(Failure(Trouble::kNoAnswer), Seconds(60)), std::nullopt);
 }
 
 TEST(RetryPolicy, ALongStreamThatBreaksStillGetsItsRetries) {
-  RetryPolicy policy(Repeat::kFreely, Seconds(10), 1, 1);
+  RetryPolicy policy(Seconds(10), 1, 1);
   EXPECT_TRUE(policy.PauseAfter(Failure(Trouble::kNoAnswer), Seconds(600)));
   EXPECT_TRUE(policy.PauseAfter(Failure(Trouble::kUnreachable), Seconds(609)));
   EXPECT_FALSE(policy.PauseAfter(Failure(Trouble::kUnreachable), Seconds(610)));

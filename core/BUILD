@@ -20,6 +20,12 @@ cc_library(
 )
 
 cc_library(
+    name = "text",
+    hdrs = ["text.h"],
+    visibility = EVERYONE,
+)
+
+cc_library(
     name = "mutex",
     hdrs = ["mutex.h"],
     visibility = EVERYONE,
@@ -103,6 +109,7 @@ cc_library(
     deps = [
         ":algorithm",
         ":bytes",
+        ":text",
         "@deps//:absl",
     ],
 )

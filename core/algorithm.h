@@ -28,7 +28,7 @@ enum class Usage : uint8_t {
 };
 
 // How a caller's message becomes the bytes that the scheme signs; see framing.h.
-enum class Framing : uint8_t { kNone, kContext, kContextOrPrehash };
+enum class Framing : uint8_t { kNone, kContext, kContextOrPrehash, kOwnPrehash };
 
 // What the parameter sets of one family share.
 struct Family {
@@ -49,6 +49,7 @@ struct AlgorithmInfo {
   uint64_t capacity;      // Leaves or distinct messages, at most kMaxCapacity.
   std::string kernel;     // The kernels in use, such as "sha256-shani".
   int layers = 1;         // Of trees in a stateful key: more than one only in XMSS^MT and HSS.
+  std::string_view own_prehash = {};  // With Framing::kOwnPrehash: the hash that it applies itself.
 };
 
 // Takes a message in pieces, and yields the value that the one-time or few-time key signs. A

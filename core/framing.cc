@@ -3,9 +3,7 @@
 #include <array>
 #include <string>
 
-#include "absl/strings/ascii.h"
-#include "absl/strings/str_join.h"
-#include "absl/strings/str_replace.h"
+#include "core/text.h"
 
 namespace leafkeep {
 namespace {
@@ -30,19 +28,31 @@ constexpr std::array<uint8_t, 10> kOidPrefix = {0x06, 0x09, 0x60, 0x86, 0x48,
                                                 0x01, 0x65, 0x03, 0x04, 0x02};
 
 std::string Fold(std::string_view name) {
-  return absl::StrReplaceAll(absl::AsciiStrToUpper(name), {{"SHA2-", "SHA"}, {"-", ""}});
+  std::string folded = UpperCase(name);
+  if (folded.starts_with("SHA2-")) folded.erase(3, 1);
+  std::erase(folded, '-');
+  return folded;
+}
+
+const Prehash* PrehashNamed(std::string_view name) {
+  const std::string folded = Fold(name);
+  for (const Prehash& prehash : kPrehashes) {
+    if (Fold(prehash.name) == folded) return &prehash;
+  }
+  return nullptr;
+}
+
+std::string NoSuchPrehash() {
+  std::string names;
+  for (const Prehash& prehash : kPrehashes) names += Text(names.empty() ? "" : ", ", prehash.name);
+  return Text("unknown pre-hash function. Use one of ", names, ".");
 }
 
 }  // namespace
 
 absl::StatusOr<const Prehash*> FindPrehash(std::string_view name) {
-  const std::string folded = Fold(name);
-  for (const Prehash& prehash : kPrehashes) {
-    if (Fold(prehash.name) == folded) return &prehash;
-  }
-  const auto by_name = [](std::string* out, const Prehash& row) { out->append(row.name); };
-  return Error(Reason::kBadRequest, "unknown pre-hash function. Use one of ",
-               absl::StrJoin(kPrehashes, ", ", by_name), ".");
+  if (const Prehash* prehash = PrehashNamed(name)) return prehash;
+  return Error(Reason::kBadRequest, NoSuchPrehash());
 }
 
 Bytes PureFrame(View context) {
@@ -50,31 +60,43 @@ Bytes PureFrame(View context) {
   return Concat({head, context});
 }
 
-absl::StatusOr<Bytes> FrameFor(const AlgorithmInfo& algorithm, View context,
-                               std::string_view prehash, size_t message_size) {
+std::string FlawInFrame(const AlgorithmInfo& algorithm, View context, std::string_view prehash,
+                        std::optional<size_t> message_size) {
   const Framing framing = algorithm.family->framing;
-  if (!prehash.empty() && framing != Framing::kContextOrPrehash) {
-    return Error(Reason::kBadRequest, algorithm.name,
-                 " has no pre-hash mode. To sign a digest, send the digest as the message.");
+  if (!prehash.empty() && (framing == Framing::kNone || framing == Framing::kContext)) {
+    return Text(algorithm.name,
+                " has no pre-hash mode. To sign a digest, send the digest as the message.");
   }
-  if (framing == Framing::kNone) {
-    if (context.empty()) return Bytes();
-    return Error(Reason::kBadRequest, algorithm.name, " takes no context. Leave it out.");
+  if (!context.empty() && (framing == Framing::kNone || framing == Framing::kOwnPrehash)) {
+    return Text(algorithm.name, " takes no context. Leave it out.");
   }
   if (context.size() > kMaxContextSize) {
-    return Error(Reason::kBadRequest, "the context has ", context.size(), " bytes. Use at most ",
-                 kMaxContextSize, ".");
+    return Text("the context has ", context.size(), " bytes. Use at most ", kMaxContextSize, ".");
   }
+  if (prehash.empty()) return "";
 
+  const Prehash* hash = PrehashNamed(prehash);
+  if (framing == Framing::kOwnPrehash && hash != PrehashNamed(algorithm.own_prehash)) {
+    return Text(algorithm.name, " signs only digests of ", algorithm.own_prehash, ".");
+  }
+  if (hash == nullptr) return NoSuchPrehash();
+  if (message_size.value_or(hash->digest_size) == hash->digest_size) return "";
+  return Text("with pre-hash ", hash->name, " the message must be its ", hash->digest_size,
+              "-byte digest, not ", *message_size, " bytes.");
+}
+
+Bytes CheckedFrame(const AlgorithmInfo& algorithm, View context, std::string_view prehash) {
+  if (algorithm.family->framing == Framing::kNone) return {};
   if (prehash.empty()) return PureFrame(context);
-
-  ASSIGN_OR_RETURN(const Prehash* hash, FindPrehash(prehash));
-  if (message_size != hash->digest_size) {
-    return Error(Reason::kBadRequest, "with pre-hash ", hash->name, " the message must be its ",
-                 hash->digest_size, "-byte digest, not ", message_size, " bytes.");
-  }
   const std::array<uint8_t, 2> head = {1, static_cast<uint8_t>(context.size())};
-  return Concat({head, context, kOidPrefix, View(&hash->oid_arc, 1)});
+  return Concat({head, context, kOidPrefix, View(&PrehashNamed(prehash)->oid_arc, 1)});
+}
+
+absl::StatusOr<Bytes> FrameFor(const AlgorithmInfo& algorithm, View context,
+                               std::string_view prehash, size_t message_size) {
+  const std::string flaw = FlawInFrame(algorithm, context, prehash, message_size);
+  if (!flaw.empty()) return Error(Reason::kBadRequest, flaw);
+  return CheckedFrame(algorithm, context, prehash);
 }
 
 }  // namespace leafkeep

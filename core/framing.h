@@ -5,6 +5,8 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
+#include <string>
 #include <string_view>
 
 #include "core/algorithm.h"
@@ -26,9 +28,14 @@ absl::StatusOr<const Prehash*> FindPrehash(std::string_view name);
 
 // The bytes that go before a message, so that Algorithm and Signer get `frame || message`. Empty
 // for most schemes, which refuse a context or pre-hash. With `prehash` the message is that digest,
-// and its size is checked.
+// and its size is checked. ECDSA has such a frame too, which only tells it a digest from a message.
 absl::StatusOr<Bytes> FrameFor(const AlgorithmInfo& algorithm, View context,
                                std::string_view prehash, size_t message_size);
+
+// The same in two steps, with no Abseil. The first says what is wrong, and is empty if nothing is.
+std::string FlawInFrame(const AlgorithmInfo& algorithm, View context, std::string_view prehash,
+                        std::optional<size_t> message_size);
+Bytes CheckedFrame(const AlgorithmInfo& algorithm, View context, std::string_view prehash);
 
 // That frame for a scheme that has one, no pre-hash, and a context that is not too long.
 Bytes PureFrame(View context);

@@ -14,34 +14,26 @@ const Registry& SharedRegistry() {
   return *registry;
 }
 
-size_t DigestSizeOf(std::string_view prehash) {
-  if (prehash.empty()) return 0;
-  const absl::StatusOr<const Prehash*> hash = FindPrehash(prehash);
-  return hash.ok() ? (*hash)->digest_size : 0;
-}
-
 }  // namespace
 
 struct Verifier::State {
-  // A pre-hash's size is checked at the end, so the frame is made for the right one.
-  absl::Status Start(const Algorithm& set, View key, View signed_by, const VerifyOptions& options) {
+  void Start(const Algorithm& set, View key, View signed_by, const VerifyOptions& options) {
     algorithm = &set;
     public_key = ToBytes(key);
     signature = ToBytes(signed_by);
     context = ToBytes(options.context);
     prehash = options.prehash;
-    ASSIGN_OR_RETURN(const Bytes frame,
-                     FrameFor(set.info(), context, prehash, DigestSizeOf(prehash)));
+    refusal = FlawInFrame(set.info(), context, prehash, std::nullopt);
+    if (!refusal.empty()) return;
     digester = set.StartVerify(public_key, signature);
-    if (digester != nullptr) digester->Update(frame);
-    return absl::OkStatus();
+    if (digester != nullptr) digester->Update(CheckedFrame(set.info(), context, prehash));
   }
 
   std::shared_ptr<const Algorithm> borrowed;
   const Algorithm* algorithm = nullptr;
   Bytes public_key, signature, context;
   std::string prehash;
-  absl::Status status;
+  std::string refusal;
   std::unique_ptr<Digester> digester;  // Null if the verdict cannot be "valid".
   size_t message_size = 0;
 };
@@ -49,16 +41,18 @@ struct Verifier::State {
 Verifier::Verifier(std::string_view algorithm, View public_key, View signature,
                    const VerifyOptions& options)
     : state_(std::make_unique<State>()) {
-  absl::StatusOr<std::shared_ptr<const Algorithm>> found = SharedRegistry().Borrow(algorithm);
-  if (found.ok()) state_->borrowed = *found;
-  state_->status =
-      found.ok() ? state_->Start(**found, public_key, signature, options) : found.status();
+  state_->borrowed = SharedRegistry().BorrowOrNull(algorithm);
+  if (state_->borrowed == nullptr) {
+    state_->refusal = SharedRegistry().AdviceOnName(algorithm);
+  } else {
+    state_->Start(*state_->borrowed, public_key, signature, options);
+  }
 }
 
 Verifier::Verifier(const Algorithm& algorithm, View public_key, View signature,
                    const VerifyOptions& options)
     : state_(std::make_unique<State>()) {
-  state_->status = state_->Start(algorithm, public_key, signature, options);
+  state_->Start(algorithm, public_key, signature, options);
 }
 
 Verifier::Verifier(Verifier&&) noexcept = default;
@@ -75,12 +69,11 @@ void Verifier::Update(View piece) {
 Verdict Verifier::Finish(View piece) && {
   Update(piece);
   const std::unique_ptr<State> state = std::move(state_);
-  if (state->status.ok()) {
-    state->status =
-        FrameFor(state->algorithm->info(), state->context, state->prehash, state->message_size)
-            .status();
+  if (state->refusal.empty()) {
+    state->refusal =
+        FlawInFrame(state->algorithm->info(), state->context, state->prehash, state->message_size);
   }
-  if (!state->status.ok()) return {.refusal = std::string(AdviceOf(state->status))};
+  if (!state->refusal.empty()) return {.refusal = state->refusal};
   if (state->digester == nullptr ||
       !state->algorithm->VerifyDigest(state->public_key, state->digester->Finish(),
                                       state->signature)) {

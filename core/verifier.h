@@ -1,6 +1,6 @@
 // Verifies a signature of any family: public key, message and signature in, verdict out.
 //
-// This is the one header of the installed library, so it includes only the standard library. Keys
+// This header is installed with the library, so it includes only the standard library. Keys
 // and signatures are in their scheme's raw encoding, and may come from anyone. docs/verifier.md has
 // an example.
 

@@ -31,6 +31,7 @@ cc_library(
         "//cli:__subpackages__",
         "//client/plugin:__pkg__",
         "//formats:__subpackages__",
+        "//service/rpc:__pkg__",
         "//tests:__subpackages__",
     ],
     deps = [

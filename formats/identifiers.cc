@@ -146,6 +146,14 @@ Bytes StandardSignature(const Algorithm& algorithm, View signature) {
   return Concat({IsLms(algorithm) ? kOneLevelSignature : View(), signature});
 }
 
+std::optional<Bytes> SubjectPublicKeyInfo(const Algorithm& algorithm, View public_key,
+                                          bool prehash) {
+  std::optional<Bytes> type = prehash ? PrehashIdentifier(algorithm) : std::nullopt;
+  if (!type.has_value()) type = IdentifierFrom(Origin::kStandard, algorithm);
+  if (!type.has_value()) return std::nullopt;
+  return Der(Tag::kSequence, {*type, DerBits(StandardKey(algorithm, public_key))});
+}
+
 std::optional<std::string> SetOfKey(std::string_view family, View public_key, View signature) {
   if (family == kXmss || family == kXmssMt) {
     return xmss::NameOfOid(family == kXmss ? xmss::Kind::kSingleTree : xmss::Kind::kMultiTree,

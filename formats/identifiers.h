@@ -57,6 +57,10 @@ std::optional<Bytes> PrehashIdentifier(const Algorithm& algorithm);
 Bytes StandardKey(const Algorithm& algorithm, View public_key);
 Bytes StandardSignature(const Algorithm& algorithm, View signature);
 
+// In DER. Nothing for a research set. With `prehash`, an SLH-DSA key gets that mode's identifier.
+std::optional<Bytes> SubjectPublicKeyInfo(const Algorithm& algorithm, View public_key,
+                                          bool prehash = false);
+
 // The standard set that a raw key of `family` names in its first bytes. An HSS key names only its
 // top level: the lower ones come from `signature`, or are taken to be the same.
 std::optional<std::string> SetOfKey(std::string_view family, View public_key, View signature = {});

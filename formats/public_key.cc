@@ -40,10 +40,8 @@ std::optional<Bytes> Encode(const Algorithm& algorithm, View key, std::string_vi
                Der(Tag::kSequence, {*identifier, DerBits(Der(Tag::kOctetString, {key}))}));
   }
   if (format != "pem" && format != "der") return std::nullopt;
-  if (const absl::StatusOr<Bytes> identifier = StandardIdentifier(algorithm); identifier.ok()) {
-    const Bytes type = prehash ? PrehashIdentifier(algorithm).value_or(*identifier) : *identifier;
-    const Bytes der = Der(Tag::kSequence, {type, DerBits(StandardKey(algorithm, key))});
-    return format == "der" ? der : Pem("PUBLIC KEY", der);
+  if (const std::optional<Bytes> der = SubjectPublicKeyInfo(algorithm, key, prehash)) {
+    return format == "der" ? *der : Pem("PUBLIC KEY", *der);
   }
   if (format == "der") return std::nullopt;
   return Pem(absl::StrCat(kResearchLabel, absl::AsciiStrToUpper(info.name)), key);

@@ -109,3 +109,13 @@ cc_library(
     visibility = ["//visibility:public"],
     deps = ["@deps//:absl"],
 )
+
+cc_library(
+    name = "request_id",
+    hdrs = ["request_id.h"],
+    visibility = ["//visibility:public"],
+    deps = [
+        ":limits",
+        "//core:status",
+    ],
+)

@@ -23,6 +23,7 @@ void Fill(const AlgorithmInfo& info, v1::Algorithm& message) {
   message.set_usage(ToMessage(info.family->usage));
   message.set_status(info.family->standard ? "standard" : "research");
   message.set_security_note(info.family->note);
+  message.set_own_prehash(info.own_prehash);
   message.set_secret_bytes(info.secret_size);
   message.set_public_key_bytes(info.public_key_size);
   message.set_signature_bytes(info.signature_size);

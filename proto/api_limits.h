@@ -16,6 +16,7 @@ inline constexpr uint64_t kMaxStreamSize = uint64_t{64} << 30;
 inline constexpr size_t kMaxBatchItems = 256;
 inline constexpr size_t kMaxRequestFields = 8192;  // At any depth, and counting each list item.
 inline constexpr size_t kMaxRequestIdSize = 128;
+inline constexpr size_t kMaxBatchIdSize = 120;  // Leaves room for an item's position.
 inline constexpr size_t kMaxPageSize = 1000;
 inline constexpr size_t kMaxLabels = 8;
 inline constexpr size_t kMaxLabelSize = 256;  // Of its name and its value together.

@@ -37,13 +37,18 @@ class GenerationCommand : public Command {
   void DeclareNameAndWait(Parser& parser) {
     parser.Add("NAME", &name_, "The key's name: a-z, 0-9, '.', '_' and '-'").Required();
     parser.AddFlag("--no-wait", &no_wait_, "Return while the daemon is still generating");
+    parser.Add("--request-id", &request_id_, "A repeat with this id makes nothing new").Shown("ID");
   }
 
   // Has the daemon check the request, and tells the user if generation will take long.
   absl::Status Announce(Session& session, v1::CreateKeyRequest request) const {
     request.set_validate_only(true);
-    ASSIGN_OR_RETURN(const auto response, session.Call(&Client::CreateKey, request));
-    const double seconds = response.estimated_seconds();
+    const auto response = session.Call(&Client::CreateKey, request);
+    // The call itself will tell whether it was this request that made the key.
+    if (ReasonOf(response.status()) == Reason::kKeyExists && !request_id_.empty())
+      return absl::OkStatus();
+    RETURN_IF_ERROR(response.status());
+    const double seconds = response->estimated_seconds();
     if (seconds < kNoticeableSeconds) return absl::OkStatus();
     const std::string notice = absl::StrCat("The daemon will need about ", FormatSeconds(seconds),
                                             " to generate this ", request.algorithm(), " key.");
@@ -110,12 +115,13 @@ class GenerationCommand : public Command {
   v1::CreateKeyRequest CreateRequest(const std::string& algorithm) const {
     v1::CreateKeyRequest request;
     request.set_key(name_);
+    request.set_request_id(request_id_);
     request.set_algorithm(algorithm);
     *request.mutable_settings() = settings_.ToProto();
     return request;
   }
 
-  std::string name_, algorithm_;
+  std::string name_, algorithm_, request_id_;
   SettingsOptions settings_;
   bool no_wait_ = false;
 };
@@ -236,6 +242,7 @@ class ImportCommand : public GenerationCommand {
                                                            const formats::PrivateKey& key) const {
     v1::ImportKeyRequest request;
     request.set_key(name_);
+    request.set_request_id(request_id_);
     request.set_algorithm(key.algorithm->info().name);
     *request.mutable_settings() = settings_.ToProto();
     request.set_next_leaf(std::max(next_leaf_, key.first_fresh_leaf.value_or(0)));
@@ -287,6 +294,7 @@ class RotateCommand : public GenerationCommand {
   absl::StatusOr<Exit> Run(Session& session) override {
     v1::CreateKeyVersionRequest request;
     request.set_key(name_);
+    request.set_request_id(request_id_);
     ASSIGN_OR_RETURN(const auto response, session.Call(&Client::CreateKeyVersion, request));
     const uint32_t number = response.key_version().version();
     ASSIGN_OR_RETURN(v1::Key key, GetKey(session, name_));

@@ -14,6 +14,7 @@ cc_library(
     deps = [
         "//core:algorithm",
         "//core:mutex",
+        "//core:text",
         "//core/schemes/k2sn",
         "//core/schemes/lms",
         "//core/schemes/prune_horst",

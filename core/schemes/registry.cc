@@ -4,14 +4,12 @@
 #include <numeric>
 #include <utility>
 
-#include "absl/strings/ascii.h"
-#include "absl/strings/escaping.h"
-#include "absl/strings/str_join.h"
 #include "core/schemes/k2sn/k2sn.h"
 #include "core/schemes/lms/lms.h"
 #include "core/schemes/prune_horst/prune_horst.h"
 #include "core/schemes/sphincs/sphincs_sets.h"
 #include "core/schemes/xmss/xmss_sets.h"
+#include "core/text.h"
 
 namespace leafkeep {
 namespace {
@@ -24,7 +22,7 @@ constexpr size_t kMaxSets = 100'000;
 using Sets = std::vector<std::unique_ptr<const Algorithm>>;
 
 // One row for each scheme, in the order of listings.
-std::vector<Sets> AllSets(Cpu cpu) {
+std::vector<Sets> AllSets(Cpu cpu, Sets others) {
   std::vector<Sets> schemes;
   schemes.push_back(xmss::StandardSets(cpu));
   schemes.push_back(lms::UniformSets(cpu));
@@ -32,6 +30,7 @@ std::vector<Sets> AllSets(Cpu cpu) {
   schemes.push_back(xmss::ResearchSets(cpu));
   schemes.push_back(K2snSets(cpu));
   schemes.push_back(PruneHorstSets(cpu));
+  schemes.push_back(std::move(others));
   return schemes;
 }
 
@@ -49,18 +48,17 @@ size_t EditDistance(std::string_view a, std::string_view b) {
 }
 
 // Names that start with what was typed come first, so that a family's name finds its sets.
-std::vector<std::string_view> Nearest(std::string_view folded,
-                                      const std::vector<const Algorithm*>& algorithms) {
+std::string Nearest(std::string_view folded, const std::vector<const Algorithm*>& algorithms) {
   std::vector<std::pair<size_t, std::string_view>> ranked;
   for (const Algorithm* algorithm : algorithms) {
-    const std::string candidate = absl::AsciiStrToUpper(algorithm->info().name);
+    const std::string candidate = UpperCase(algorithm->info().name);
     ranked.emplace_back(candidate.starts_with(folded) ? 0 : EditDistance(folded, candidate),
                         algorithm->info().name);
   }
   std::ranges::stable_sort(ranked, {}, [](const auto& entry) { return entry.first; });
-  std::vector<std::string_view> names;
+  std::string names;
   for (size_t i = 0; i < std::min(kSuggestions, ranked.size()); ++i) {
-    names.push_back(ranked[i].second);
+    names += Text(i == 0 ? "" : ", ", ranked[i].second);
   }
   return names;
 }
@@ -72,17 +70,23 @@ bool IsNotHashBased(std::string folded) {
       "EC",    "ED25519",   "ED448",     "EDDSA",    "SECP",  "PRIME256", "NISTP", "P256",
       "P384",  "P521",      "ES256",     "ES384",    "ES512", "RSA",      "RS256", "RS384",
       "RS512", "PS256",     "PS384",     "PS512",    "DSA",   "SM2"};
-  std::erase_if(folded, [](char c) { return !absl::ascii_isalnum(c); });
+  std::erase_if(folded, [](char c) { return (c < 'A' || c > 'Z') && (c < '0' || c > '9'); });
   return std::ranges::any_of(kStarts, [&](auto start) { return folded.starts_with(start); });
+}
+
+std::string Shown(std::string_view name) {
+  std::string shown(name);
+  std::ranges::replace_if(shown, [](char c) { return c < ' ' || c > '~'; }, '?');
+  return shown;
 }
 
 }  // namespace
 
-Registry::Registry(Cpu cpu) : cpu_(cpu) {
-  for (Sets& sets : AllSets(cpu)) {
+Registry::Registry(Cpu cpu, Sets others) : cpu_(cpu) {
+  for (Sets& sets : AllSets(cpu, std::move(others))) {
     for (std::unique_ptr<const Algorithm>& algorithm : sets) {
       listed_.push_back(algorithm.get());
-      std::string folded = absl::AsciiStrToUpper(algorithm->info().name);
+      std::string folded = UpperCase(algorithm->info().name);
       LK_CHECK(by_folded_name_.emplace(std::move(folded), std::move(algorithm)).second);
     }
   }
@@ -90,7 +94,7 @@ Registry::Registry(Cpu cpu) : cpu_(cpu) {
 
 absl::StatusOr<const Algorithm*> Registry::Find(std::string_view name) const {
   name = name.substr(0, kMaxNameSize);
-  const std::string folded = absl::AsciiStrToUpper(name);
+  const std::string folded = UpperCase(name);
   {
     const MutexLock lock(mutex_);
     const auto found = by_folded_name_.find(folded);
@@ -107,25 +111,37 @@ absl::StatusOr<const Algorithm*> Registry::Find(std::string_view name) const {
     if (set == nullptr) set = lms::NewAlgorithm(*std::move(params), cpu_);
     return set.get();
   }
-  if (IsNotHashBased(folded)) {
-    return Error(Reason::kUnknownAlgorithm, "there is no algorithm \"", absl::CHexEscape(name),
-                 "\": Leafkeep holds only hash-based keys, such as LMS, XMSS and SLH-DSA. ",
-                 "`leafkeep algorithms` lists them all.");
-  }
-  const bool meant_lms = folded.starts_with("LMS") || folded.starts_with("HSS");
-  return Error(Reason::kUnknownAlgorithm, "there is no algorithm \"", absl::CHexEscape(name),
-               "\". The nearest names are ", absl::StrJoin(Nearest(folded, listed_), ", "),
-               "; `leafkeep algorithms` lists them all.", meant_lms ? " " : "",
-               meant_lms ? lms::kNameRule : "");
+  return Error(Reason::kUnknownAlgorithm, AdviceOnName(name));
 }
 
-absl::StatusOr<std::shared_ptr<const Algorithm>> Registry::Borrow(std::string_view name) const {
-  const std::string folded = absl::AsciiStrToUpper(name.substr(0, kMaxNameSize));
+std::string Registry::AdviceOnName(std::string_view name) const {
+  name = name.substr(0, kMaxNameSize);
+  const std::string folded = UpperCase(name);
+  if (IsNotHashBased(folded)) {
+    return Text("there is no algorithm \"", Shown(name),
+                "\": Leafkeep holds only hash-based keys, such as LMS, XMSS and SLH-DSA. ",
+                "`leafkeep algorithms` lists them all.");
+  }
+  const bool meant_lms = folded.starts_with("LMS") || folded.starts_with("HSS");
+  return Text("there is no algorithm \"", Shown(name), "\". The nearest names are ",
+              Nearest(folded, listed_), "; `leafkeep algorithms` lists them all.",
+              meant_lms ? " " : "", meant_lms ? lms::kNameRule : "");
+}
+
+std::shared_ptr<const Algorithm> Registry::BorrowOrNull(std::string_view name) const {
+  const std::string folded = UpperCase(name.substr(0, kMaxNameSize));
   if (std::optional<lms::Params> params = lms::ParamsOfName(folded)) {
     return lms::NewAlgorithm(*std::move(params), cpu_);
   }
-  ASSIGN_OR_RETURN(const Algorithm* listed, Find(name));
-  return std::shared_ptr<const Algorithm>(listed, [](const Algorithm* /*ours*/) {});
+  const MutexLock lock(mutex_);
+  const auto found = by_folded_name_.find(folded);
+  if (found == by_folded_name_.end()) return nullptr;
+  return {found->second.get(), [](const Algorithm* /*ours*/) {}};
+}
+
+absl::StatusOr<std::shared_ptr<const Algorithm>> Registry::Borrow(std::string_view name) const {
+  if (std::shared_ptr<const Algorithm> found = BorrowOrNull(name)) return found;
+  return Error(Reason::kUnknownAlgorithm, AdviceOnName(name));
 }
 
 }  // namespace leafkeep

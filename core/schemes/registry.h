@@ -18,8 +18,8 @@ namespace leafkeep {
 // Thread-safe. Owns the algorithms that it hands out.
 class Registry {
  public:
-  // The algorithms use the best kernels that `cpu` allows.
-  explicit Registry(Cpu cpu);
+  // The algorithms use the best kernels that `cpu` allows. `others` are listed last.
+  explicit Registry(Cpu cpu, std::vector<std::unique_ptr<const Algorithm>> others = {});
 
   // Takes a name in any letter case. The error for a wrong one gives the nearest names.
   absl::StatusOr<const Algorithm*> Find(std::string_view name) const;
@@ -27,6 +27,9 @@ class Registry {
   // The same for a name from anyone at all. It does not keep a set that it has to make, so a
   // stream of odd names fills nothing.
   absl::StatusOr<std::shared_ptr<const Algorithm>> Borrow(std::string_view name) const;
+  // The same in two steps, with no Abseil: null for a wrong name, and then what to tell its author.
+  std::shared_ptr<const Algorithm> BorrowOrNull(std::string_view name) const;
+  std::string AdviceOnName(std::string_view name) const;
 
   // Grouped by family. HSS sets with mixed levels are too many to list, but Find knows them.
   const std::vector<const Algorithm*>& All() const { return listed_; }

@@ -3,6 +3,7 @@
 #include <optional>
 #include <utility>
 
+#include "service/http/idempotency_key.h"
 #include "service/http/request_body.h"
 #include "service/rpc/call.h"
 #include "service/wire/grpc_error.h"
@@ -19,6 +20,7 @@ class ConnectCall final : public HttpCall, public Exchange {
  public:
   ConnectCall(Runtime& runtime, const HttpHead& head, const ConnectRequest& request)
       : runtime_(runtime), head_(head), request_(request) {
+    if (const auto ids = head.All("Idempotency-Key"); !ids.empty()) front_.NoteRequestId(ids[0]);
     refusal_ = Prepare();
   }
 
@@ -78,7 +80,8 @@ class ConnectCall final : public HttpCall, public Exchange {
   absl::Status DecodeBody() {
     RETURN_IF_ERROR(front_.CheckWanted());
     ASSIGN_OR_RETURN(const std::string_view bytes, body_->Whole());
-    return Decode(request_.codec, bytes, *in_);
+    RETURN_IF_ERROR(Decode(request_.codec, bytes, *in_));
+    return ApplyIdempotencyKey(head_, *in_);
   }
 
   HttpAnswer Success() const {

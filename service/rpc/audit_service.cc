@@ -77,6 +77,13 @@ absl::StatusOr<LedgerFilter> FilterOf(const v1::LedgerFilter& message) {
   return filter;
 }
 
+void AddFinding(const VersionRef& ref, Finding finding, std::string_view heading,
+                v1::CheckLedgerResponse& response) {
+  finding.text = absl::StrCat(heading, Printable(finding.text));
+  *(finding.written_off ? response.add_written_off() : response.add_problems()) = finding.text;
+  Fill(ref, finding, *response.add_findings());
+}
+
 class AuditService final : public Routes {
  public:
   explicit AuditService(Runtime& runtime)
@@ -130,8 +137,8 @@ class AuditService final : public Routes {
       response->set_skipped_leaves(check.skipped_leaves);
       response->set_pruned_leaves(check.pruned_leaves);
       response->set_elsewhere_leaves(check.elsewhere_leaves);
-      for (const std::string& problem : check.problems) response->add_problems(Printable(problem));
-      response->mutable_written_off()->Assign(check.written_off.begin(), check.written_off.end());
+      for (const Finding& finding : check.findings)
+        AddFinding({request->key(), check.version}, finding, "", *response);
       response->set_next_page_token(PageToken(check.version, check.next));
       return absl::OkStatus();
     });
@@ -139,12 +146,11 @@ class AuditService final : public Routes {
 
   absl::Status ReportLostVersions(const Call& call, v1::CheckLedgerResponse& response) {
     ASSIGN_OR_RETURN(const auto losses, audit_.LostVersions());
-    for (const auto& [ref, problem, written_off] : losses) {
+    for (const auto& [ref, finding] : losses) {
       if (!ref.key.empty() && !call.MaySee(ref.key)) continue;
       const std::string name = ref.key.empty() ? "a key of unknown name"
                                                : absl::StrCat(ref.key, " version ", ref.version);
-      *(written_off ? response.add_written_off() : response.add_problems()) =
-          absl::StrCat(name, ": ", problem);
+      AddFinding(ref, finding, name + ": ", response);
     }
     return absl::OkStatus();
   }
@@ -175,7 +181,10 @@ class AuditService final : public Routes {
       ASSIGN_OR_RETURN(const uint64_t after, LastEventRead(request->page_token()));
       ASSIGN_OR_RETURN(const EventCheck check, events_.Check(after));
       response->set_events(check.events);
-      response->mutable_problems()->Assign(check.problems.begin(), check.problems.end());
+      for (const Finding& finding : check.findings) {
+        response->add_problems(finding.text);
+        Fill({}, finding, *response->add_findings());
+      }
       if (check.next) response->set_next_page_token(absl::StrCat(*check.next));
       return absl::OkStatus();
     });

@@ -129,7 +129,7 @@ SpendRequest Call::NewSpendRequest(uint32_t version, const std::string& request_
           .interest = {deadline_, [exchange = &exchange_] { return exchange->IsCancelled(); }}};
 }
 
-void Call::Refuse(const absl::Status& error) const {
+void Call::Refuse(const absl::Status& error, std::string_view request_id) const {
   if (const std::optional<Reason> reason = ReasonOf(error)) runtime_.metrics.CountRefusal(*reason);
   const std::string reason = ReasonNameOf(error);
   const bool our_fault = absl::IsDataLoss(error) || absl::IsInternal(error);
@@ -137,6 +137,7 @@ void Call::Refuse(const absl::Status& error) const {
                             {{"method", method_->name},
                              {"caller", caller()},
                              {"key", key_},
+                             {"request_id", request_id},
                              {"reason", reason},
                              {"error", error.message()}});
 }
@@ -144,7 +145,7 @@ void Call::Refuse(const absl::Status& error) const {
 void Call::Finish(absl::Status status) {
   if (absl::IsCancelled(status) && runtime_.out_of_time) status = ShuttingDown();
   if (!status.ok()) {
-    Refuse(status);
+    Refuse(status, request_id_);
   } else if (is_act_) {
     runtime_.log.Write(Level::kInfo, "admin",
                        {{"method", method_->name},
@@ -166,12 +167,12 @@ void RefuseUnread(Runtime& runtime, MethodId method, Exchange& exchange,
 }
 
 void RunBlocking(Runtime& runtime, MethodId method, Exchange& exchange,
-                 std::optional<std::string_view> key, size_t request_size,
-                 absl::AnyInvocable<absl::Status(Call&)> work) {
+                 const RequestOutline& request, absl::AnyInvocable<absl::Status(Call&)> work) {
   auto call = std::make_unique<Call>(runtime, method, exchange);
-  const Load load{.bytes = request_size};
+  call->NoteRequestId(request.id);
+  const Load load{.bytes = request.size};
   const absl::Status admitted =
-      key ? call->Admit(*key, load) : call->AdmitWithoutKey(method->rights, load);
+      request.key ? call->Admit(*request.key, load) : call->AdmitWithoutKey(method->rights, load);
   if (!admitted.ok()) return call->Finish(admitted);
 
   WorkerPool& pool =

@@ -56,6 +56,8 @@ class Call {
   // A request for a leaf, filled in with all but the message, its labels and `done`.
   SpendRequest NewSpendRequest(uint32_t version, const std::string& request_id) const;
 
+  // For the log line of a refusal. `id` must live as long as the call.
+  void NoteRequestId(std::string_view id) { request_id_ = id; }
   // For the log line of an administrative act.
   void NoteKey(std::string key) { key_ = noted_key_ = std::move(key); }
   void NoteVersion(uint32_t version) { version_ = version; }
@@ -63,7 +65,7 @@ class Call {
   void NoteNoAct() { is_act_ = false; }
 
   // Counts and logs a refusal. Finish does so for the call as a whole.
-  void Refuse(const absl::Status& error) const;
+  void Refuse(const absl::Status& error, std::string_view request_id) const;
   // Frees the slot, and replies. After it, the exchange, the request and the response are gone.
   void Finish(absl::Status status);
 
@@ -82,6 +84,7 @@ class Call {
   std::shared_ptr<const Policy> policy_;
   Caller caller_;
   std::string_view key_;
+  std::string_view request_id_;
   Permissions permissions_;
   std::optional<Load> held_;
   bool is_act_ = method_->lane == Lane::kManaging;
@@ -94,11 +97,16 @@ class Call {
 void RefuseUnread(Runtime& runtime, MethodId method, Exchange& exchange,
                   const absl::Status& refusal);
 
+struct RequestOutline {
+  std::optional<std::string_view> key;
+  size_t size = 0;
+  std::string_view id;
+};
+
 // Admits a call, and replies with the outcome of `work`, which may block on the stores. While that
 // fails with an error that IsHeld it is run again, and holds no thread in between.
 void RunBlocking(Runtime& runtime, MethodId method, Exchange& exchange,
-                 std::optional<std::string_view> key, size_t request_size,
-                 absl::AnyInvocable<absl::Status(Call&)> work);
+                 const RequestOutline& request, absl::AnyInvocable<absl::Status(Call&)> work);
 
 }  // namespace leafkeep
 

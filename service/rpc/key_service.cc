@@ -17,7 +17,8 @@ namespace {
 constexpr size_t kMaxSecretSize = 4096;  // Beyond any scheme's. Locked memory is scarce.
 
 NewKey NewKeyOf(const auto& request) {
-  return {request.key(), request.algorithm(), FromMessage(request.settings())};
+  return {request.key(), request.algorithm(), FromMessage(request.settings()),
+          request.request_id()};
 }
 
 // The key's settings after an act, for the log.
@@ -138,7 +139,8 @@ class KeyService final : public Routes {
   void CreateKeyVersion(Exchange& exchange, const v1::CreateKeyVersionRequest* request,
                         v1::CreateKeyVersionResponse* response) {
     Run("CreateKeyVersion", exchange, request, [=, this](Call& call) {
-      return Reply(call, keys_.Rotate(request->key(), call.caller()), response);
+      return Reply(call, keys_.Rotate(request->key(), call.caller(), request->request_id()),
+                   response);
     });
   }
 

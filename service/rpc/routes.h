@@ -36,11 +36,13 @@ class Routes {
   // RunBlocking, for a request that names a key and for one that does not.
   using Work = absl::AnyInvocable<absl::Status(Call&)>;
   void Run(MethodId method, Exchange& exchange, const auto* request, Work work) const {
-    RunBlocking(runtime_, method, exchange, request->key(), request->ByteSizeLong(),
+    std::string_view request_id;
+    if constexpr (requires { request->request_id(); }) request_id = request->request_id();
+    RunBlocking(runtime_, method, exchange, {request->key(), request->ByteSizeLong(), request_id},
                 std::move(work));
   }
   void RunWithoutKey(MethodId method, Exchange& exchange, const auto* request, Work work) const {
-    RunBlocking(runtime_, method, exchange, std::nullopt, request->ByteSizeLong(), std::move(work));
+    RunBlocking(runtime_, method, exchange, {.size = request->ByteSizeLong()}, std::move(work));
   }
   void RunWithAnyKey(MethodId method, Exchange& exchange, const auto* request, Work work) const {
     request->key().empty() ? RunWithoutKey(method, exchange, request, std::move(work))

@@ -9,6 +9,7 @@
 #include "crc32c/crc32c.h"
 #include "proto/api_limits.h"
 #include "proto/approval_id.h"
+#include "proto/request_id.h"
 #include "service/wire/caller_text.h"
 
 namespace leafkeep {
@@ -19,12 +20,13 @@ constexpr size_t kResultOverhead = 320;
 
 // `Item` is a SignRequest or an item of a batch. The ledger checks the fields that this does not.
 template <typename Item>
-absl::StatusOr<SpendRequest> ToSpendRequest(const Call& call, uint32_t version, const Item& item) {
+absl::StatusOr<SpendRequest> ToSpendRequest(const Call& call, uint32_t version, const Item& item,
+                                            const std::string& request_id) {
   if (item.has_message_crc32c() && item.message_crc32c() != crc32c::Crc32c(item.message())) {
     return Error(Reason::kChecksumMismatch,
                  "the message does not match message_crc32c. Nothing was spent; send it again.");
   }
-  SpendRequest request = call.NewSpendRequest(version, item.request_id());
+  SpendRequest request = call.NewSpendRequest(version, request_id);
   request.message = ToBytes(AsView(item.message()));
   request.context = ToBytes(AsView(item.context()));
   request.prehash = item.prehash();
@@ -62,15 +64,18 @@ struct Single {
 };
 
 absl::StatusOr<SpendRequest> Accept(Call& call, const v1::SignRequest& request) {
+  call.NoteRequestId(request.request_id());
   RETURN_IF_ERROR(call.Admit(request.key(), {.bytes = request.ByteSizeLong()}));
-  return ToSpendRequest(call, request.version(), request);
+  return ToSpendRequest(call, request.version(), request, request.request_id());
 }
 
 absl::Status Accept(Call& call, const v1::BatchSignRequest& request) {
   const size_t count = request.items_size();
   const size_t size = request.ByteSizeLong();
   const size_t slots = std::clamp<size_t>(count, 1, kMaxBatchItems);
+  call.NoteRequestId(request.request_id());
   RETURN_IF_ERROR(call.Admit(request.key(), {slots, size}));
+  RETURN_IF_ERROR(CheckRequestId(request.request_id(), kMaxBatchIdSize));
   if (count < 1 || count > kMaxBatchItems) {
     return Error(Reason::kBadRequest, "the batch has ", count, " items. Send 1 to ", kMaxBatchItems,
                  ".");
@@ -78,6 +83,12 @@ absl::Status Accept(Call& call, const v1::BatchSignRequest& request) {
   // Before each item gets a copy of them.
   RETURN_IF_ERROR(CheckLabels({request.labels().begin(), request.labels().end()}));
   return CheckSize("the batch", size, "Split it.");
+}
+
+std::string IdOfItem(const v1::BatchSignRequest& request, int index) {
+  const std::string& own = request.items(index).request_id();
+  if (!own.empty() || request.request_id().empty()) return own;
+  return absl::StrCat(request.request_id(), "/", index + 1);
 }
 
 // Whether every item failed alike, for a cause that is none of theirs: the key, a store, or the
@@ -94,19 +105,21 @@ bool FailedAsWhole(const std::vector<absl::Status>& outcomes) {
 
 // Items finish on any thread, each in its own result. The last one replies.
 struct Batch {
-  Batch(Runtime& runtime, Exchange& exchange, v1::BatchSignResponse& response)
-      : call(runtime, "BatchSign", exchange), response(response) {}
+  Batch(Runtime& runtime, Exchange& exchange, const v1::BatchSignRequest& request,
+        v1::BatchSignResponse& response)
+      : call(runtime, "BatchSign", exchange), request(request), response(response) {}
 
   void Done(int index, const absl::Status& status) {
     outcomes[index] = status;
     if (--unfinished > 0) return;
     if (FailedAsWhole(outcomes)) {
+      if (request.request_id().empty()) call.NoteRequestId(request.items(0).request_id());
       call.Finish(outcomes.front());
       return;
     }
     for (int i = 0; i < response.results_size(); ++i) {
       if (outcomes[i].ok()) continue;
-      call.Refuse(outcomes[i]);
+      call.Refuse(outcomes[i], IdOfItem(request, i));
       v1::BatchSignResponse::Error& error = *response.mutable_results(i)->mutable_error();
       error.set_code(outcomes[i].raw_code());
       error.set_reason(ReasonNameOf(outcomes[i]));
@@ -117,6 +130,7 @@ struct Batch {
   }
 
   Call call;
+  const v1::BatchSignRequest& request;
   v1::BatchSignResponse& response;
   std::vector<absl::Status> outcomes;
   std::atomic<int> unfinished;
@@ -163,7 +177,7 @@ void StartSign(Runtime& runtime, Exchange& exchange, const v1::SignRequest& requ
 
 void StartBatchSign(Runtime& runtime, Exchange& exchange, const v1::BatchSignRequest& request,
                     v1::BatchSignResponse& response) {
-  const auto batch = std::make_shared<Batch>(runtime, exchange, response);
+  const auto batch = std::make_shared<Batch>(runtime, exchange, request, response);
   if (const absl::Status status = Accept(batch->call, request); !status.ok()) {
     return batch->call.Finish(status);
   }
@@ -176,7 +190,7 @@ void StartBatchSign(Runtime& runtime, Exchange& exchange, const v1::BatchSignReq
   for (int i = 0; i < count; ++i) {
     v1::SignResponse& result = *response.add_results()->mutable_response();
     absl::StatusOr<SpendRequest> spend =
-        ToSpendRequest(batch->call, request.version(), request.items(i));
+        ToSpendRequest(batch->call, request.version(), request.items(i), IdOfItem(request, i));
     if (!spend.ok()) {
       batch->Done(i, spend.status());
       continue;

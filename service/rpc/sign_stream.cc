@@ -63,6 +63,7 @@ class Streams::Stream final : public Reactor {
   absl::Status OnHeader() {
     if (!frame_.has_header()) return NoHeader();
     header_ = std::move(*frame_.mutable_header());
+    call_.NoteRequestId(header_.request_id());
     RETURN_IF_ERROR(call_.AuthorizeLate(header_.key()));
     if (header_.sha256().size() != kSha256Size) {
       return Error(Reason::kBadRequest, "the header needs the 32 bytes of the message's SHA-256.");

@@ -1,4 +1,5 @@
 #include "absl/strings/match.h"
+#include "formats/identifiers.h"
 #include "leafkeep/v1/signing_service.pb.h"
 #include "proto/algorithm_message.h"
 #include "service/rpc/routes.h"
@@ -56,6 +57,9 @@ class SigningService final : public Routes {
       response->set_key(request->key());
       response->set_version(key.version);
       response->set_algorithm(key.algorithm->info().name);
+      leafkeep::Fill(key.algorithm->info(), *response->mutable_parameters());
+      response->set_subject_public_key_info(
+          AsText(formats::SubjectPublicKeyInfo(*key.algorithm, key.bytes).value_or(Bytes())));
       return absl::OkStatus();
     };
     Run("GetPublicKey", exchange, request, work);

@@ -189,4 +189,15 @@ void Fill(absl::Time time, google::protobuf::Timestamp& message) {
   message.set_nanos(static_cast<int32_t>(parts.tv_nsec));
 }
 
+void Fill(const VersionRef& ref, const Finding& finding, v1::Finding& message) {
+  static_assert(int{Finding::kDisagreement} == v1::FINDING_KIND_DISAGREEMENT);
+  message.set_kind(static_cast<v1::FindingKind>(finding.kind));
+  message.set_key(ref.key);
+  message.set_version(ref.version);
+  message.set_first(finding.first);
+  message.set_count(finding.count);
+  message.set_text(finding.text);
+  message.set_written_off(finding.written_off);
+}
+
 }  // namespace leafkeep

@@ -26,6 +26,7 @@ void Fill(const std::string& key, const LedgerPage& page, const LedgerEntry& ent
           v1::LedgerEntry& message);
 void Fill(const ApprovalInfo& info, v1::Approval& message);
 void Fill(const AuditEvent& event, v1::Event& message);
+void Fill(const VersionRef& ref, const Finding& finding, v1::Finding& message);
 
 }  // namespace leafkeep
 

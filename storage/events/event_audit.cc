@@ -8,13 +8,15 @@ namespace {
 
 constexpr size_t kCheckedPerPage = 10'000;
 
-std::string Numbers(uint64_t first, uint64_t last) {
-  return first == last ? absl::StrCat("event ", first, " is")
-                       : absl::StrCat("events ", first, " to ", last, " are");
+Finding OfEvents(Finding::Kind kind, uint64_t first, uint64_t last, std::string_view what) {
+  return {kind, first, last - first + 1,
+          first == last ? absl::StrCat("event ", first, " is ", what)
+                        : absl::StrCat("events ", first, " to ", last, " are ", what)};
 }
 
-std::string Lost(uint64_t first, uint64_t last) {
-  return Numbers(first, last) + " lost: deleted, or the database went back, as in a restore";
+Finding Lost(uint64_t first, uint64_t last) {
+  return OfEvents(Finding::kLost, first, last,
+                  "lost: deleted, or the database went back, as in a restore");
 }
 
 }  // namespace
@@ -34,18 +36,20 @@ absl::StatusOr<EventCheck> EventAudit::Check(uint64_t after) {
   uint64_t last = after;
   for (const AuditEvent& event : events) {
     const uint64_t first = event.tag_valid ? event.number - event.span + 1 : event.number;
-    if (first > last + 1) check.problems.push_back(Numbers(last + 1, first - 1) + " missing");
+    if (first > last + 1)
+      check.findings.push_back(OfEvents(Finding::kHole, last + 1, first - 1, "missing"));
     if (!event.tag_valid) {
-      check.problems.push_back(absl::StrCat("event ", event.number, " has a bad tag"));
+      check.findings.push_back({Finding::kBadTag, event.number, 1,
+                                absl::StrCat("event ", event.number, " has a bad tag")});
     } else if (event.method == kEventsLost && event.number > accepted) {
-      check.problems.push_back(Lost(first, event.number));
+      check.findings.push_back(Lost(first, event.number));
     }
     last = event.number;
   }
   if (events.size() == kCheckedPerPage) {
     check.next = last;
   } else if (witnessed > last) {
-    check.problems.push_back(Lost(last + 1, witnessed));
+    check.findings.push_back(Lost(last + 1, witnessed));
   }
   return check;
 }

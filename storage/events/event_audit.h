@@ -6,10 +6,10 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
-#include <string>
 #include <vector>
 
 #include "storage/events/audit_event.h"
+#include "storage/types/finding.h"
 
 namespace leafkeep {
 
@@ -18,7 +18,7 @@ class WitnessReader;
 
 struct EventCheck {
   uint64_t events = 0;
-  std::vector<std::string> problems;
+  std::vector<Finding> findings;
   std::optional<uint64_t> next;  // `after` for the next page, if there is one.
 };
 

@@ -12,6 +12,7 @@ joined_library(
         "//base:lock_wait",
         "//base:thread",
         "//core:secret",
+        "//proto:request_id",
         "//storage/custody",
         "//storage/events",
         "//storage/kek",

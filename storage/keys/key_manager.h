@@ -57,7 +57,8 @@ class KeyManager {
   absl::StatusOr<KeyInfo> Create(const NewKey& key, std::string_view caller);
   absl::StatusOr<KeyInfo> Import(const NewKey& key, ImportedSecret imported,
                                  std::string_view caller);
-  absl::StatusOr<VersionInfo> Rotate(const std::string& name, std::string_view caller);
+  absl::StatusOr<VersionInfo> Rotate(const std::string& name, std::string_view caller,
+                                     std::string_view request_id = "");
 
   // Checks what Create would check, and times a sample of the work on a throw-away secret.
   absl::StatusOr<absl::Duration> EstimateCreate(const NewKey& key);

@@ -7,6 +7,8 @@
 #include <utility>
 #include <vector>
 
+#include "proto/request_id.h"
+#include "storage/keys/creation.h"
 #include "storage/keys/generator.h"
 #include "storage/keys/key_manager.h"
 #include "storage/keys/new_version.h"
@@ -86,6 +88,9 @@ absl::Status AddKey(Operations& operations, const NewKey& key,
   subject.algorithm = algorithm->info().name;
   subject.detail =
       absl::StrCat("algorithm=", subject.algorithm, " ", Describe(settings), subject.detail);
+  ASSIGN_OR_RETURN(
+      const Creation creation,
+      Creation::For(caller, key.request_id, Concat({AsView(subject.detail), subject.digest})));
   Description what{
       .approval = ApprovalNeed::ByEffect(
           {.imports = imported.has_value(), .starts_promoting = *settings.auto_promote}, subject),
@@ -95,9 +100,12 @@ absl::Status AddKey(Operations& operations, const NewKey& key,
   // An import takes over the secret's mark, if there is one.
   if (imported) RETURN_IF_ERROR(operations.CheckNoOtherDatabase());
   ImportedSecret source = imported ? *std::move(imported) : FreshSecret(*algorithm);
+  source.made_by = creation.name();
   Operation operation = operations.Begin();
   RETURN_IF_ERROR(operation.LockCreation());
   WritableTables& rows = operation.rows();
+  ASSIGN_OR_RETURN(const std::optional<uint32_t> earlier, creation.FindEarlier(rows, key.name));
+  if (earlier.has_value()) return operation.Perform({ApprovalNeed::None()});
   RETURN_IF_ERROR(CheckFree(rows, key.name));
   RETURN_IF_ERROR(rows.DeleteFailed(key.name, FingerprintOf(*algorithm, source.secret.view())));
   rows.SaveSettings(key.name, settings);
@@ -120,14 +128,16 @@ absl::StatusOr<KeyInfo> KeyManager::Import(const NewKey& key, ImportedSecret imp
   return Get(key.name);
 }
 
-absl::StatusOr<VersionInfo> KeyManager::Rotate(const std::string& name, std::string_view caller) {
+absl::StatusOr<VersionInfo> KeyManager::Rotate(const std::string& name, std::string_view caller,
+                                               std::string_view request_id) {
   ASSIGN_OR_RETURN(const std::optional<uint32_t> version,
-                   AddSuccessor(operations_, versions_, name, caller));
+                   AddSuccessor(operations_, versions_, name, caller, request_id));
   return reports_.RefreshVersion({name, *version});
 }
 
 absl::StatusOr<absl::Duration> KeyManager::EstimateCreate(const NewKey& key) {
   ASSIGN_OR_RETURN(const Plan plan, PlanFor(operations_, key));
+  RETURN_IF_ERROR(CheckRequestId(key.request_id));
   RETURN_IF_ERROR(CheckFree(operations_.tables(), key.name));
   return EstimateGeneration(*plan.algorithm);
 }

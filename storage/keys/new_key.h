@@ -18,6 +18,7 @@ struct NewKey {
   std::string name;
   std::string algorithm;
   KeySettings settings;
+  std::string request_id;
 };
 
 // ImportKeyRequest in key_service.proto explains each field.
@@ -28,6 +29,8 @@ struct ImportedSecret {
   Bytes last_signature;
   std::optional<uint64_t> leaf_limit;
   bool levels_known = false;
+
+  Bytes made_by;  // Not for the caller to set: see Creation.
 
   // Only for a range from another site, which begins at `next_leaf`.
   uint64_t range_end = 0;

@@ -100,7 +100,8 @@ absl::StatusOr<LockedVersion*> AddVersion(Operations& operations, Operation& ope
                          .last_signature = std::move(source.last_signature),
                          .exportable = *settings.exportable,
                          .secret = std::move(source.secret),
-                         .tag_key = Secret(kTagKeySize)};
+                         .tag_key = Secret(kTagKeySize),
+                         .made_by = std::move(source.made_by)};
   FillRandom(secrets.tag_key.out());
   Tables& tables = operation.rows();
   RETURN_IF_ERROR(CheckRoomFor(tables, secrets.fingerprint));

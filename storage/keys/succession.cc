@@ -4,6 +4,7 @@
 #include <utility>
 #include <vector>
 
+#include "storage/keys/creation.h"
 #include "storage/keys/new_version.h"
 
 namespace leafkeep {
@@ -19,11 +20,19 @@ bool PromotionIsDue(const VersionRow& row) {
 
 absl::StatusOr<std::optional<uint32_t>> AddSuccessor(Operations& operations, VersionCache& versions,
                                                      const std::string& name,
-                                                     std::string_view caller) {
+                                                     std::string_view caller,
+                                                     std::string_view request_id) {
+  ASSIGN_OR_RETURN(const Creation creation, Creation::For(caller, request_id, {}));
   Operation operation = operations.Begin();
   RETURN_IF_ERROR(operation.LockCreation());
   ASSIGN_OR_RETURN(const std::vector<VersionRow> rows, operation.LockKey(name));
   if (caller.empty() && !SuccessorIsDue(rows.back())) return std::nullopt;
+  ASSIGN_OR_RETURN(const std::optional<uint32_t> earlier,
+                   creation.FindEarlier(operation.rows(), name));
+  if (earlier.has_value()) {
+    RETURN_IF_ERROR(operation.Perform({ApprovalNeed::None()}));
+    return earlier;
+  }
   const VersionRow& oldest = rows.front();
   RETURN_IF_ERROR(oldest.CheckGenerated());
 
@@ -36,9 +45,11 @@ absl::StatusOr<std::optional<uint32_t>> AddSuccessor(Operations& operations, Ver
   // The new version signs nothing by default until it is promoted.
   Description what{ApprovalNeed::None(),
                    EventOf("CreateKeyVersion", caller, {}, caller.empty() ? "automatic" : "")};
+  ImportedSecret source = FreshSecret(*algorithm);
+  source.made_by = creation.name();
   ASSIGN_OR_RETURN(const LockedVersion* added,
                    AddVersion(operations, operation, name, *algorithm, oldest.settings,
-                              FreshSecret(*algorithm), what));
+                              std::move(source), what));
   RETURN_IF_ERROR(operation.Perform(std::move(what)));
   return added->row().ref.version;
 }

@@ -20,7 +20,8 @@ bool PromotionIsDue(const VersionRow& row);
 // due, so replicas that all see the need add one between them; the others get nothing.
 absl::StatusOr<std::optional<uint32_t>> AddSuccessor(Operations& operations, VersionCache& versions,
                                                      const std::string& name,
-                                                     std::string_view caller);
+                                                     std::string_view caller,
+                                                     std::string_view request_id = "");
 
 // Promotes the first later version that both stores hold fit to sign. Returns the version that is
 // primary afterwards.

@@ -17,6 +17,7 @@ joined_library(
         "//core:status",
         "//proto:labels",
         "//proto:limits",
+        "//proto:request_id",
         "//storage/approvals",
         "//storage/custody",
         "//storage/keys",

@@ -19,7 +19,10 @@ Allotment::Allotment(const VersionRow& row, Usage usage, const std::vector<Ledge
 }
 
 absl::StatusOr<Allotted> Allotment::Decide(const Claim& claim) {
-  if (const auto known = known_.find(claim.retry_key); known != known_.end()) {
+  // Where a signature costs nothing, each request without an id is recorded.
+  const bool counts = usage_ != Usage::kStateless || row_.end() < kMaxCapacity;
+  const Bytes retry_key = counts || claim.has_id ? claim.retry_key : Bytes();
+  if (const auto known = known_.find(retry_key); known != known_.end()) {
     if (!Equal(known->second.digest, claim.digest)) {
       return Error(Reason::kRequestIdReused,
                    "this request id already signed another message. Give each message its own id.");
@@ -42,7 +45,7 @@ absl::StatusOr<Allotted> Allotment::Decide(const Claim& claim) {
                     .span = 1,
                     .kind = EntryKind::kSigned,
                     .digest = ToBytes(claim.digest),
-                    .retry_key = claim.retry_key,
+                    .retry_key = retry_key,
                     .caller = claim.caller,
                     .at = now_,
                     .labels = claim.labels,

@@ -20,6 +20,11 @@ absl::Status NoLedger(const VersionRef& ref) {
                " has no ledger here, but a later version has.");
 }
 
+Finding FindingOf(const LostVersion& version) {
+  return {Finding::kLostVersion, 0, version.mark.next_leaf, version.Problem(),
+          version.mark.written_off};
+}
+
 // For a version without a ledger, which `absence` explains: the witness may know that it had one.
 absl::StatusOr<LedgerCheck> CheckAbsent(Operations& operations, const VersionRef& ref,
                                         absl::Status absence) {
@@ -30,9 +35,7 @@ absl::StatusOr<LedgerCheck> CheckAbsent(Operations& operations, const VersionRef
     if (version.ref.key != ref.key || version.ref.version < ref.version) continue;
     if (version.ref != ref && ref.version != 0) return NoLedger(ref);
     if (version.ref != ref && !absl::IsNotFound(absence)) break;
-    LedgerCheck check{.version = version.ref.version};
-    (version.mark.written_off ? check.written_off : check.problems).push_back(version.Problem());
-    return check;
+    return LedgerCheck{.version = version.ref.version, .findings = {FindingOf(version)}};
   }
   return absence;
 }
@@ -67,14 +70,16 @@ std::string Unescaped(const std::string& caller) {
   return absl::CUnescape(caller, &name) && RecordedCaller(name) == caller ? name : caller;
 }
 
-std::string Hole(uint64_t first, uint64_t end) {
-  return absl::StrCat("no entry covers leaves ", first, " to ", end - 1);
+Finding Hole(uint64_t first, uint64_t end) {
+  return {Finding::kHole, first, end - first,
+          absl::StrCat("no entry covers leaves ", first, " to ", end - 1)};
 }
 
 void Count(const LedgerEntry& entry, LedgerCheck& check) {
   ++check.entries;
   if (!entry.tag_valid) {
-    check.problems.push_back(absl::StrCat("the entry for leaf ", entry.leaf, " has a bad tag"));
+    check.findings.push_back({Finding::kBadTag, entry.leaf, entry.span,
+                              absl::StrCat("the entry for leaf ", entry.leaf, " has a bad tag")});
   } else if (entry.kind == EntryKind::kSigned) {
     check.signed_leaves += entry.span;
   } else if (entry.IsOtherSites()) {
@@ -85,21 +90,24 @@ void Count(const LedgerEntry& entry, LedgerCheck& check) {
     check.skipped_leaves += entry.span;
   }
   if (!entry.tag_valid || entry.kind != EntryKind::kLost) return;
-  (entry.IsOpenLoss() ? check.problems : check.written_off)
-      .push_back(absl::StrCat(DescribeLeaves(entry.leaf, entry.leaf + entry.span),
-                              " have no record, and may have signed: the database went back, as in "
-                              "a restore"));
+  check.findings.push_back(
+      {Finding::kLost, entry.leaf, entry.span,
+       absl::StrCat(DescribeLeaves(entry.leaf, entry.leaf + entry.span),
+                    " have no record, and may have signed: the database went back, as in "
+                    "a restore"),
+       !entry.IsOpenLoss()});
 }
 
 // Under the row's lock no batch is half done, so ledger, row and mark must end together.
 absl::Status CheckEnd(Operation operation, const OpenVersion& key, LedgerCheck& check) {
   ASSIGN_OR_RETURN(const VersionRow row, operation.LockRow(key.id));
   ASSIGN_OR_RETURN(const uint64_t end, operation.rows().ReadLedgerEnd(key, UINT64_MAX));
-  if (end < row.next_leaf) check.problems.push_back(Hole(end, row.next_leaf));
+  if (end < row.next_leaf) check.findings.push_back(Hole(end, row.next_leaf));
   if (end > row.next_leaf) {
-    check.problems.push_back(absl::StrCat("entries go on to leaf ", end - 1,
-                                          ", but the key's row says that the next is ",
-                                          row.next_leaf));
+    check.findings.push_back(
+        {Finding::kDisagreement, row.next_leaf, end - row.next_leaf,
+         absl::StrCat("entries go on to leaf ", end - 1,
+                      ", but the key's row says that the next is ", row.next_leaf)});
     return absl::OkStatus();
   }
 
@@ -110,7 +118,7 @@ absl::Status CheckEnd(Operation operation, const OpenVersion& key, LedgerCheck& 
     status = moves::CheckAgreement((*locked)->state());
   }
   if (ReasonOf(status) != Reason::kWitnessBehind && !absl::IsDataLoss(status)) return status;
-  check.problems.emplace_back(status.message());
+  check.findings.push_back({.kind = Finding::kDisagreement, .text = std::string(status.message())});
   return absl::OkStatus();
 }
 
@@ -180,13 +188,16 @@ absl::StatusOr<LedgerCheck> Audit::Check(const VersionRef& ref, uint64_t from) {
   LedgerCheck check{.version = page.version, .next = page.next};
   for (const LedgerEntry& range : page.received) {
     if (range.tag_valid) continue;
-    check.problems.push_back(
-        absl::StrCat("the range received from leaf ", range.leaf, " has a bad tag"));
+    check.findings.push_back(
+        {Finding::kBadTag, range.leaf, range.span,
+         absl::StrCat("the range received from leaf ", range.leaf, " has a bad tag")});
   }
   for (const LedgerEntry& entry : page.entries) {
-    if (entry.leaf > end) check.problems.push_back(Hole(end, entry.leaf));
+    if (entry.leaf > end) check.findings.push_back(Hole(end, entry.leaf));
     if (entry.leaf < end) {
-      check.problems.push_back(absl::StrCat("two entries cover leaf ", entry.leaf));
+      check.findings.push_back({Finding::kOverlap, entry.leaf,
+                                std::min(end - entry.leaf, entry.span),
+                                absl::StrCat("two entries cover leaf ", entry.leaf)});
     }
     Count(entry, check);
     end = entry.leaf + entry.span;
@@ -199,8 +210,7 @@ absl::StatusOr<std::vector<Audit::Loss>> Audit::LostVersions() {
   ASSIGN_OR_RETURN(const std::vector<LostVersion> lost, FindLostVersions(operations_));
   std::vector<Loss> losses;
   losses.reserve(lost.size());
-  for (const LostVersion& version : lost)
-    losses.push_back({version.ref, version.Problem(), version.mark.written_off});
+  for (const LostVersion& version : lost) losses.push_back({version.ref, FindingOf(version)});
   return losses;
 }
 

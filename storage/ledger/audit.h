@@ -10,6 +10,7 @@
 #include <string>
 #include <vector>
 
+#include "storage/types/finding.h"
 #include "storage/types/key_info.h"
 #include "storage/types/ledger_entry.h"
 
@@ -38,8 +39,7 @@ struct LedgerCheck {
   uint64_t skipped_leaves = 0;
   uint64_t pruned_leaves = 0;
   uint64_t elsewhere_leaves = 0;
-  std::vector<std::string> problems;
-  std::vector<std::string> written_off;
+  std::vector<Finding> findings;
   std::optional<uint64_t> next;
 };
 
@@ -64,8 +64,7 @@ class Audit {
   // Each version, of any key, that the database has lost.
   struct Loss {
     VersionRef ref;  // No name if it was lost before the witness kept them.
-    std::string problem;
-    bool written_off;
+    Finding finding;
   };
   absl::StatusOr<std::vector<Loss>> LostVersions();
 

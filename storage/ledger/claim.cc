@@ -2,6 +2,7 @@
 
 #include "core/framing.h"
 #include "proto/api_limits.h"
+#include "proto/request_id.h"
 #include "storage/tables/tables.h"
 
 namespace leafkeep {
@@ -45,7 +46,11 @@ absl::Status CheckWholeMessage(const OpenVersion& key, size_t size) {
 // is used: a stream declares its own, and one that is wrong must not stand in the true one's way.
 Bytes RetryKeyFor(const OpenVersion& key, const SpendRequest& request, const Digest& digest) {
   if (key.usage() == Usage::kFewTime) return ToBytes(digest);
-  return request.request_id.empty() ? Bytes() : RetryKeyOf(request.caller, request.request_id);
+  if (!request.request_id.empty()) return RetryKeyOf(request.caller, request.request_id);
+  Fields fields("leafkeep retry without id");
+  fields.Add(request.caller).Add(digest);
+  for (const auto& [name, value] : request.labels) fields.Add(name).Add(value);
+  return ToBytes(View(Sha256Of({fields.bytes()})).first(kRetryKeySize));
 }
 
 }  // namespace
@@ -67,10 +72,7 @@ Subject SubjectOf(const OpenVersion& key, const Claim& claim) {
 
 absl::StatusOr<Claim> Claim::For(const OpenVersion& key, const SpendRequest& request) {
   const AlgorithmInfo& algorithm = key.algorithm.info();
-  if (request.request_id.size() > kMaxRequestIdSize) {
-    return Error(Reason::kBadRequest, "the request id has ", request.request_id.size(),
-                 " bytes. Use at most ", kMaxRequestIdSize, ".");
-  }
+  RETURN_IF_ERROR(CheckRequestId(request.request_id));
   if (algorithm.signature_size > request.max_signature_size) {
     return Error(Reason::kBadRequest, "signatures of ", algorithm.name, " have ",
                  algorithm.signature_size,
@@ -93,6 +95,7 @@ absl::StatusOr<Claim> Claim::For(const OpenVersion& key, const SpendRequest& req
     claim.digest = Sha256Of({claim.frame, request.message});
   }
   claim.retry_key = RetryKeyFor(key, request, claim.digest);
+  claim.has_id = !request.request_id.empty();
   return claim;
 }
 

@@ -28,7 +28,8 @@ struct Claim {
 
   Bytes frame;  // What the scheme signs before the message.
   Digest digest;
-  Bytes retry_key;  // Empty if the request cannot be recognised again.
+  Bytes retry_key;  // Recognises a repeat: by its id, or else by all that it asks for.
+  bool has_id = false;
   std::string caller;
   bool may_use_reserve;
   std::vector<Limit> limits;

@@ -13,6 +13,7 @@ DROP FUNCTION IF EXISTS lock_for_batch;
 ALTER TABLE key_version
   DROP in_step_at,
   DROP witnessed_leaf,
+  ADD made_by        bytea,  -- See Creation.
   ADD stamp          bytea,  -- Valid while it equals stamp_of(xmin).
   ADD stamped_beside bigint NOT NULL DEFAULT 0;  -- See Standing.
 

@@ -31,6 +31,8 @@ struct VersionSecrets {
   Secret secret;  // Empty once destroyed.
   Derivation derivation = Derivation::kCurrent;
   Secret tag_key;
+
+  Bytes made_by;  // Creation::name. It is only written, with the pending row.
 };
 
 // Names a secret by the part that yields its one-time keys, under whatever algorithm it is used.

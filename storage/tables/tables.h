@@ -28,6 +28,7 @@ struct WhichVersions {
   std::optional<int64_t> id;
   std::optional<Digest> fingerprint;
   bool under_older_kek = false;
+  View made_by;  // The start of VersionSecrets::made_by.
   // Of up to this many keys whose names follow `after`.
   std::optional<size_t> keys;
   std::string after;

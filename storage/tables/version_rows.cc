@@ -40,6 +40,7 @@ absl::StatusOr<std::vector<VersionRow>> PostgresTables::SelectVersions(const Whi
   if (which.id) select.Append(" AND v.id = ", *which.id);
   if (which.fingerprint) select.Append(" AND v.fingerprint = ", *which.fingerprint);
   if (which.under_older_kek) select.Append(" AND v.kek_id <> ", keks_.wrapping_id());
+  if (!which.made_by.empty()) select.Append(" AND position(", which.made_by, " IN v.made_by) = 1");
   if (which.keys) {
     select.Append(" AND k.name IN (SELECT name FROM signing_key WHERE name > ", which.after);
     select.Append(" ORDER BY name LIMIT ", *which.keys, ")");
@@ -107,10 +108,10 @@ absl::Status PostgresTables::InsertPending(const VersionSecrets& secrets, const 
   session_.Write(
       {"INSERT INTO key_version (id, name, version, fingerprint, algorithm, state, next_leaf,"
        " leaf_limit, advance_step, state_tag, public_key, kek_id, wrapped_secret,"
-       " wrapped_tag_key, last_signature, range_end)"
-       " VALUES ($1, $2, $3, $4, $5, 0, 0, $6, $7, $8, '', '', '', '', '', $9)",
+       " wrapped_tag_key, last_signature, range_end, made_by)"
+       " VALUES ($1, $2, $3, $4, $5, 0, 0, $6, $7, $8, '', '', '', '', '', $9, $10)",
        {secrets.id, secrets.name, secrets.version, secrets.fingerprint, secrets.algorithm,
-        row.leaf_limit, row.advance_step, StateTag(key, row), row.range_end}});
+        row.leaf_limit, row.advance_step, StateTag(key, row), row.range_end, secrets.made_by}});
   return SaveSecrets(secrets);
 }
 

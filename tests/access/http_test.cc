@@ -50,6 +50,50 @@ TEST_F(HttpsTest, BothPortsShareTheLedgerTheRequestIdsAndTheQuota) {
   EXPECT_EQ(Must(admin_.ListLedgerEntries(Proto("key: 'k'"))).entries(0).caller(), "signer");
 }
 
+TEST_F(HttpsTest, ARepeatWithoutAnIdIsFreeOnlyForItsOwnCaller) {
+  for (const auto& [caller, leaf] : {std::pair("signer", "0"), {"admin", "1"}, {"signer", "0"}})
+    EXPECT_EQ(Field(As(caller, {.body = kHello}).body, "/leaf"), leaf) << caller;
+}
+
+TEST_F(HttpsTest, TheIdempotencyKeyIsTheRequestId) {
+  const auto with = [&](const std::string& header, Post post = {.body = kHello}) {
+    post.flags = Join(post.flags, {"-H", "Idempotency-Key" + header});
+    return As("admin", post);
+  };
+  EXPECT_EQ(Must(admin_.Sign("k", "hello", R"(a"b)")).leaf(), 0);
+  EXPECT_EQ(Field(with(R"(: a"b)").body, "/leaf"), "0");
+  EXPECT_EQ(Field(with(R"(: "a\"b")").body, "/leaf"), "0");
+  EXPECT_EQ(Field(with(": c").body, "/leaf"), "1");
+  EXPECT_EQ(Verdict(with(": c", {.body = R"({"key": "k"})"})), "409 REQUEST_ID_REUSED");
+  EXPECT_TRUE(daemon_.WaitForLog(R"("request_id":"c")"));
+
+  EXPECT_EQ(Verdict(with(": d", {.body = R"({"key": "k", "request_id": "e"})"})),
+            "400 BAD_REQUEST");
+  EXPECT_EQ(Verdict(with(": d", {.body = kHello, .flags = {"-H", "Idempotency-Key: e"}})),
+            "400 BAD_REQUEST");
+  for (const std::string& odd : Strings{";", ": \xff", ": " + std::string(129, 'x')})
+    EXPECT_EQ(Verdict(with(odd)), "400 BAD_REQUEST") << odd;
+  EXPECT_EQ(FirstVersion(admin_, "k").next_leaf(), 2);
+
+  for (int i = 0; i < 2; ++i) {
+    const HttpReply rotated =
+        with(": f", {"/leafkeep.v1.KeyService/CreateKeyVersion", R"({"key": "k"})"});
+    EXPECT_EQ(Field(rotated.body, "/keyVersion/version"), "2");
+  }
+  EXPECT_EQ(Verdict(with(": f", {"/leafkeep.v1.KeyService/GetKey", R"({"key": "k"})"})), "200");
+}
+
+TEST_F(HttpsTest, OpenSslReadsTheSubjectPublicKeyInfo) {
+  Must(admin_.CreateAndWait("slh", kStateless));
+  const v1::GetPublicKeyResponse key = Must(admin_.GetPublicKey(Proto("key: 'slh'")));
+  EXPECT_TRUE(Contains(MustRun({"openssl", "pkey", "-pubin", "-inform", "der", "-text"},
+                               {.input = key.subject_public_key_info()}),
+                       kStateless));
+  EXPECT_TRUE(key.subject_public_key_info().ends_with(key.public_key()));
+  Must(admin_.CreateAndWait("research", kFewTime));
+  EXPECT_EQ(Must(admin_.GetPublicKey(Proto("key: 'research'"))).subject_public_key_info(), "");
+}
+
 TEST_F(HttpsTest, EveryRpcIsRefusedExactlyAsOverGrpc) {
   // The table of the Connect protocol.
   const std::map<std::string, int> http_statuses = {{"invalid_argument", 400},

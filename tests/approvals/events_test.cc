@@ -106,6 +106,9 @@ TEST_P(Recorded, NumbersThatARestoreTookAreAProblemUntilWrittenOffAndNeverReturn
   Act();
   Restore(stores_.database, backup);
   EXPECT_TRUE(Contains(Problems().at(0), "events 3 to 4 are lost"));
+  const v1::Finding lost = Must(As("auditor", 1).CheckEvents({})).findings(0);
+  EXPECT_EQ(std::tuple(lost.kind(), lost.first(), lost.count()),
+            std::tuple(v1::FINDING_KIND_LOST, 3, 2));
   Act();
   EXPECT_EQ(Story(), (Strings{"init//", "CreateKey/ops/fw", "EventsLost//", "UpdateKey/ops/fw"}));
   EXPECT_EQ(Events().back().number(), 5);

@@ -195,6 +195,14 @@ TEST_F(ImportTest, WrongPublicKeyFailsWithTheReason) {
   EXPECT_TRUE(Ends(outcome, 2, "failed"));
 }
 
+TEST_F(CliTest, ARepeatWithTheSameIdMakesNothingNew) {
+  for (int i = 0; i < 2; ++i) {
+    Ok(absl::StrCat("leafkeep key create $KEY --request-id a --algorithm ", kTinyAlgorithm));
+  }
+  for (int i = 0; i < 2; ++i)
+    EXPECT_EQ(Field(Ok("leafkeep key rotate $KEY --request-id b --json"), "/version"), "2");
+}
+
 TEST_F(CliTest, AJobCanDeclareAKey) {
   const std::string declare = "leafkeep key create $KEY --if-missing --algorithm ";
   Ok(absl::StrCat("for i in 1 2 3; do ", declare, kTinyAlgorithm, " & jobs=\"$jobs $!\"; done;",

@@ -118,6 +118,18 @@ TEST_F(Edited, AuditFindsEachChangedColumnAndEachMissingRow) {
     EXPECT_GT(Audit(replica).problems_size(), 0) << edit;
     Sql(stores_.database, "DELETE FROM ledger; INSERT INTO ledger TABLE intact");
   }
+
+  Edit("DELETE FROM ledger WHERE leaf IN (0, 1)");
+  Edit("UPDATE ledger SET span = 2 WHERE leaf = 2");
+  const v1::CheckLedgerResponse check = Must(replica.CheckLedger(Proto("key: 'k'")));
+  Strings found;
+  for (const v1::Finding& it : check.findings()) {
+    EXPECT_EQ(it.text(), check.problems(static_cast<int>(found.size())));
+    found.push_back(absl::StrCat(v1::FindingKind_Name(it.kind()), " ", it.key(), "/", it.version(),
+                                 " ", it.first(), "+", it.count()));
+  }
+  EXPECT_EQ(found, (Strings{"FINDING_KIND_HOLE k/1 0+2", "FINDING_KIND_BAD_TAG k/1 2+2",
+                            "FINDING_KIND_OVERLAP k/1 3+1"}));
 }
 
 TEST_F(Edited, KeyRowIsRefusedByNameAndSpendsNothing) {

@@ -116,7 +116,7 @@ TEST_F(StoreTest, ThreadsOnTwoStoresShareCommitsAndNeverALeaf) {
   for (int i = 0; i < 20; ++i) {
     Store& store = *stores[i % 2];
     EXPECT_TRUE(Ok(store.keys().Update("k", {.max_signatures = 30'000 - i}, "test")));
-    EXPECT_EQ(Must(store.audit().Check({"k"}, 0)).problems, Strings());
+    EXPECT_EQ(Must(store.audit().Check({"k"}, 0)).findings.size(), 0);
     EXPECT_LE(store.catalog().Keys().size(), 1);
   }
   signers.clear();

@@ -4,6 +4,8 @@
 #include <grpc/grpc_security.h>
 #include <grpcpp/grpcpp.h>
 
+#include <atomic>
+
 #include "absl/strings/cord.h"
 #include "absl/strings/str_join.h"
 #include "absl/time/clock.h"
@@ -189,7 +191,9 @@ absl::StatusOr<v1::SignResponse> Client::Sign(std::string_view key, std::string_
   v1::SignRequest request;
   request.set_key(key);
   request.set_message(message);
-  request.set_request_id(request_id);
+  static std::atomic<uint64_t> calls = 0;
+  request.set_request_id(request_id.empty() ? absl::StrCat("call ", ++calls)
+                                            : std::string(request_id));
   return Sign(request);
 }
 

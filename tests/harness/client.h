@@ -98,6 +98,7 @@ class Client {
   absl::StatusOr<v1::SignResponse> SignStream(const v1::SignStreamRequest::Header& header,
                                               const Strings& chunks);
 
+  // Without an id, it makes one up, so that each call asks for a new leaf.
   absl::StatusOr<v1::SignResponse> Sign(std::string_view key, std::string_view message,
                                         std::string_view request_id = "");
   // Waits until the version, by default the newest, is enabled. Its failure is an error.

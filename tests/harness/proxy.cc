@@ -130,8 +130,17 @@ void Proxy::Relay(Link& link, bool is_request) {
   ++link.relays_done;
 }
 
+void Proxy::Damage(std::string bytes) {
+  const Lock lock(mutex_);
+  to_damage_ = std::move(bytes);
+}
+
 bool Proxy::Admit(Link& link, bool is_request, std::string& bytes) {
   Lock lock(mutex_);
+  if (const size_t at = bytes.find(to_damage_); !to_damage_.empty() && at != std::string::npos) {
+    bytes[at] ^= 1;
+    to_damage_.clear();
+  }
   bool springs = !is_request && std::exchange(link.reply_trapped, false);
   for (size_t from = 0; is_request && !words_.empty();) {
     const size_t at = bytes.find(words_[link.words_seen], from);

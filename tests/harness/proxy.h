@@ -43,6 +43,8 @@ class Proxy {
   // Acts once, on the first connection whose client sends each of `words` in turn.
   void Trap(Action action, Strings words);
   [[nodiscard]] bool WaitForTrap();
+  // Flips one bit of these bytes, the next time that they pass in either direction.
+  void Damage(std::string bytes);
 
  private:
   struct Link;
@@ -66,6 +68,7 @@ class Proxy {
   Action action_ = kDropRequest;
   Strings words_;  // Empty while no trap is set.
   bool sprung_ = false;
+  std::string to_damage_;
 
   std::thread acceptor_;
 };

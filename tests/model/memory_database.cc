@@ -76,6 +76,7 @@ class MemoryTransaction final : public Transaction,
       const VersionRef& ref = version.row.ref;
       if (which.id.value_or(id) != id || (!which.key.empty() && which.key != ref.key) ||
           (which.fingerprint && which.fingerprint != version.row.fingerprint) ||
+          !AsText(version.made_by).starts_with(AsText(which.made_by)) ||
           (which.under_older_kek && version.kek == fate_.newest_kek)) {
         continue;
       }
@@ -109,9 +110,10 @@ class MemoryTransaction final : public Transaction,
     VersionRow row{standing, StateTag(key, standing), secrets.fingerprint, secrets.algorithm};
     row.id = secrets.id;
     row.ref = key.ref;
-    Write([=](Contents& to) {
+    Write([row, made_by = secrets.made_by](Contents& to) {
       if (!HasVersions(to, row.ref.key)) to.keys.at(row.ref.key).primary = row.ref.version;
       to.versions[row.id].row = row;
+      to.versions[row.id].made_by = made_by;
     });
     return SaveSecrets(secrets);
   }

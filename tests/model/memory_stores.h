@@ -39,7 +39,7 @@ struct DatabaseContents {
   struct Version {
     VersionRow row;  // Without what is its key's.
     int kek = 0;
-    Bytes secret, tag_key, public_key, last_signature;
+    Bytes secret, tag_key, public_key, last_signature, made_by;
     bool exportable = false;
     std::map<uint64_t, LedgerEntry> ledger;
     std::vector<LeafRange> ranges;

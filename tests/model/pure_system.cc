@@ -55,7 +55,17 @@ class PureSystem final : public System {
   }
 
   absl::Status Rotate(int replica, const std::string& key) override {
-    return Call(replica, [&](Process& it) { return it.keys.Rotate(key, kCaller).status(); });
+    const std::string id = absl::StrCat(++rotations_);
+    std::optional<int64_t> made;
+    const auto rotate = [&](Process& it) -> absl::Status {
+      ASSIGN_OR_RETURN(const VersionInfo version, it.keys.Rotate(key, kCaller, id));
+      LK_CHECK(made.value_or(version.id) == version.id);
+      made = version.id;
+      return absl::OkStatus();
+    };
+    RETURN_IF_ERROR(Call(replica, rotate));
+    const absl::Status again = Call(replica, rotate);  // As a caller does that missed the reply.
+    return IsCrash(again) ? again : absl::OkStatus();
   }
 
   bool Generate(int replica) override {
@@ -254,6 +264,7 @@ class PureSystem final : public System {
 
   StoreOptions options_{.find_algorithm = FindToyAlgorithm, .stall_timeout = absl::Hours(1)};
   Quorum quorum_;
+  int rotations_ = 0;
   int newest_kek_ = 0;
   std::optional<int> crash_after_;
   int crashes_ = 0;

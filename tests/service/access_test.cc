@@ -198,6 +198,8 @@ TEST_F(AccessTest, AnAuditorReachesEveryVersionAndLearnsOfLossesOnlyOfItsKeys) {
   const v1::CheckLedgerResponse lost = Must(auditor->CheckLedger({}));
   ASSERT_EQ(lost.problems_size(), 1);
   EXPECT_TRUE(Contains(lost.problems(0), "k version 2"));
+  EXPECT_EQ(lost.findings(0).kind(), v1::FINDING_KIND_LOST_VERSION);
+  EXPECT_EQ(lost.findings(0).version(), 2);
   EXPECT_EQ(Result(As("stranger")->CheckLedger({})), "NOT_ALLOWED");
 }
 

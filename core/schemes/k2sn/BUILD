@@ -24,6 +24,7 @@ cc_library(
         "//core:merkle",
         "//core:secret",
         "//core:signer",
+        "//core:text",
         "//core/hash",
         "//core/hash:sha2",
         "//core/simd:chacha",

@@ -7,6 +7,7 @@
 #include "core/merkle.h"
 #include "core/schemes/k2sn/k2sn_hash.h"
 #include "core/signer.h"
+#include "core/text.h"
 
 namespace leafkeep {
 namespace k2sn {
@@ -137,16 +138,15 @@ class K2snSigner final : public Signer {
 class K2sn final : public Algorithm {
  public:
   explicit K2sn(const Scheme& scheme)
-      : Algorithm(
-            {.name = absl::StrCat(kFamily.name, "_", scheme.height),
-             .family = &kFamily,
-             .secret_size = 2 * kSeedSize,
-             .seed_size = kSeedSize,
-             .public_key_size = kPublicKeySize,
-             .signature_size = scheme.signature_size(),
-             .capacity = scheme.capacity(),
-             .kernel = absl::StrCat(scheme.kernels.swifft.name, "+", scheme.kernels.chacha.name,
-                                    "+", scheme.sha256.kernel())}),
+      : Algorithm({.name = Text(kFamily.name, "_", scheme.height),
+                   .family = &kFamily,
+                   .secret_size = 2 * kSeedSize,
+                   .seed_size = kSeedSize,
+                   .public_key_size = kPublicKeySize,
+                   .signature_size = scheme.signature_size(),
+                   .capacity = scheme.capacity(),
+                   .kernel = Text(scheme.kernels.swifft.name, "+", scheme.kernels.chacha.name, "+",
+                                  scheme.sha256.kernel())}),
         scheme_(scheme) {}
 
   std::optional<uint64_t> LeafOf(View signature) const override {

@@ -15,6 +15,7 @@ cc_library(
         "//core:algorithm",
         "//core:merkle",
         "//core:signer",
+        "//core:text",
         "//core/hash:sha2",
         "//core/simd:aes",
         "//core/simd:cpu",

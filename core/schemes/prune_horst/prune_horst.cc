@@ -9,6 +9,7 @@
 
 #include "core/hash/sha2.h"
 #include "core/signer.h"
+#include "core/text.h"
 
 namespace leafkeep {
 namespace prune_horst {
@@ -142,7 +143,7 @@ class PruneHorst final : public Algorithm {
                    .public_key_size = kN << scheme.params.log_c,
                    .signature_size = MaxSignatureSize(scheme.params),
                    .capacity = scheme.params.limit,
-                   .kernel = absl::StrCat(scheme.aes.name, "+", scheme.sha256.kernel())}),
+                   .kernel = Text(scheme.aes.name, "+", scheme.sha256.kernel())}),
         scheme_(scheme) {}
 
   std::unique_ptr<Digester> StartVerify(View public_key, View signature) const override {
