@@ -2,6 +2,10 @@
 # docs/install.md says what they hold.
 
 CONTENTS = {
+    "--c-verifier": [
+        "//client/c:libleafkeep-verifier-c.so.1",
+        "//client/c:verifier.h",
+    ],
     "--monitoring": [
         "chart/monitoring/rules.yml",
         "chart/monitoring/dashboard.json",

@@ -4,6 +4,7 @@
 package(default_visibility = ["//tests:__subpackages__"])
 
 exports_files([
+    "guides/call-from-a-service.md",
     "metrics.md",
     "runbook.md",
     "verifier.md",
@@ -18,3 +19,10 @@ exports_files([
     )
     for page in ("client", "verifier")
 ]
+
+genrule(
+    name = "verifier_example_in_c",
+    srcs = ["verifier.md"],
+    outs = ["verifier_example.c"],
+    cmd = "sed -n '/^```c$$/,/^```$$/{/^```/!p}' $< >$@",
+)

@@ -27,6 +27,7 @@ def plugin(name, library, entry_points):
             "-Wl,--version-script=$(location :exports),--gc-sections",
             "-Wl,-Bsymbolic",  # Another module in the process has entry points of the same names.
             "-Wl,-z,defs,-z,nodelete",  # Its handlers of fork stay for the life of the process.
+            "-Wl,-soname," + name,
             "-static-libgcc",
             "-l:libstdc++.a",
             "-ldl",

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from bundle import bundle, copy_public_cas
 from postgresql import add_postgresql
-from verifier import add_verifier
+from verifier import add_c_verifier, add_verifier
 
 SYSTEM = Path(__file__).parent / "system"
 
@@ -56,7 +56,7 @@ def replace(source: Path, target: Path) -> None:
     """Copies a file in such a way that a program which is running keeps the old one."""
     target.parent.mkdir(parents=True, exist_ok=True)
     target.unlink(missing_ok=True)
-    shutil.copy(source, target)
+    shutil.copy(source, target, follow_symlinks=False)
 
 
 def link(name: Path, target: Path) -> None:
@@ -119,6 +119,7 @@ def main() -> None:
     where.add_argument("--out", type=Path, help="the folder for the two packages")
     where.add_argument("--prefix", type=Path, help="install here instead")
     parser.add_argument("--verifier", type=Path, nargs=2, required=True, help="archive and header")
+    parser.add_argument("--c-verifier", type=Path, nargs=2, required=True, help="likewise")
     for files in ("--programs", "--plugins", "--protos", "--monitoring"):
         parser.add_argument(files, type=Path, nargs="+", required=True)
     args = parser.parse_args()
@@ -134,9 +135,10 @@ def main() -> None:
         copy_into(share / "monitoring", args.monitoring)
         copy_into(share / "systemd", SYSTEM.glob("leafkeepd.*"))
         add_verifier(args.verifier[0], args.verifier[1], version, verifier)
+        add_c_verifier(args.c_verifier[0], args.c_verifier[1], version, verifier)
         if args.prefix is None:
             write_deb(tree, verifier, version, Path(work), args.out / "leafkeep.deb")
-            shutil.copytree(verifier, tree, dirs_exist_ok=True)
+            shutil.copytree(verifier, tree, symlinks=True, dirs_exist_ok=True)
             copy_public_cas(share / "certs")
             Path(work).chmod(0o755)
             add_postgresql(tree)

@@ -1,4 +1,4 @@
-"""Lays out the verifier's static library, with its header and its pkg-config file."""
+"""Lays out the verifier's libraries for C++ and for C, with their headers and pkg-config files."""
 
 import shutil
 import subprocess
@@ -15,6 +15,15 @@ Description: Verifies hash-based signatures: LMS, HSS, XMSS, SLH-DSA and researc
 Version: {version}
 Cflags: -I${{prefix}}/include/leafkeep
 Libs: ${{prefix}}/lib/{archive} {libraries} -Wl,-rpath,${{bundled}} -pthread
+"""
+
+C_PKG_CONFIG = """prefix=${{pcfiledir}}/../..
+
+Name: leafkeep-verifier-c
+Description: Verifies hash-based signatures from C, and needs only libc
+Version: {version}
+Cflags: -I${{prefix}}/include
+Libs: -L${{prefix}}/lib -lleafkeep-verifier-c
 """
 
 
@@ -44,3 +53,11 @@ def add_verifier(archive: Path, header: Path, version: str, root: Path) -> None:
     (root / "lib/pkgconfig/leafkeep-verifier.pc").write_text(
         PKG_CONFIG.format(version=version, archive=archive.name, libraries=paths)
     )
+
+
+def add_c_verifier(library: Path, header: Path, version: str, root: Path) -> None:
+    """Adds to what `add_verifier` has made."""
+    copy_binary(library, root / "lib", toolchain(), rpath="")
+    (root / "lib" / library.stem).symlink_to(library.name)
+    shutil.copyfile(header, root / "include/leafkeep" / header.name)
+    (root / "lib/pkgconfig/leafkeep-verifier-c.pc").write_text(C_PKG_CONFIG.format(version=version))

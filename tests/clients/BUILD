@@ -1,9 +1,33 @@
-# The Python and Go examples, and other people's clients, against a real daemon.
+# Our clients, the Java example and other people's clients, against real daemons.
 # Needs the programs that tests/clients/run builds.
+
+cc_binary(
+    name = "driver",
+    testonly = True,
+    srcs = ["driver.cc"],
+    tags = ["manual"],
+    deps = [
+        "//base:keep_openssl",
+        "//client",
+        "//tests/harness:system",
+        "@deps//:absl",
+    ],
+)
+
 cc_test(
     name = "clients_test",
-    srcs = ["clients_test.cc"],
-    data = ["//client/pkcs11:libleafkeep-pkcs11.so"],
+    size = "large",
+    srcs = [
+        "behaviours_test.cc",
+        "clients_test.cc",
+        "languages_test.cc",
+    ],
+    data = [
+        "//client/pkcs11:libleafkeep-pkcs11.so",
+        "//docs:guides/call-from-a-service.md",
+        "//docs:verifier_example.c",
+    ],
+    shard_count = 2,
     tags = [
         "manual",
         "tools",

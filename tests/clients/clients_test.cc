@@ -1,9 +1,8 @@
-// The example clients and other people's, from the folder $CLIENTS.
+// The Java example and other people's clients, from the folder $CLIENTS.
 
 #include <filesystem>
 
 #include "absl/strings/substitute.h"
-#include "tests/access/issuer.h"
 #include "tests/cli/fixture.h"
 
 namespace leafkeep::harness {
@@ -20,54 +19,23 @@ class ClientsTest : public CliTest {
 
   const std::string leafkeep_ = absl::StrCat("LEAFKEEP_PLAINTEXT=0 leafkeep", kTls);
   FreshStores stores_;
-  Daemon daemon_{stores_, Join(MakeTlsFiles(), {"--stall-timeout=0.5", "--allow-tokens",
-                                                "--http-listen=127.0.0.1:0"})};
+  Daemon daemon_{stores_,
+                 Join(MakeTlsFiles(), {"--stall-timeout=0.5", "--http-listen=127.0.0.1:0"})};
 };
 
-class ExampleTest : public ClientsTest, public testing::WithParamInterface<const char*> {
- protected:
-  const std::string sign_ =
-      absl::StrCat("$CLIENTS/", GetParam(), kTls, "--server $LEAFKEEP_SERVER --key $KEY ");
-};
-
-TEST_P(ExampleTest, SignsAndRepeatsForFree) {
-  EXPECT_EQ(Ok(sign_ + "--request-id r a"), "version 1, leaf 0\n");
-  EXPECT_EQ(Ok(sign_ + "--request-id r a"), "version 1, leaf 0\n");
-  EXPECT_EQ(Ok(sign_ + "a"), "version 1, leaf 1\n");
-  Ok(leafkeep_ + "verify --key $KEY a");
-  EXPECT_TRUE(Ends(Run(sign_ + "--key absent a"), 1, "KEY_NOT_FOUND"));
-}
-
-TEST_P(ExampleTest, RetriesWhileTheDatabaseStalls) {
+TEST_F(ClientsTest, JavaSignsVerifiesAndRetriesWhileTheDatabaseStalls) {
   SqlSession blocker(stores_.database);
   Must(blocker.Run("BEGIN; SELECT 1 FROM key_version FOR UPDATE"));
-  Process client(Shell(sign_ + "a"), Options());
+  Process java(Shell("LEAFKEEP_CA=ca.pem LEAFKEEP_CERT=alice.pem LEAFKEEP_CERT_KEY=alice.key "
+                     "$CLIENTS/java $KEY a"),
+               Options());
   ASSERT_TRUE(WaitUntil([&] {
     return daemon_.Metric("leafkeep_refusals_total", {"reason=\"DATABASE_UNAVAILABLE\""}) > 0;
-  }));
+  })) << java.err();
   Must(blocker.Run("ROLLBACK"));
-  EXPECT_TRUE(Ends(client.Wait(), 0, "leaf 0"));
+  EXPECT_TRUE(Ends(java.Wait(), 0, "version 1, leaf 0"));
+  Ok(leafkeep_ + "verify --key $KEY a");
 }
-
-TEST_P(ExampleTest, SignsWithAToken) {
-  const IssuerKey key("1", "ES256");
-  Write("jwks", R"({"keys": [)" + key.jwk() + "]}");
-  Write("policy",
-        absl::Substitute(
-            R"({"issuers": [{"name": "ci", "issuer": "i", "audience": "a", "jwks_file": "$0"}],
-                                       "rules": [$1]})",
-            folder_ / "jwks", Rule("oidc:ci:job", "*", {"sign"})));
-  ASSERT_TRUE(daemon_.WaitForLog(R"("event":"reloaded","file":"policy")"));
-  Write("token", "\xef\xbb\xbf" +
-                     key.Sign(R"({"iss": "i", "aud": "a", "sub": "job", "exp": 4000000000})") +
-                     "\r\n");
-  EXPECT_EQ(
-      Ok(absl::StrCat("$CLIENTS/", GetParam(),
-                      " --server $LEAFKEEP_SERVER --ca ca.pem --token-file token --key $KEY a")),
-      "version 1, leaf 0\n");
-}
-
-INSTANTIATE_TEST_SUITE_P(Languages, ExampleTest, testing::Values("sign-in-python", "sign-in-go"));
 
 TEST_F(ClientsTest, GrpcurlSignsThroughReflection) {
   const std::string json = Ok(R"($CLIENTS/grpcurl -cacert ca.pem -cert alice.pem -key alice.key \

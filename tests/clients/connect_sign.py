@@ -5,6 +5,7 @@ Usage: connect_sign.py HOST:PORT KEY. The working folder has the TLS files, and 
 
 import sys
 from pathlib import Path
+from secrets import token_hex
 
 from connectrpc.codec import proto_binary_codec, proto_json_codec
 from connectrpc.errors import ConnectError
@@ -23,7 +24,8 @@ for codec in (proto_binary_codec(), proto_json_codec()):
         client = SigningServiceClientSync(
             f"https://{address}", http_client=SyncClient(transport), codec=codec, **options
         )
-        signed = client.sign(SignRequest(key=key, message=Path("a").read_bytes()))
+        request = SignRequest(key=key, message=Path("a").read_bytes(), request_id=token_hex())
+        signed = client.sign(request)
         Path(f"{signed.leaf}.sig").write_bytes(signed.signature)
 
 try:

@@ -28,6 +28,7 @@ cc_test(
         ":client_example",
         "//deploy:install",
         "//docs:verifier.md",
+        "//docs:verifier_example.c",
         "//docs:verifier_example.cc",
     ],
     deps = [

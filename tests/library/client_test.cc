@@ -176,7 +176,7 @@ TEST_F(ClientTest, AReplicaThatDiesAfterSpendingTheLeafCostsNoSecondOne) {
   EXPECT_TRUE(Verifies(key, AsView("marker"), *signature));
   EXPECT_EQ(Spent(), "1");
 
-  // The command line takes such a list too, and an act that is never repeated skips a dead server.
+  // The command line takes such a list too.
   Ok("leafkeep key rotate $KEY --server " + first.address() + "," + server_);
 }
 
@@ -230,22 +230,22 @@ TEST_F(ClientTest, KeepaliveGivesUpOnAReplicaThatHangs) {
   EXPECT_EQ(Must(key.Sign(AsView("b"))).leaf, 1);
 }
 
-TEST_F(ClientTest, AnActThatMayHaveHappenedIsNotRepeated) {
+TEST_F(ClientTest, ARotationWhoseReplyIsLostMakesOneVersion) {
   CreateKey();
   Proxy proxy(server_);
   const Client client = ClientOf({proxy.address(), server_});
   v1::CreateKeyVersionRequest rotate;
   rotate.set_key(Key());
   proxy.Trap(Proxy::kHoldReply, {Key()});
-  absl::Status status;
+  absl::StatusOr<v1::CreateKeyVersionResponse> rotated;
   {
-    const std::jthread caller([&] { status = client.CreateKeyVersion(rotate).status(); });
+    const std::jthread caller([&] { rotated = client.CreateKeyVersion(rotate); });
     EXPECT_TRUE(proxy.WaitForTrap());
     EXPECT_TRUE(WaitUntil(
         [&] { return Field(Ok("leafkeep key show $KEY --json"), "/versions/1/version") == "2"; }));
     proxy.Cut();
   }
-  EXPECT_FALSE(client::ConnectionFailureOf(status).value().unsent());
+  EXPECT_EQ(Must(rotated).key_version().version(), 2);
   EXPECT_EQ(Field(Ok("leafkeep key show $KEY --json"), "/versions/2"), "absent");
 }
 

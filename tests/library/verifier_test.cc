@@ -58,21 +58,27 @@ TEST_F(VerifierTest, TheDocsProgramBuildsAgainstAnInstallationThatWasMoved) {
   for (int i = 0; i < 2; ++i) MustRun({"deploy/install", folder_ / "first"});  // As an upgrade too.
   Ok("mv first prefix");
   Write("verify.cc", ReadFile("docs/verifier_example.cc"));
+  Write("verify.c", ReadFile("docs/verifier_example.c"));
   const std::vector<std::string> page = absl::StrSplit(ReadFile("docs/verifier.md"), "```sh\n");
-  const std::string commands = page.at(1).substr(0, page[1].find("```"));
+  const std::string commands =
+      page.at(1).substr(0, page[1].find("```")) + page.at(2).substr(0, page[2].find("```"));
   EXPECT_TRUE(Ends(
-      Run("set -e; export PKG_CONFIG_PATH=$PWD/prefix/lib/pkgconfig PATH=$PWD/prefix/bin:$PATH\n" +
+      Run("set -e; export PKG_CONFIG_PATH=$PWD/prefix/lib/pkgconfig PATH=$PWD/prefix/bin:$PATH\n"
+          "export LD_LIBRARY_PATH=$PWD/prefix/lib\n" +
           commands),
-      0, "\nvalid\n"));
+      0, "\nvalid\nvalid\n"));
+  EXPECT_EQ(
+      Ok(R"(ldd prefix/lib/libleafkeep-verifier-c.so | grep = | grep -vcE 'lib(c|m|dl|pthread)\.so' || true)"),
+      "0\n");
 
   SignWithOpenSsl();
   EXPECT_EQ(Ok("./verify SLH-DSA-SHA2-128f slh.raw message slh.sig"), "valid\n");
   EXPECT_TRUE(Ends(Run("./verify SLH-DSA-SHA2-128f slh.raw verify.cc slh.sig"), 1, "not valid"));
   EXPECT_TRUE(
       Ends(Run("./verify XMSS-SHA2_10_256 boot.raw message verify.cc.sig"), 1, "not valid"));
-  EXPECT_EQ(
-      Ok("ls prefix/lib"),
-      "leafkeep\nleafkeep-verifier\nlibleafkeep-verifier.a\nossl-modules\npkcs11\npkgconfig\n");
+  EXPECT_EQ(Ok("LC_ALL=C ls prefix/lib"),
+            "leafkeep\nleafkeep-verifier\nlibleafkeep-verifier-c.so\nlibleafkeep-verifier-c.so.1\n"
+            "libleafkeep-verifier.a\nossl-modules\npkcs11\npkgconfig\n");
 }
 
 }  // namespace

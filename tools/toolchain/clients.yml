@@ -1,4 +1,4 @@
-# What tests/clients/run needs for the example clients and the completion scripts.
+# For the Go and Python clients, and for what tests/clients/run tries beside them.
 channels: [conda-forge]
 dependencies:
   - python=3.13

@@ -1,15 +1,10 @@
-module example/sign
+module clients
 
 go 1.26.0
 
-tool (
-	google.golang.org/grpc/cmd/protoc-gen-go-grpc
-	google.golang.org/protobuf/cmd/protoc-gen-go
-)
-
 require (
 	google.golang.org/grpc v1.86.0
-	google.golang.org/protobuf v1.36.12
+	leafkeep v0.2.0
 )
 
 require (
@@ -17,5 +12,7 @@ require (
 	golang.org/x/sys v0.48.0 // indirect
 	golang.org/x/text v0.42.0 // indirect
 	google.golang.org/genproto/googleapis/rpc v0.0.0-20260921155816-b14227669459 // indirect
-	google.golang.org/grpc/cmd/protoc-gen-go-grpc v1.6.2 // indirect
+	google.golang.org/protobuf v1.36.12 // indirect
 )
+
+replace leafkeep => ../../../client/go

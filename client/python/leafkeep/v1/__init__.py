@@ -1,0 +1,1 @@
+"""The messages and stubs of the API, which tools/generate-clients writes."""
