@@ -33,6 +33,10 @@ installed_libraries(
             packages = ["benchmark"],
             users = ["bench"],
         ),
+        "cbor": library(
+            linkopts = ["-lcbor"],
+            users = ["formats"],
+        ),
         "crc32c": library(
             linkopts = ["-lcrc32c"],
             users = [
@@ -47,6 +51,7 @@ installed_libraries(
                 "base",
                 "cli",
                 "client",
+                "companions",
                 "formats",
                 "service",
                 "storage/kek",

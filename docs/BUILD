@@ -4,7 +4,6 @@
 package(default_visibility = ["//tests:__subpackages__"])
 
 exports_files([
-    "guides/call-from-a-service.md",
     "metrics.md",
     "runbook.md",
     "verifier.md",

@@ -31,7 +31,7 @@ cc_test(
     srcs = ["cli_test.cc"],
     data = [
         "//docs/guides:two-approvals.md",
-        "//tests/interop:earlier_clock.so",
+        "//tests/harness:shifted_clock.so",
     ],
     deps = [
         "//tests/cli:fixture",

@@ -169,8 +169,8 @@ TEST_F(Guarded, AnApprovedCertificateIsMadeAgainOnlyByItsId) {
   Do("as security-officer approval deny $(next)");
   Do(root + "$(grep -o -e '--request-id .*' err)");
 
-  const std::string earlier = std::filesystem::absolute("tests/interop/earlier_clock.so");
-  Do("LD_PRELOAD=" + earlier + " " + root + "--request-id own || agree $(next)");
+  const std::string earlier = std::filesystem::absolute("tests/harness/shifted_clock.so");
+  Do("CLOCK_SHIFT=-10800 LD_PRELOAD=" + earlier + " " + root + "--request-id own || agree $(next)");
   Do(root + "--request-id own");
   EXPECT_EQ(Leaves(), "2");
 }

@@ -24,7 +24,7 @@ cc_test(
     ],
     data = [
         "//client/pkcs11:libleafkeep-pkcs11.so",
-        "//docs:guides/call-from-a-service.md",
+        "//docs/guides:call-from-a-service.md",
         "//docs:verifier_example.c",
     ],
     shard_count = 2,

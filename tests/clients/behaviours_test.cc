@@ -70,7 +70,7 @@ class Behaviour : public CliTest, public testing::WithParamInterface<const char*
   }
   // The files have valid signatures, and no other leaf is spent.
   void ExpectOneLeafEach(const Strings& files) const {
-    Ok(absl::StrCat(admin_, "key public $KEY --version 1 -o public.pem && for file in ",
+    Ok(absl::StrCat(admin_, "key public $KEY --key-version 1 -o public.pem && for file in ",
                     absl::StrJoin(files, " "),
                     "; do leafkeep verify --public-key public.pem $file || exit; done"));
     EXPECT_EQ(Used(), absl::StrCat(files.size()));

@@ -170,12 +170,13 @@ class MemoryTransaction final : public Transaction,
                                   ToBytes(secrets.tag_key.view()),
                                   secrets.public_key,
                                   secrets.last_signature,
+                                  /*made_by=*/{},
                                   secrets.exportable};
     Write([saved, id = secrets.id, number = secrets.version](Contents& to) {
       const Contents::Version old = std::exchange(to.versions.at(id), saved);
       Contents::Version& version = to.versions.at(id);
-      std::tie(version.row, version.ledger, version.ranges) =
-          std::tie(old.row, old.ledger, old.ranges);
+      std::tie(version.row, version.ledger, version.ranges, version.made_by) =
+          std::tie(old.row, old.ledger, old.ranges, old.made_by);
       version.row.ref.version = number;
       version.row.writing = NewWriting();
     });

@@ -23,6 +23,7 @@ dependencies:
   - p11-kit=0.26.5
   - libiconv=1.18
   - libsodium=1.0.22
+  - libcbor=0.10.2
   - cli11=2.7.2
   - indicators=2.3
   - nlohmann_json=3.12.0
