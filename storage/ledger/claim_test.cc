@@ -17,7 +17,7 @@ TEST(Claim, RecordsTheSha256OfTheMessage) {
   const Claim claim = ClaimOf(kLms, {.message = {'a', 'b', 'c'}}).value();
   EXPECT_EQ(ToHex(claim.digest),
             "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad");
-  EXPECT_TRUE(claim.retry_key.empty());
+  EXPECT_FALSE(claim.has_id);
 }
 
 TEST(Claim, AnIdBelongsToItsCaller) {

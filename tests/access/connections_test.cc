@@ -40,9 +40,10 @@ TEST(KeptConnections, FollowOnlyACallThatWasWellFormedAndReadToItsEnd) {
   const Daemon daemon(stores, {kHttpListen});
   Client client(daemon.address());
   Must(client.CreateAndWait("k", kTiny));
-  const std::string sign = Request(R"({"key": "k"})", "Connection: close\r\n");
+  const std::string last = Request(R"({"key": "k"})", "Connection: close\r\n");
+  const std::string sign = Request(R"({"key": "k", "requestId": "b"})", "Connection: close\r\n");
   EXPECT_EQ(StatusesFor(daemon.http_address(),
-                        Request(R"({"key": "k"})") + Request(R"({"key": "absent"})") + sign + sign),
+                        Request(R"({"key": "k", "requestId": "a"})") + Request(R"({"key": "absent"})") + last + sign),
             (Strings{"200", "404", "200"}));
 
   // In each, a web page has written the call that follows.

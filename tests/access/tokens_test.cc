@@ -151,7 +151,11 @@ TEST_F(TokensTest, TheLongestNameSignsUnderAQuotaAndIsFoundInTheLedger) {
   // A thousand such names are more than gRPC's clients take.
   SetRules({Rule("oidc:ci:*", "k", {"sign"})});
   Client client(daemon_->address(), With(token("aa")));
-  for (int i = 0; i < 4; ++i) Must(client.BatchSign(BatchOf("k", 255)));
+  for (int i = 0; i < 4; ++i) {
+    v1::BatchSignRequest batch = BatchOf("k", 255);
+    batch.set_request_id(absl::StrCat(i));
+    Must(client.BatchSign(batch));
+  }
   const auto page = Must(admin_->ListLedgerEntries(Proto("key: 'k'")));
   EXPECT_LE(page.ByteSizeLong(), kFourMiB);
   EXPECT_NE(page.next_page_token(), "");

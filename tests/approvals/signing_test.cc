@@ -205,7 +205,8 @@ TEST_F(Signing, ARefusalForAnotherReasonKeepsTheApproval) {
 TEST_F(Signing, EachItemOfABatchNeedsItsOwn) {
   Must(As("ops").CreateAndWait("fw-wide", kXmss));  // Its batches have several leaves.
   const v1::BatchSignRequest request =
-      Proto("key: 'fw-wide' items { message: 'a' } items { message: 'a' } items { message: 'b' }");
+      Proto("key: 'fw-wide' request_id: 'r' items { message: 'a' } items { message: 'a' } "
+            "items { message: 'b' }");
   const auto first = Must(As("ci").BatchSign(request)).results();
   EXPECT_EQ(first[0].error().reason(), "APPROVAL_REQUIRED");
   EXPECT_EQ(first[0].error().approval_id(), first[1].error().approval_id());

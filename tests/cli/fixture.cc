@@ -73,7 +73,8 @@ Strings CliTest::MakeTlsFiles() const {
     }
     make ca; make stranger
     make alice -CA ca.pem -CAkey ca.key
-    make daemon -CA ca.pem -CAkey ca.key -addext subjectAltName=IP:127.0.0.1)");
+    make daemon -CA ca.pem -CAkey ca.key -addext subjectAltName=IP:127.0.0.1 \
+      -addext basicConstraints=CA:FALSE)");
   return {"--tls-cert=" + folder_ / "daemon.pem", "--tls-key=" + folder_ / "daemon.key",
           "--client-ca=" + folder_ / "ca.pem", "--policy=" + folder_ / "policy"};
 }

@@ -71,7 +71,7 @@ TEST_F(RegistryTest, SuggestsTheSetsOfAFamily) {
 
 TEST_F(RegistryTest, ComplaintsStayShortAndPrintable) {
   EXPECT_THAT(Complaint(""), HasSubstr("leafkeep algorithms"));
-  EXPECT_THAT(Complaint("x\ny\xff"), HasSubstr(R"(x\ny\xff)"));
+  EXPECT_THAT(Complaint("x\ny\xff"), HasSubstr("x?y?"));
   EXPECT_LT(Complaint(std::string(100000, 'x')).size(), 500);
 }
 

@@ -259,7 +259,7 @@ TEST_F(AccessTest, ACallerIsItsUriElseItsDnsNameElseItsCommonName) {
   for (const v1::LedgerEntry& entry : ledger.entries()) callers.push_back(entry.caller());
   EXPECT_EQ(callers, (Strings{uri, "ci.example.org", "cn"}));
   EXPECT_TRUE(Contains(daemon_->Log(), R"("event":"refused","method":"Sign","caller":")" + uri +
-                                           R"(2","key":"k","reason":"NOT_ALLOWED")"));
+                                           R"(2","key":"k","request_id":"same id","reason":"NOT_ALLOWED")"));
 }
 
 // The RPCs that get past the policy when they name `key`, in the order of the proto files. If it is
@@ -349,7 +349,7 @@ TEST_F(AccessTest, AQuotaHoldsOverTwoDaemonsAndEveryWayToSign) {
   Must(there->SignStream(HeaderFor("k", "m"), {"m"}));
   const v1::BatchSignResponse batch = Must(here->BatchSign(BatchOf("k", 3)));
   const Strings beyond = {Result(there->Sign("k", "m")),
-                          Result(here->SignStream(HeaderFor("k", "m"), {"m"})),
+                          Result(here->SignStream(HeaderFor("k", "n"), {"n"})),
                           batch.results(2).error().reason()};
   if (today() != began) GTEST_SKIP() << "the quota began again at midnight";
   EXPECT_EQ(beyond, Strings(3, "QUOTA_EXCEEDED"));
