@@ -6,6 +6,7 @@ package(default_visibility = [
     "//bench:__subpackages__",
     "//cli:__subpackages__",
     "//client:__subpackages__",
+    "//companions:__pkg__",
     "//formats:__subpackages__",
     "//service:__subpackages__",
     "//storage:__subpackages__",

@@ -1,4 +1,5 @@
 #include <csignal>
+#include <string_view>
 
 #include "cli/audit/commands.h"
 #include "cli/commands/cert.h"
@@ -100,5 +101,6 @@ int Main(int argc, char** argv) {
 int main(int argc, char** argv) {
   // A write past the user's limit on file size is then an error like any other.
   static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
+  if (argc > 1 && std::string_view(argv[1]) == "helper") leafkeep::cli::EnterFolderOfHost();
   return leafkeep::cli::Main(argc, argv);
 }

@@ -29,6 +29,7 @@ joined_library(
         ":options",
         ":watchdog",
         "//base:crypto",
+        "//companions",
         "//core:algorithm",
         "//core:bytes",
         "//core:framing",

@@ -17,8 +17,9 @@ struct SignOptions {
   // key's version also covers a crash.
   std::string request_id;
   Bytes context;
-  std::string prehash;  // If set, the message is that digest.
-  Labels labels = {};   // For the ledger and for approvers. A retry must have the same.
+  std::string prehash;       // If set, the message is that digest.
+  Labels labels = {};        // For the ledger and for approvers. A retry must have the same.
+  bool fixed_width = false;  // For ECDSA: r and then s, in place of DER.
 };
 
 struct SignItem {

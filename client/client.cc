@@ -3,6 +3,7 @@
 #include "absl/cleanup/cleanup.h"
 #include "base/crypto.h"
 #include "client/connection.h"
+#include "companions/algorithms.h"
 #include "core/secret.h"
 
 namespace leafkeep::client {
@@ -24,6 +25,10 @@ std::string NewRequestId() {
   FillRandom(id);
   return ToHex(id);
 }
+
+Client::Client(std::shared_ptr<Connection> connection)
+    : connection_(std::move(connection)),
+      registry_(std::make_shared<Registry>(Cpu::Detect(), companions::Algorithms())) {}
 
 absl::StatusOr<Client> Client::Create(const Options& options) {
   ASSIGN_OR_RETURN(std::unique_ptr<Connection> connection, Connection::Create(options));

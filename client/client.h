@@ -80,10 +80,10 @@ class Client {
 
  private:
   friend class RemoteKey;
-  explicit Client(std::shared_ptr<Connection> connection) : connection_(std::move(connection)) {}
+  explicit Client(std::shared_ptr<Connection> connection);
 
   std::shared_ptr<Connection> connection_;
-  std::shared_ptr<const Registry> registry_ = std::make_shared<Registry>(Cpu::Detect());
+  std::shared_ptr<const Registry> registry_;
 };
 
 // 128 random bits in hex.

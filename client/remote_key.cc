@@ -10,6 +10,7 @@
 #include "client/grpc_status.h"
 #include "client/merger.h"
 #include "client/watchdog.h"
+#include "companions/ecdsa.h"
 #include "core/framing.h"
 #include "crc32c/crc32c.h"
 #include "proto/api_limits.h"
@@ -50,6 +51,7 @@ void FillRequest(View message, const SignOptions& options, auto& request) {
   request.set_request_id(IdFor(options));
   request.set_context(AsText(options.context));
   request.set_prehash(options.prehash);
+  request.set_fixed_width(options.fixed_width);
   request.mutable_labels()->insert(options.labels.begin(), options.labels.end());
 }
 
@@ -169,7 +171,12 @@ absl::StatusOr<RemoteKey> RemoteKey::Open(Client client, std::string name, uint3
 absl::Status RemoteKey::Check(uint64_t message_size, const SignOptions& options) const {
   const AlgorithmInfo& info = algorithm_->info();
   RETURN_IF_ERROR(CheckRequestId(options.request_id));
-  if (message_size > kMaxStatelessMessageSize && info.family->usage == Usage::kStateless) {
+  if (options.fixed_width && !companions::IsEcdsa(info)) {
+    return Error(Reason::kBadRequest, "only ECDSA has a fixed-width form, and this is ", info.name,
+                 ". Leave that option out.");
+  }
+  if (message_size > kMaxStatelessMessageSize && info.family->usage == Usage::kStateless &&
+      !companions::IsEcdsa(info)) {
     return Error(Reason::kBadRequest, info.name, " signs at most 15 MiB whole. Sign a digest.");
   }
   RETURN_IF_ERROR(CheckLabels(options.labels));
@@ -211,6 +218,7 @@ absl::StatusOr<Signature> RemoteKey::Sign(const MessageSource& message,
 absl::StatusOr<Signature> RemoteKey::SignStream(const MessageSource& message,
                                                 const SignOptions& options) const {
   RETURN_IF_ERROR(Check(message.size(), options));
+  if (companions::IsEcdsa(algorithm_->info())) return SignOwnDigest(message, options);
   Sha256Stream hash;
   RETURN_IF_ERROR(message.Read(MessageSource::Pass::kHashing, [&](View piece) {
     hash.Update(piece);
@@ -231,6 +239,17 @@ absl::StatusOr<Signature> RemoteKey::SignStream(const MessageSource& message,
       [&](Replica& replica) { return Stream(replica, first, message, response, unreadable); });
   return Accept(Or(status, response.response()), header.request_id(),
                 attempts.unsettled() || unreadable);
+}
+
+absl::StatusOr<Signature> RemoteKey::SignOwnDigest(const MessageSource& message,
+                                                   SignOptions options) const {
+  const std::unique_ptr<Digester> hash = companions::NewOwnHash(algorithm_->info());
+  RETURN_IF_ERROR(message.Read(MessageSource::Pass::kHashing, [&](View piece) {
+    hash->Update(piece);
+    return absl::OkStatus();
+  }));
+  options.prehash = algorithm_->info().own_prehash;
+  return SignAlone(hash->Finish(), options);
 }
 
 std::vector<absl::StatusOr<Signature>> RemoteKey::SignAll(std::span<const SignItem> items) const {

@@ -41,8 +41,8 @@ class RemoteKey {
 
   // These spend a leaf for each message, retry with one request id and check the CRCs. Where a
   // leaf may be spent although they failed, UnsettledOf the error tells how to ask again. A message
-  // that is too long for one call is streamed, which a stateless key cannot do: it signs up to 15
-  // MiB.
+  // that is too long for one call is streamed, or for ECDSA hashed here. Other stateless keys sign
+  // up to 15 MiB.
   absl::StatusOr<Signature> Sign(View message, const SignOptions& options = {}) const;
   absl::StatusOr<Signature> Sign(const MessageSource& message,
                                  const SignOptions& options = {}) const;
@@ -58,6 +58,7 @@ class RemoteKey {
   absl::StatusOr<Signature> SignAlone(View message, const SignOptions& options) const;
   absl::StatusOr<Signature> SignStream(const MessageSource& message,
                                        const SignOptions& options) const;
+  absl::StatusOr<Signature> SignOwnDigest(const MessageSource& message, SignOptions options) const;
   std::vector<absl::StatusOr<Signature>> SignBatch(std::span<const SignItem> items) const;
   absl::StatusOr<Signature> Accept(const absl::StatusOr<v1::SignResponse>& response,
                                    const std::string& request_id, bool was_unsettled) const;

@@ -92,6 +92,7 @@ cc_library(
     hdrs = ["signer.h"],
     visibility = SCHEMES + [
         "//cli/speed:__pkg__",
+        "//companions:__pkg__",
         "//storage:__subpackages__",
     ],
     deps = [

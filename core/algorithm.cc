@@ -17,6 +17,10 @@ absl::StatusOr<std::unique_ptr<Signer>> Algorithm::NewSigner(Secret secret,
     return Error(Reason::kBadRequest, "a secret for ", info_.name, " has ", info_.secret_size,
                  " bytes, not ", secret.size(), ". Check the algorithm and the format.");
   }
+  if (!TakesSecret(secret.view())) {
+    return Error(Reason::kBadRequest, "the secret is out of range for ", info_.name,
+                 ". Check the algorithm and the format.");
+  }
   if (!Supports(derivation)) {
     return Error(Reason::kBadRequest, info_.name, " has no such key derivation.");
   }

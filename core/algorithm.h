@@ -95,13 +95,14 @@ class Algorithm {
     return std::nullopt;
   }
 
-  // Fails on a secret of the wrong size or a derivation that the scheme lacks. The signer must
-  // not outlive this object.
+  // Fails on bytes that are no secret of this set, or a derivation that the scheme lacks. The
+  // signer must not outlive this object.
   absl::StatusOr<std::unique_ptr<Signer>> NewSigner(
       Secret secret, Derivation derivation = Derivation::kCurrent) const;
   virtual bool Supports(Derivation derivation) const { return derivation == Derivation::kCurrent; }
 
  private:
+  virtual bool TakesSecret(View /*secret*/) const { return true; }  // It has the right size.
   virtual std::unique_ptr<Signer> MakeSigner(Secret secret, Derivation derivation) const = 0;
 
   AlgorithmInfo info_;

@@ -55,6 +55,8 @@ absl::StatusOr<const Prehash*> FindPrehash(std::string_view name) {
   return Error(Reason::kBadRequest, NoSuchPrehash());
 }
 
+bool SamePrehash(std::string_view one, std::string_view other) { return Fold(one) == Fold(other); }
+
 Bytes PureFrame(View context) {
   const std::array<uint8_t, 2> head = {0, static_cast<uint8_t>(context.size())};
   return Concat({head, context});

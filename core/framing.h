@@ -26,6 +26,9 @@ struct Prehash {
 // Ignores letter case and hyphens, and takes "sha256" for "SHA2-256".
 absl::StatusOr<const Prehash*> FindPrehash(std::string_view name);
 
+// Whether two names are those of one hash, by that rule.
+bool SamePrehash(std::string_view one, std::string_view other);
+
 // The bytes that go before a message, so that Algorithm and Signer get `frame || message`. Empty
 // for most schemes, which refuse a context or pre-hash. With `prehash` the message is that digest,
 // and its size is checked. ECDSA has such a frame too, which only tells it a digest from a message.

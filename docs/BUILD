@@ -6,6 +6,7 @@ package(default_visibility = ["//tests:__subpackages__"])
 exports_files([
     "metrics.md",
     "runbook.md",
+    "tool-chains.md",
     "verifier.md",
 ])
 

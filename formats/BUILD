@@ -15,6 +15,14 @@ cc_library(
     name = "der",
     srcs = ["der.cc"],
     hdrs = ["der.h"],
+    visibility = [
+        "//bench:__subpackages__",
+        "//cli:__subpackages__",
+        "//client/plugin:__pkg__",
+        "//formats:__subpackages__",
+        "//service/commands:__pkg__",
+        "//tests:__subpackages__",
+    ],
     deps = [
         "//base:openssl",
         "//core:bytes",
@@ -36,6 +44,7 @@ cc_library(
     ],
     deps = [
         ":der",
+        "//companions:sets",
         "//core:algorithm",
         "//core/schemes/lms:lms_params",
         "//core/schemes/xmss:xmss_sets",
@@ -60,6 +69,8 @@ joined_library(
     deps = [
         ":identifiers",
         "//base:armor",
+        "//companions",
+        "//companions:sets",
         "//core/schemes:registry",
         "//core/schemes/lms:lms_params",
         "@deps//:absl",
@@ -75,6 +86,7 @@ cc_library(
         ":digest",
         ":identifiers",
         ":keys",
+        "//companions",
         "//core/schemes:registry",
     ],
 )
@@ -103,5 +115,23 @@ cc_library(
         ":signature",
         "//core:algorithm",
         "//core:bytes",
+    ],
+)
+
+joined_library(
+    name = "cose",
+    srcs = [
+        "cbor.cc",
+        "cbor.h",
+        "cose.cc",
+    ],
+    hdrs = ["cose.h"],
+    deps = [
+        ":identifiers",
+        "//base:armor",
+        "//companions",
+        "//core:algorithm",
+        "//core:bytes",
+        "@deps//:cbor",
     ],
 )

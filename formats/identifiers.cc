@@ -16,6 +16,7 @@ struct Row {
   Origin origin;
   std::string_view set = "";      // NOLINT(readability-redundant-string-init): may be left out.
   std::string_view prehash = "";  // NOLINT(readability-redundant-string-init): likewise.
+  std::string_view curve = "";    // NOLINT(readability-redundant-string-init): likewise.
 };
 constexpr Row kRows[] = {
     {"1.2.840.113549.1.9.16.3.17", kHss, Origin::kStandard},
@@ -33,6 +34,13 @@ constexpr Row kRows[] = {
     {"2.16.840.1.101.3.4.3.29", kSlhDsa, Origin::kStandard, "SLH-DSA-SHAKE-192f"},
     {"2.16.840.1.101.3.4.3.30", kSlhDsa, Origin::kStandard, "SLH-DSA-SHAKE-256s"},
     {"2.16.840.1.101.3.4.3.31", kSlhDsa, Origin::kStandard, "SLH-DSA-SHAKE-256f"},
+    {"1.2.840.10045.4.3.2", kEcdsa, Origin::kStandard, "ECDSA-P256-SHA256", "",
+     "1.2.840.10045.3.1.7"},
+    {"1.2.840.10045.4.3.3", kEcdsa, Origin::kStandard, "ECDSA-P384-SHA384", "", "1.3.132.0.34"},
+    {"1.3.101.112", kEd25519, Origin::kStandard, "Ed25519"},
+    {"2.16.840.1.101.3.4.3.17", kMlDsa, Origin::kStandard, "ML-DSA-44"},
+    {"2.16.840.1.101.3.4.3.18", kMlDsa, Origin::kStandard, "ML-DSA-65"},
+    {"2.16.840.1.101.3.4.3.19", kMlDsa, Origin::kStandard, "ML-DSA-87"},
     {"2.16.840.1.101.3.4.3.35", kSlhDsa, Origin::kPrehash, "SLH-DSA-SHA2-128s", "SHA2-256"},
     {"2.16.840.1.101.3.4.3.36", kSlhDsa, Origin::kPrehash, "SLH-DSA-SHA2-128f", "SHA2-256"},
     {"2.16.840.1.101.3.4.3.37", kSlhDsa, Origin::kPrehash, "SLH-DSA-SHA2-192s", "SHA2-512"},
@@ -56,7 +64,8 @@ constexpr auto kStandardTypes = [] {
   std::array<StandardType, kStandardTypeCount> types;
   size_t count = 0;
   for (const Row& row : kRows) {
-    if (row.origin == Origin::kStandard) types.at(count++) = {row.oid, row.family, row.set};
+    if (row.origin == Origin::kStandard)
+      types.at(count++) = {row.oid, row.family, row.set, row.curve};
   }
   return types;
 }();
@@ -88,15 +97,21 @@ std::string SetOfParameters(std::string_view family, DerReader parameters) {
 
 bool IsLms(const Algorithm& algorithm) { return algorithm.info().family->name == kLms; }
 
-std::optional<Bytes> IdentifierFrom(Origin origin, const Algorithm& algorithm) {
+const Row* RowOf(Origin origin, const Algorithm& algorithm) {
   const std::string_view family = IsLms(algorithm) ? kHss : algorithm.info().family->name;
   for (const Row& row : kRows) {
     if (row.origin == origin && row.family == family &&
         (row.set.empty() || row.set == algorithm.info().name)) {
-      return Der(Tag::kSequence, {DerOid(std::string(row.oid))});
+      return &row;
     }
   }
-  return std::nullopt;
+  return nullptr;
+}
+
+std::optional<Bytes> IdentifierFrom(Origin origin, const Algorithm& algorithm) {
+  const Row* row = RowOf(origin, algorithm);
+  if (row == nullptr) return std::nullopt;
+  return Der(Tag::kSequence, {DerOid(std::string(row->oid))});
 }
 
 }  // namespace
@@ -106,8 +121,11 @@ const StandardType& StandardTypeAt(size_t index) { return kStandardTypes.at(inde
 Identifier TakeIdentifier(DerReader& reader) {
   DerReader fields = reader.TakeSequence();
   Identifier identifier = {.oid = fields.TakeOid()};
+  const bool has_curve = identifier.oid == kEcKey && fields.Peek(Tag::kOid);
+  const std::string curve = has_curve ? fields.TakeOid() : "";
+  if (!curve.empty()) identifier.oid = curve;
   for (const Row& row : kRows) {
-    if (row.oid != identifier.oid) continue;
+    if ((curve.empty() ? row.oid : row.curve) != identifier.oid) continue;
     identifier.family = row.family;
     identifier.prehash = row.prehash;
     identifier.set = row.origin == Origin::kBouncyCastle
@@ -127,15 +145,11 @@ absl::StatusOr<Bytes> StandardIdentifier(const Algorithm& algorithm) {
     return *std::move(der);
   }
   return Error(Reason::kBadRequest, algorithm.info().name, " is a research scheme and has no ",
-               "ASN.1 identifier. DER, X.509 and CMS need LMS, HSS, XMSS, XMSS^MT or SLH-DSA.");
+               "ASN.1 identifier. DER, X.509 and CMS need a standard one, such as LMS or SLH-DSA.");
 }
 
 std::optional<Bytes> DraftIdentifier(const Algorithm& algorithm) {
   return IdentifierFrom(Origin::kDraft, algorithm);
-}
-
-std::optional<Bytes> PrehashIdentifier(const Algorithm& algorithm) {
-  return IdentifierFrom(Origin::kPrehash, algorithm);
 }
 
 Bytes StandardKey(const Algorithm& algorithm, View public_key) {
@@ -148,10 +162,14 @@ Bytes StandardSignature(const Algorithm& algorithm, View signature) {
 
 std::optional<Bytes> SubjectPublicKeyInfo(const Algorithm& algorithm, View public_key,
                                           bool prehash) {
-  std::optional<Bytes> type = prehash ? PrehashIdentifier(algorithm) : std::nullopt;
-  if (!type.has_value()) type = IdentifierFrom(Origin::kStandard, algorithm);
-  if (!type.has_value()) return std::nullopt;
-  return Der(Tag::kSequence, {*type, DerBits(StandardKey(algorithm, public_key))});
+  const Row* row = prehash ? RowOf(Origin::kPrehash, algorithm) : nullptr;
+  if (row == nullptr) row = RowOf(Origin::kStandard, algorithm);
+  if (row == nullptr) return std::nullopt;
+  const Bytes type = row->curve.empty()
+                         ? DerOid(std::string(row->oid))
+                         : Concat({DerOid(std::string(kEcKey)), DerOid(std::string(row->curve))});
+  return Der(Tag::kSequence,
+             {Der(Tag::kSequence, {type}), DerBits(StandardKey(algorithm, public_key))});
 }
 
 std::optional<std::string> SetOfKey(std::string_view family, View public_key, View signature) {

@@ -1,4 +1,5 @@
-// The ASN.1 identifiers of the standard sets: RFC 9802, RFC 9909, and those in use before them.
+// The ASN.1 identifiers of the standard sets: RFC 9802, RFC 9909, and those in use before them;
+// and for the companions RFC 5480, RFC 5758, RFC 8410 and RFC 9881.
 
 #ifndef LEAFKEEP_FORMATS_IDENTIFIERS_H_
 #define LEAFKEEP_FORMATS_IDENTIFIERS_H_
@@ -7,6 +8,7 @@
 #include <string>
 #include <string_view>
 
+#include "companions/sets.h"
 #include "core/algorithm.h"
 #include "formats/der.h"
 
@@ -18,6 +20,12 @@ inline constexpr std::string_view kHss = "HSS";
 inline constexpr std::string_view kXmss = "XMSS";
 inline constexpr std::string_view kXmssMt = "XMSSMT";
 inline constexpr std::string_view kSlhDsa = "SLH-DSA";
+using companions::kEcdsa;
+using companions::kEd25519;
+using companions::kMlDsa;
+
+// An ECDSA key has this identifier and then its curve's. Its signatures have another.
+inline constexpr std::string_view kEcKey = "1.2.840.10045.2.1";
 
 // HSS with one level is LMS with these words in front.
 inline constexpr uint8_t kOneLevelKey[] = {0, 0, 0, 1};
@@ -27,16 +35,17 @@ inline constexpr uint8_t kOneLevelSignature[] = {0, 0, 0, 0};
 struct StandardType {
   std::string_view oid;
   std::string_view family;
-  std::string_view set;  // Empty unless the identifier alone names one.
+  std::string_view set;    // Empty unless the identifier alone names one.
+  std::string_view curve;  // Only for ECDSA.
 };
-inline constexpr size_t kStandardTypeCount = 15;
+inline constexpr size_t kStandardTypeCount = 21;
 const StandardType& StandardTypeAt(size_t index);
 
 // What an AlgorithmIdentifier says.
 struct Identifier {
   bool Names(const Algorithm& algorithm) const;  // In either mode, if it is SLH-DSA.
 
-  std::string oid;
+  std::string oid;           // For a key on a named curve, that of the curve.
   std::string_view family;   // Empty unless it is one of ours.
   std::string set;           // Empty unless the identifier alone names one.
   std::string_view prehash;  // The hash of a pre-hash identifier of RFC 9909, such as "SHA2-256".
@@ -45,13 +54,11 @@ struct Identifier {
 // Clears reader.ok() on broken DER.
 Identifier TakeIdentifier(DerReader& reader);
 
-// The AlgorithmIdentifier of both keys and signatures. LMS has that of HSS. Fails on a research
+// The AlgorithmIdentifier of signatures. LMS has that of HSS. Fails on a research
 // set.
 absl::StatusOr<Bytes> StandardIdentifier(const Algorithm& algorithm);
 // The one from the drafts of RFC 9802, which only XMSS and XMSS^MT have.
 std::optional<Bytes> DraftIdentifier(const Algorithm& algorithm);
-// The one for the pre-hash mode, which only SLH-DSA has.
-std::optional<Bytes> PrehashIdentifier(const Algorithm& algorithm);
 
 // A raw key or signature as it goes under the standard identifier, where LMS is HSS.
 Bytes StandardKey(const Algorithm& algorithm, View public_key);

@@ -7,6 +7,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/strip.h"
+#include "companions/keys.h"
 #include "core/schemes/lms/lms_params.h"
 #include "formats/identifiers.h"
 #include "formats/private_key.h"
@@ -40,6 +41,13 @@ absl::StatusOr<KeyFile> FromSpki(const X509_PUBKEY* spki) {
   }
   KeyFile file = {identifier.family, identifier.set, ToBytes(key), identifier.prehash};
   if (file.family == kSlhDsa) return file;
+  if (const companions::Set* set = companions::SetNamed(file.set)) {
+    const std::optional<Bytes> checked = companions::CheckedPublicKey(*set, key);
+    if (!checked)
+      return Error(Reason::kBadRequest, "the public key is no valid ", file.set, " key.");
+    file.bytes = *checked;
+    return file;
+  }
 
   // The raw keys of the other families start with a zero byte, so any tag is a wrapper.
   if (file.set.empty()) {
@@ -81,11 +89,11 @@ bool IsPrivateKeyFile(const Registry& registry, View bytes) {
   });
 }
 
-// FIPS 205's private key ends in the public key.
+// FIPS 205's private key ends in the public key, and OpenTitan's also starts with it.
 bool IsSizeOfSecret(const AlgorithmInfo& info, size_t size) {
-  return size != info.public_key_size &&
-         (size == info.secret_size ||
-          (info.family->name == kSlhDsa && size == 2 * info.public_key_size));
+  const size_t key = info.public_key_size;
+  return size != key && (size == info.secret_size ||
+                         (info.family->name == kSlhDsa && (size == 2 * key || size == 3 * key)));
 }
 
 // By its start alone, so that it may be BER, or cut short.
@@ -113,6 +121,7 @@ absl::StatusOr<KeyFile> FromBlock(const Registry& registry, const Payload& paylo
     ASSIGN_OR_RETURN(const Algorithm* algorithm, registry.Find(*set));
     return KeyFile{algorithm->info().family->name, algorithm->info().name, ToBytes(bytes)};
   }
+  if (payload.label == "MCUBOOT LMS PUBLIC KEY") return KeyFile{.bytes = ToBytes(bytes)};
   switch (content) {
     case Content::kPublicKey:
       return FromSpki(FromDer<Spki>(d2i_X509_PUBKEY, bytes).get());
@@ -140,7 +149,8 @@ absl::StatusOr<KeyFile> FromBlock(const Registry& registry, const Payload& paylo
 
 std::optional<std::string> SetOfRawLabel(std::string_view label) {
   if (!absl::ConsumePrefix(&label, "RAW:")) return std::nullopt;
-  return absl::StrReplaceAll(label.substr(0, label.find(' ')), {{"_", "-"}});
+  return absl::StrReplaceAll(label.substr(0, label.find(' ')),
+                             {{"SPHINCS+", kSlhDsa}, {"_simple", ""}, {"_", "-"}});
 }
 
 Content ContentOf(const Payload& payload) {
@@ -156,7 +166,8 @@ Content ContentOf(const Payload& payload) {
   if (!outer.done()) return Content::kUnknown;
   if (IsEncryptedKey(fields)) return Content::kEncryptedKey;
   if (fields.Peek(Tag::kInteger)) {  // PKCS #8: a version, an identifier and the key.
-    fields.TakeElement();
+    const bool first_version = fields.TakeInteger() == 1;
+    if (first_version && fields.Peek(Tag::kOctetString)) return Content::kPrivateKey;  // SEC 1
     const bool named = !TakeIdentifier(fields).oid.empty();
     fields.Take(Tag::kOctetString);
     return named && fields.ok() ? Content::kPrivateKey : Content::kUnknown;
@@ -232,7 +243,9 @@ std::string Misfit(const Algorithm& algorithm, View public_key) {
                             : LineEndAdvice(public_key, info.public_key_size));
   }
   const std::string_view family = info.family->name;
-  if (!info.family->standard || family == kSlhDsa) return "";
+  if (!info.family->standard || family == kSlhDsa || companions::SetNamed(info.name) != nullptr) {
+    return "";
+  }
   const std::optional<std::string> set = SetOfKey(family, public_key);
   if (set == info.name || (family == kHss && SameTopLevel(public_key, info))) return "";
   return absl::StrCat("The public key's first bytes name ", set.value_or("no known set"), ", not ",

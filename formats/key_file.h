@@ -27,13 +27,13 @@ enum class Content : uint8_t {
 };
 Content ContentOf(const Payload& payload);
 
-// The name of the set in one of OpenTitan's PEM labels, such as "RAW:SLH_DSA_SHA2_128s PUBLIC KEY".
-// Such a block holds the raw key.
+// The name of the set in one of OpenTitan's PEM labels, such as "RAW:SLH_DSA_SHA2_128s PUBLIC KEY"
+// or "RAW:SPHINCS+_SHA2_128s_simple PUBLIC KEY". Such a block holds the raw key.
 std::optional<std::string> SetOfRawLabel(std::string_view label);
 
 struct KeyFile {
   // Of a chain, it takes the first certificate. Fails on a private key, broken DER or PEM, and a
-  // key that is not hash-based.
+  // key of a type that Leafkeep lacks.
   static absl::StatusOr<KeyFile> Parse(const Registry& registry, View file);
 
   // The key in the raw encoding of `algorithm`, which for one LMS tree may mean adding or dropping

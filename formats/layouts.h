@@ -24,6 +24,7 @@ struct KeySource {
   const Algorithm* named;  // By the user; may be null.
   View bytes;              // Of PKCS #8, what the `privateKey` field holds.
   Identifier identifier;   // Empty without PKCS #8.
+  View public_key;         // From a file of its own, unchecked. May be empty.
 };
 
 absl::Status NoLeafLeft();
@@ -39,6 +40,7 @@ absl::StatusOr<PrivateKey> ReadBouncyCastleXmss(const KeySource& source);
 inline constexpr size_t kHashSigsSize = 64;
 absl::StatusOr<PrivateKey> ReadHashSigs(const KeySource& source);
 absl::StatusOr<PrivateKey> ReadPyhsslms(const KeySource& source);
+absl::StatusOr<PrivateKey> ReadImgtool(const KeySource& source);
 absl::StatusOr<PrivateKey> ReadWolfBootLms(const KeySource& source);
 absl::StatusOr<PrivateKey> ReadBotanHss(const KeySource& source);
 absl::StatusOr<PrivateKey> ReadBouncyCastleHss(const KeySource& source);

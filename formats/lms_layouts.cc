@@ -1,6 +1,7 @@
 // The HSS private keys of other programs. None but wolfBoot's holds the public key.
 
 #include <algorithm>
+#include <map>
 #include <tuple>
 #include <vector>
 
@@ -35,25 +36,55 @@ absl::StatusOr<PrivateKey> Assemble(const KeySource& source, const Levels& level
   return PrivateKey{.algorithm = algorithm, .secret = JoinSecret({seed, id}), .next_leaf = index};
 }
 
-// The main branch has a byte for each level: 16 * LMS type + LM-OTS type. So has the branch "192",
-// which writes 9 to 12 for its LM-OTS types 5 to 8.
-Levels LevelsOfNibbles(View bytes) {
+// How a program writes the types of one level in a key of the hash-sigs kind.
+using Spelling = Bytes (*)(lms::TypeCodes);
+constexpr Spelling kSpellings[] = {
+    // The main branch, liboqs and wolfSSL, which lets the sum overflow for the SHAKE types.
+    [](lms::TypeCodes it) { return Bytes{static_cast<uint8_t>(16 * it.lms + it.ots)}; },
+    // The branch "192" has 9 to 12 for the LM-OTS types 5 to 8.
+    [](lms::TypeCodes it) {
+      const bool its_own = it.ots >= 5 && it.ots <= 8;
+      return Bytes{static_cast<uint8_t>(16 * it.lms + it.ots + (its_own ? 4 : 0))};
+    },
+    // The branch "shake-support".
+    [](lms::TypeCodes it) {
+      return Bytes{static_cast<uint8_t>(it.lms - 4), static_cast<uint8_t>(it.ots)};
+    },
+};
+
+// The levels that `bytes` spell, if they are all of `hash`, and SEED and I alone follow the
+// padding.
+Levels LevelsSpelt(View bytes, Spelling spell, lms::HashType hash) {
+  std::map<Bytes, lms::TypeCodes> known;
+  for (const int h : {5, 10, 15, 20, 25}) {
+    for (const int w : {1, 2, 4, 8}) {
+      const lms::TypeCodes types = lms::Level{hash, h, w}.codes();
+      known[spell(types)] = types;
+    }
+  }
+  const size_t width = known.begin()->first.size();
+  if (bytes.size() != kMaxLevels * width + lms::Level{hash}.n() + kIdSize) return {};
   Levels levels;
-  for (const uint32_t types : bytes) {
-    if (types == 0xff) break;
-    const uint32_t ots = types & 0xf;
-    levels.push_back({types >> 4, ots > 8 ? ots - 4 : ots});
+  for (Reader reader(bytes.first(kMaxLevels * width));
+       !reader.done() && reader.rest()[0] != 0xff;) {
+    const auto level = known.find(ToBytes(reader.Take(width)));
+    if (level == known.end()) return {};
+    levels.push_back(level->second);
   }
   return levels;
 }
 
-// The branch "shake-support" has two: LMS type - 4, and LM-OTS type.
-Levels LevelsOfPairs(View bytes) {
-  Levels levels;
-  for (size_t i = 0; i + 1 < bytes.size() && bytes[i] != 0xff; i += 2) {
-    levels.push_back({bytes[i] + 4U, bytes[i + 1]});
+// Every way in which the bytes after the index can be read.
+std::vector<Levels> ReadingsOf(View bytes) {
+  using enum lms::HashType;
+  std::vector<Levels> readings;
+  for (const lms::HashType hash : {kSha256M32, kSha256M24, kShakeM32, kShakeM24}) {
+    for (const Spelling spell : kSpellings) {
+      const Levels levels = LevelsSpelt(bytes, spell, hash);
+      if (!levels.empty() && std::ranges::count(readings, levels) == 0) readings.push_back(levels);
+    }
   }
-  return levels;
+  return readings;
 }
 
 // index * 2^bits + low, or kMaxCapacity if that is less.
@@ -84,27 +115,39 @@ std::optional<PyhsslmsTree> ReadPyhsslmsTree(View bytes) {
 
 }  // namespace
 
-// index (8) || the types of 8 levels, padded with ff || SEED || I
+// index (8) || the types of 8 levels, padded with ff || SEED || I || in liboqs, a cache of nodes
 absl::StatusOr<PrivateKey> ReadHashSigs(const KeySource& source) {
-  const size_t size = source.bytes.size();
+  constexpr size_t kLongest = 72;
+  const bool cached = source.bytes.size() > kLongest && !source.public_key.empty();
+  const size_t size = cached ? kHashSigsSize : source.bytes.size();
   if (size == 48) {
     return source.Malformed(
         "keys of 48 bytes, from before June 2019, derive their trees otherwise");
   }
-  if (size != 56 && size != kHashSigsSize && size != 72) {
-    return source.Malformed("it must have 56, 64 or 72 bytes");
+  if (size != 56 && size != kHashSigsSize && size != kLongest) {
+    return source.Malformed("it must have 56, 64 or 72 bytes. One of liboqs needs --public-key");
   }
-  Reader reader(source.bytes);
+  Reader reader(source.bytes.first(size));
   const uint64_t index = reader.TakeBe(8);
-  // Both layouts may have 64 bytes, but the first byte of a pair is below any byte of nibbles.
-  constexpr uint8_t kLowestNibbles = 0x51;
-  const Levels levels = reader.rest()[0] < kLowestNibbles
-                            ? LevelsOfPairs(reader.Take(2 * kMaxLevels))
-                            : LevelsOfNibbles(reader.Take(kMaxLevels));
-  if (levels.empty()) return NoLeafLeft();
-  const View secret = reader.rest();
-  return Assemble(source, levels, secret.first(secret.size() - kIdSize), secret.last(kIdSize),
-                  index);
+  if (reader.rest()[0] == 0xff) return NoLeafLeft();
+  const std::vector<Levels> readings = ReadingsOf(reader.rest());
+  if (readings.size() != 1) return source.Malformed("it names no standard parameter set");
+  const size_t n = lms::ParamsOfTypes(readings[0], lms::Format::kHss).value().levels[0].n();
+  const View secret = reader.rest().last(n + kIdSize);
+  return Assemble(source, readings[0], secret.first(n), secret.last(kIdSize), index);
+}
+
+// One tree as pyhsslms has it. MCUboot's signatures are bare LMS.
+absl::StatusOr<PrivateKey> ReadImgtool(const KeySource& source) {
+  const std::optional<PyhsslmsTree> tree = ReadPyhsslmsTree(source.bytes);
+  if (!tree.has_value()) return source.Malformed("it is not one LMS tree");
+  KeySource bare = source;
+  if (bare.named == nullptr) {
+    ASSIGN_OR_RETURN(
+        bare.named,
+        source.Settle(lms::ParamsOfTypes({&tree->types, 1}, lms::Format::kLms).value().Name()));
+  }
+  return Assemble(bare, {tree->types}, tree->seed, tree->id, tree->q);
 }
 
 // L (4) || 11111111 || size (4) || the top tree, then for each lower tree: size (4) || its parent's

@@ -14,13 +14,13 @@ namespace leafkeep::formats {
 
 inline constexpr auto kPrivateKeyFormats =
     std::to_array<std::string_view>({"seed", "xmss-reference", "wolfboot", "hash-sigs", "pyhsslms",
-                                     "botan", "bouncy-castle", "pkcs8"});
+                                     "imgtool", "botan", "bouncy-castle", "pkcs8"});
 
 // What a file claims. Only the daemon, which recomputes the public key, can confirm it.
 struct PrivateKey {
   const Algorithm* algorithm = nullptr;  // Never null in a result.
   Secret secret;
-  Bytes public_key;                    // Raw. Empty if the file has none.
+  Bytes public_key;                    // Raw. Empty if neither file has one.
   uint64_t next_leaf = 0;              // The file's own index, which may be stale; 0 for a seed.
   std::optional<uint64_t> leaf_limit;  // The end of the shard that the file owns.
   bool names_its_algorithm = false;    // In full, so that it does not rest on the user's word.
@@ -32,8 +32,12 @@ struct PrivateKey {
 
 // `file` is raw, DER, PEM, hex or base64; the caller wipes it. `algorithm` may be empty where the
 // file tells it, and must agree with the file otherwise. Fails on a key with no leaf left.
+//
+// `public_key_file`, if there is one, must belong to the key. It settles what a layout leaves open.
+// With no `format`, it chooses the one layout that has its bytes in the right place.
 absl::StatusOr<PrivateKey> ReadPrivateKey(const Registry& registry, std::string_view format,
-                                          std::string_view algorithm, View file);
+                                          std::string_view algorithm, View file,
+                                          std::optional<View> public_key_file = std::nullopt);
 
 // Fails unless signing may go on at `next_leaf`: not below the file's index, and within its shard.
 absl::Status CheckNextLeaf(const PrivateKey& key, uint64_t next_leaf);

@@ -4,6 +4,7 @@
 #include <utility>
 #include <vector>
 
+#include "companions/ecdsa.h"
 #include "formats/digest.h"
 #include "formats/identifiers.h"
 #include "formats/key_file.h"
@@ -29,7 +30,7 @@ bool IsLmsFormOf(const AlgorithmInfo& info, View signature) {
 
 std::string NoteOnSize(const AlgorithmInfo& info, View signature) {
   const size_t size = signature.size();
-  const bool varies = info.family->usage == Usage::kFewTime;
+  const bool varies = info.family->usage == Usage::kFewTime || companions::IsEcdsa(info);
   if (size == 0) return "The signature file is empty.";
   if (size == info.signature_size) return "";
   std::string_view cause = LineEndAdvice(signature, info.signature_size);
@@ -54,12 +55,22 @@ void BridgeForms(const AlgorithmInfo& info, Bytes& signature) {
   if (IsLmsFormOf(info, signature)) signature = Concat({kOneLevelSignature, signature});
 }
 
+// In a file of its own, an ECDSA signature may also have the fixed-width form.
+void BridgeWidth(const AlgorithmInfo& info, Signature& signature) {
+  if (!signature.from_file || !companions::IsEcdsa(info) ||
+      companions::ToFixedWidth(info, signature.bytes).has_value()) {
+    return;
+  }
+  signature.bytes = companions::FromFixedWidth(info, signature.bytes).value_or(signature.bytes);
+}
+
 bool HasMessageOf(uint64_t size, const AlgorithmInfo& info, View signature) {
   return size > 0 && (info.family->name == kXmss || info.family->name == kXmssMt) &&
          signature.size() == info.signature_size + size;
 }
 
 void SplitAndNote(const AlgorithmInfo& info, Signature& signature, uint64_t message_size) {
+  BridgeWidth(info, signature);
   if (HasMessageOf(message_size, info, signature.bytes)) {
     signature.message = ToBytes(View(signature.bytes).last(message_size));
     signature.bytes.resize(info.signature_size);
@@ -100,10 +111,10 @@ absl::StatusOr<Signature> DecodeSignature(View file) {
     case Content::kUnknown:
       break;
   }
-  Signature signature = {.bytes = ToBytes(payload->bytes.view())};
+  Signature signature = {.bytes = ToBytes(payload->bytes.view()), .from_file = true};
   if (payload->armor == Armor::kRaw && !file.empty() && DecodeText(file, "").ok()) {
     if (std::optional<Bytes> printed = ReadChecksumLine(file))
-      return Signature{*std::move(printed)};
+      return Signature{.bytes = *std::move(printed), .from_file = true};
     signature.note =
         "The signature file is text, but not whole hex, base64 or PEM: look for a stray or missing "
         "character.";
@@ -167,8 +178,11 @@ absl::StatusOr<Bytes> WriteSignature(const Algorithm& algorithm, View signature,
   if (format == "lms" && family == kHss && info.layers == 1) {
     return ToBytes(signature.subspan(std::min(kCountSize, signature.size())));
   }
+  if (format == "fixed" && companions::IsEcdsa(info)) {
+    return companions::ToFixedWidth(info, signature).value_or(ToBytes(signature));
+  }
   return Error(Reason::kBadRequest, info.name, " has no signature format \"", format,
-               "\". That needs an LMS key, or an HSS key",
+               "\". That needs ", format == "fixed" ? "an ECDSA key" : "an LMS key, or an HSS key",
                format == "lms" ? " with one level." : ".");
 }
 

@@ -21,6 +21,7 @@ struct Signature {
   std::string note;  // A sentence to show if it is not valid; may be empty.
   // What followed the signature in the file. It is valid only if this is the message.
   std::optional<Bytes> message;
+  bool from_file = false;  // And not from within a certificate or the like.
 };
 
 // `file` is raw, PEM, hex or base64, or a line of `openssl dgst -hex`.
@@ -53,7 +54,8 @@ absl::StatusOr<KeyAndSignature> ReadKeyAndSignature(const Registry& registry,
                                                     std::string_view algorithm, View key_file,
                                                     View signature_file);
 
-inline constexpr auto kSignatureFormats = std::to_array<std::string_view>({"raw", "lms", "hss"});
+inline constexpr auto kSignatureFormats =
+    std::to_array<std::string_view>({"raw", "lms", "hss", "fixed"});
 
 // The file for a raw signature. Fails on a format that the algorithm lacks, whatever the signature.
 absl::StatusOr<Bytes> WriteSignature(const Algorithm& algorithm, View signature,

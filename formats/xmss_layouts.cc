@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 #include "formats/layouts.h"
 
@@ -38,13 +39,38 @@ absl::StatusOr<PrivateKey> Assemble(const KeySource& source, const Algorithm& al
   for (const View field : {fields.sk_seed, fields.sk_prf, fields.pub_seed, fields.root}) {
     if (field.size() != n) return source.Malformed("it is too short");
   }
-  if (fields.index >= algorithm.info().capacity) return NoLeafLeft();
   if (public_key.size() != algorithm.info().public_key_size ||
       !Equal(public_key.subspan(kOidSize), Concat({fields.root, fields.pub_seed}))) {
     return source.Malformed("its two copies of the public key differ");
   }
+  if (fields.index >= algorithm.info().capacity) return NoLeafLeft();
   return PrivateKey{&algorithm, JoinSecret({fields.sk_seed, fields.sk_prf, fields.pub_seed}),
                     ToBytes(public_key), fields.index};
+}
+
+// `fields` start at the index, and belong to `public_key`. That key's OID may name an XMSS set and
+// an XMSS^MT set, so the user has to choose unless the place of the root does.
+absl::StatusOr<PrivateKey> ReadFieldsOf(const KeySource& source, View public_key, View fields) {
+  absl::StatusOr<PrivateKey> found = source.Malformed("it names no standard parameter set");
+  bool first = true;
+  for (const std::string_view family : {kXmss, kXmssMt}) {
+    if (source.named != nullptr &&
+        (source.named->info().family->name == kXmssMt) != (family == kXmssMt)) {
+      continue;
+    }
+    const absl::StatusOr<const Algorithm*> algorithm = source.Settle(SetOfKey(family, public_key));
+    Reader reader(fields);
+    absl::StatusOr<PrivateKey> key =
+        algorithm.ok()
+            ? Assemble(source, **algorithm, TakeReferenceFields(reader, **algorithm), public_key)
+            : algorithm.status();
+    if (key.ok() && found.ok()) {
+      return Error(Reason::kBadRequest, "the key could be of ", found->algorithm->info().name,
+                   " or of ", key->algorithm->info().name, ". Add --algorithm.");
+    }
+    if (std::exchange(first, false) || key.ok()) found = std::move(key);
+  }
+  return found;
 }
 
 // The shard's last leaf, from Bouncy Castle's traversal state:
@@ -66,7 +92,16 @@ std::optional<uint64_t> LastLeafOfState(View state) {
 }  // namespace
 
 // public key || OID || index || SK_SEED || SK_PRF || root || PUB_SEED || any traversal state
+// liboqs leaves out the public key.
 absl::StatusOr<PrivateKey> ReadXmssReference(const KeySource& source) {
+  const View given = source.public_key;
+  if (given.size() > kOidSize && source.bytes.size() > given.size() &&
+      !ConstantTimeEqual(source.bytes.first(given.size()), given)) {
+    if (auto key = ReadFieldsOf(source, given, source.bytes.subspan(kOidSize));
+        key.ok() || ReasonOf(key.status()) == Reason::kKeyExhausted) {
+      return key;
+    }
+  }
   if (source.named == nullptr) {
     return Error(Reason::kBadRequest, "an xmss-reference key file does not say whether it is XMSS ",
                  "or XMSS^MT. Add --algorithm.");
@@ -88,15 +123,17 @@ absl::StatusOr<PrivateKey> ReadXmssReference(const KeySource& source) {
 }
 
 // index || SK_SEED || SK_PRF || root || PUB_SEED || traversal state || public key
+// wolfSSL leaves out the public key.
 absl::StatusOr<PrivateKey> ReadWolfBootXmss(const KeySource& source) {
+  if (!source.public_key.empty()) return ReadFieldsOf(source, source.public_key, source.bytes);
   constexpr size_t kPublicKeySize = 68;  // wolfBoot has room for 32-byte hashes only.
   if (source.bytes.size() < kPublicKeySize) return source.Malformed("it is too short");
-  const View public_key = source.bytes.last(kPublicKeySize);
-  const bool multi_tree = source.named != nullptr && source.named->info().family->name == kXmssMt;
-  ASSIGN_OR_RETURN(const Algorithm* algorithm,
-                   source.Settle(SetOfKey(multi_tree ? kXmssMt : kXmss, public_key)));
-  Reader reader(source.bytes.first(source.bytes.size() - kPublicKeySize));
-  return Assemble(source, *algorithm, TakeReferenceFields(reader, *algorithm), public_key);
+  absl::StatusOr<PrivateKey> key =
+      ReadFieldsOf(source, source.bytes.last(kPublicKeySize),
+                   source.bytes.first(source.bytes.size() - kPublicKeySize));
+  if (ReasonOf(key.status()) != Reason::kBadRequest) return key;
+  return Error(Reason::kBadRequest, AdviceOf(key.status()),
+               " A key of wolfSSL needs --public-key.");
 }
 
 // public key || index (4) || SK_PRF || SK_SEED || from Botan 3 on, a byte for the derivation

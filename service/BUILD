@@ -12,6 +12,8 @@ joined_library(
         "//base:instant",
         "//base:thread",
         "//base:version",
+        "//companions",
+        "//companions:self_test",
         "//core:status",
         "//core/schemes:registry",
         "//core/schemes:self_test",

@@ -17,6 +17,8 @@
 #include "base/instant.h"
 #include "base/thread.h"
 #include "base/version.h"
+#include "companions/algorithms.h"
+#include "companions/self_test.h"
 #include "core/schemes/self_test.h"
 #include "service/access_files.h"
 #include "service/http/connect_server.h"
@@ -178,13 +180,14 @@ absl::Status Serve(const ServeOptions& options, const StoreOptions& stores,
   ASSIGN_OR_RETURN(const std::unique_ptr<HttpServer> probes,
                    StartPageServer(pages, options.metrics_listen));
   RETURN_IF_ERROR(SelfTest(registry));
+  RETURN_IF_ERROR(companions::SelfTest(registry));
   StoreOptions guarded = stores;
   guarded.quorum_for = [&access](const std::string& key, Guarded kind) {
     return Policy::QuorumFor(access.policy().load(), key, kind);
   };
   ASSIGN_OR_RETURN(store, Store::Open(std::move(guarded), reporter));
 
-  Runtime runtime{.registry = Registry(options.cpu),
+  Runtime runtime{.registry = Registry(options.cpu, companions::Algorithms()),
                   .store = *store,
                   .log = log,
                   .metrics = metrics,

@@ -17,6 +17,7 @@ LIBRARIES = {
     "absl/": {"absl"},
     "benchmark/": {"benchmark"},
     "boost/asio/ssl": {"ssl"},
+    "cbor.h": {"cbor"},
     "crc32c/": {"crc32c"},
     "curl/": {"curl"},
     "gmock/": {"gtest", "gtest_main"},

@@ -1,6 +1,7 @@
 #include "cli/audit/export_signature.h"
 
 #include "cli/commands/file_source.h"
+#include "companions/ecdsa.h"
 #include "core/verifier.h"
 #include "formats/signature.h"
 #include "proto/api_limits.h"
@@ -11,7 +12,8 @@ namespace {
 constexpr std::string_view kHash = "sha512";
 
 bool SignsDigest(const Algorithm& algorithm, const InputFile& file) {
-  return algorithm.info().family->usage == Usage::kStateless && file.size() > kMaxMessageSize;
+  return algorithm.info().family->usage == Usage::kStateless && file.size() > kMaxMessageSize &&
+         !companions::IsEcdsa(algorithm.info());
 }
 
 }  // namespace

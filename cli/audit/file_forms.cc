@@ -1,7 +1,9 @@
 #include "cli/audit/file_forms.h"
 
 #include "base/crypto.h"
+#include "companions/ecdsa.h"
 #include "core/framing.h"
+#include "formats/cose.h"
 #include "formats/digest.h"
 #include "formats/pki/cms.h"
 #include "formats/pki/signed_part.h"
@@ -45,6 +47,17 @@ absl::StatusOr<std::vector<Form>> FileForms::With(const Algorithm& algorithm, Vi
       const std::optional<Bytes> attributes,
       pki::CmsMessage(algorithm, [&](std::string_view function) { return Hash(function); }));
   if (attributes) add("the attributes of its CMS signature", *attributes);
+  if (const absl::StatusOr<Bytes> prefix = formats::CosePrefix(algorithm, file_.size());
+      prefix.ok()) {
+    constexpr const char* kHow = "the payload of its COSE signature";
+    const AlgorithmInfo& info = algorithm.info();
+    ASSIGN_OR_RETURN(Bytes digest, Hash("sha256", Concat({CheckedFrame(info, {}, ""), *prefix})));
+    forms.push_back({kHow, std::move(digest)});
+    if (companions::IsEcdsa(info)) {  // A long message goes to it as a digest.
+      ASSIGN_OR_RETURN(const Bytes own, Hash(info.own_prehash, *prefix));
+      add(kHow, own, info.own_prehash);
+    }
+  }
   for (const Bytes& part : signed_parts_) add("the part of it that is signed", part);
   return forms;
 }

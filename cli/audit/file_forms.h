@@ -27,7 +27,8 @@ class FileForms {
   const std::string& name() const { return file_.name(); }
 
   // Whole; as a SHA-2 digest or pre-hash; under `prehash`, if that is given; as the content of a
-  // CMS signature; and, if the file is a certificate or the like, as the part that is signed.
+  // CMS or COSE signature; and, if the file is a certificate or the like, as the part that is
+  // signed.
   absl::StatusOr<std::vector<Form>> With(const Algorithm& algorithm, View context,
                                          const std::string& prehash);
 

@@ -12,109 +12,20 @@
 #include "base/crypto.h"
 #include "cli/commands/key_text.h"
 #include "cli/commands/label_option.h"
-#include "cli/commands/signature_text.h"
+#include "cli/commands/sign_draft.h"
 #include "cli/shell/console.h"
 #include "cli/shell/files.h"
-#include "cli/shell/json.h"
 #include "client/errors.h"
 #include "core/framing.h"
-#include "formats/der.h"
-#include "formats/pki/cms.h"
 #include "formats/pki/crl.h"
 #include "formats/pki/fields.h"
 #include "formats/pki/x509.h"
-#include "proto/api_limits.h"
 
 namespace leafkeep::cli {
 namespace {
 
 using pki::Draft;
 using pki::Signatory;
-
-Signatory SignatoryOf(Session& session, const RemoteKey& key) {
-  return {session.registry(), key.algorithm(), key.public_key(), absl::Now()};
-}
-
-struct Delivery {
-  std::string path;
-  bool der;
-  std::vector<std::string> inputs;  // Paths that the output must not replace.
-  std::string request_id;
-  Labels labels;
-};
-
-// The user's labels, and what the draft is about. OpenSSL has written its subject in ASCII.
-absl::StatusOr<Labels> LabelsFor(const Draft& draft, Labels labels) {
-  for (auto [name, value] : Labels{{"subject", draft.subject}, {"serial", draft.serial}}) {
-    if (value.empty()) continue;
-    const size_t room = kMaxLabelSize - name.size();
-    if (value.size() > room) value = value.substr(0, room - 3) + "...";
-    if (!labels.emplace(name, value).second || labels.size() > kMaxLabels) {
-      return Error(Reason::kBadRequest, "this command adds the labels subject and serial itself. ",
-                   "Give at most ", kMaxLabels - 2, ", with other names.");
-    }
-  }
-  return labels;
-}
-
-// Such as "0x1000 (4096)". A short number may have been meant in decimal.
-std::string SerialText(const std::string& hex) {
-  uint32_t value = 0;
-  const bool fits = absl::SimpleHexAtoi(hex, &value);
-  return absl::StrCat("0x", hex, fits ? absl::StrCat(" (", value, ")") : "");
-}
-
-Json FieldsOf(const Draft& draft) {
-  Json fields = {{"warnings", draft.warnings}};
-  if (draft.pem_label == "X509 CRL") fields["revoked"] = draft.revoked;
-  if (draft.pem_label.starts_with("CERTIFICATE")) fields["subject"] = draft.subject;
-  if (!draft.serial.empty()) fields["serial"] = draft.serial;
-  return fields;
-}
-
-// The one place here that spends a leaf, after the last check.
-absl::StatusOr<Exit> SignDraft(Session& session, const RemoteKey& key, const Draft& draft,
-                               const Delivery& delivery) {
-  const auto file_with = [&](View signature) {
-    const Bytes der = draft.finish(signature);
-    return delivery.der ? der : Pem(draft.pem_label, der);
-  };
-  const size_t size = file_with(Bytes(key.algorithm().info().signature_size)).size();
-  ASSIGN_OR_RETURN(const OutputFile output, OutputFile::Prepare(delivery.path, size));
-  if (output.is_stdout() && session.json()) {
-    return Error(Reason::kBadRequest, "--json needs standard output for itself. Add -o FILE.");
-  }
-  if (output.is_terminal() && delivery.der) {
-    return Error(Reason::kBadRequest, "DER is binary. Add -o FILE.");
-  }
-  for (const std::string& input : delivery.inputs) {
-    if (output.Replaces(input)) {
-      return Error(Reason::kBadRequest, "the output would replace ", input, ". Choose another -o.");
-    }
-  }
-  const AlgorithmInfo& info = key.algorithm().info();
-  if (draft.message.size() > kMaxStatelessMessageSize && info.family->usage == Usage::kStateless) {
-    return Error(Reason::kBadRequest, info.name, " signs at most 15 MiB whole, and ",
-                 draft.description, ", has ", FormatCount(draft.message.size(), "byte"),
-                 ". A CA that revokes this much needs an HSS or XMSS key.");
-  }
-  ASSIGN_OR_RETURN(const Labels labels, LabelsFor(draft, delivery.labels));
-  ASSIGN_OR_RETURN(const client::Signature signature,
-                   key.Sign(draft.message, {.request_id = delivery.request_id, .labels = labels}));
-  if (const absl::Status written = output.Write(file_with(signature.bytes)); !written.ok()) {
-    return client::WithUnsettled(written, {key.version(), signature.request_id});
-  }
-  if (session.json()) {
-    PrintJson(With(With(ToJson(key, signature), {{"output", output.name()}}), FieldsOf(draft)));
-    return Exit::kDone;
-  }
-  const auto say = output.is_stdout() ? NoteLine : PrintLine;
-  for (const std::string& serial : draft.revoked)
-    say(absl::StrCat("Revoked serial ", SerialText(serial), "."));
-  say(absl::StrCat("Signed ", draft.description, " into ", output.name(), ": ",
-                   Describe(key, signature), "."));
-  return Exit::kDone;
-}
 
 // A repeated request is free only if its draft is the same, and a draft holds its date. So an id
 // that we make up carries that date. With the user's own id, a draft is dated to the hour, and the
@@ -410,18 +321,6 @@ void AddCertCommands(Group& cert) {
                   {"leafkeep cert crl --key root --issuer root.pem -o root.crl",
                    "leafkeep cert crl --key root --issuer root.pem --previous root.crl "
                    "--revoke ca.pem -o root.crl"});
-}
-
-absl::StatusOr<Exit> SignCms(Session& session, const RemoteKey& key, const CmsJob& job) {
-  ASSIGN_OR_RETURN(const Bytes certificates,
-                   ReadFile(job.signer_certificate, "the signer's certificate"));
-  ASSIGN_OR_RETURN(const InputFile content, InputFile::Open(job.input));
-  ASSIGN_OR_RETURN(const Draft draft,
-                   pki::DraftCms(SignatoryOf(session, key), certificates,
-                                 [&](std::string_view hash) { return content.Digest(hash); }));
-  return SignDraft(
-      session, key, draft,
-      {job.output, /*der=*/true, {job.input, job.signer_certificate}, job.request_id, job.labels});
 }
 
 }  // namespace leafkeep::cli

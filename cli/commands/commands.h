@@ -16,6 +16,8 @@ void AddVerifyCommands(Group& program);
 void AddCertVerifyCommand(Group& cert);
 void AddWhoAmICommand(Group& program);
 void AddHelperCommand(Group& program);
+// For `leafkeep helper`, before it reads any file: goes to where its plug-in was loaded.
+void EnterFolderOfHost();
 void AddBenchCommand(Group& program);
 
 }  // namespace leafkeep::cli

@@ -9,6 +9,7 @@
 #include <csignal>
 #include <cstdlib>
 #include <thread>
+#include <utility>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/numbers.h"
@@ -16,7 +17,10 @@
 #include "cli/commands/commands.h"
 #include "client/paging.h"
 #include "client/plugin/frames.h"
+#include "companions/ecdsa.h"
+#include "core/verifier.h"
 #include "formats/identifiers.h"
+#include "formats/pki/signed_part.h"
 #include "proto/api_limits.h"
 
 namespace leafkeep::cli {
@@ -26,15 +30,28 @@ using Fields = std::vector<std::string>;
 
 constexpr int kParentCheckMs = 1000;
 
+// Both "sign" and "verify" have them in these places. Only the first has an id.
+client::SignOptions OptionsIn(const Fields& request) {
+  return {.request_id = request[1] == "sign" ? request[4] : "",
+          .context = ToBytes(AsView(request[6])),
+          .prehash = request[7],
+          .fixed_width = request[5] == "fixed"};
+}
+
 // Thread-safe.
 class Answerer {
  public:
-  Answerer(const Client& client, const Registry& registry) : client_(client), registry_(registry) {}
+  Answerer(absl::StatusOr<const Client*> client, const Registry& registry)
+      : client_(std::move(client)), registry_(registry) {}
 
   absl::StatusOr<Fields> Answer(const Fields& request) const {
     const auto is = [&](std::string_view verb, size_t size) {
       return request.size() == size && request[0] == plugin::kProtocol && request[1] == verb;
     };
+    if (is("verify", 9))
+      return Verify(request[2], AsView(request[3]), ToBytes(AsView(request[4])), OptionsIn(request),
+                    AsView(request[8]));
+    RETURN_IF_ERROR(client_.status());
     if (is("list", 2)) return List();
     uint32_t version = 0;
     if (request.size() >= 4 && absl::SimpleAtoi(request[3], &version)) {
@@ -45,7 +62,7 @@ class Answerer {
       }
       if (is("open", 4)) return Open(name, version);
       if (is("remaining", 4)) return Remaining(name, version);
-      if (is("sign", 7)) return Sign(name, version, request[4], request[5], request[6]);
+      if (is("sign", 9)) return Sign(name, version, OptionsIn(request), AsView(request[8]));
     }
     return absl::UnimplementedError(
         "this leafkeep and the plug-in are of different releases. Install both from one package.");
@@ -56,18 +73,20 @@ class Answerer {
     Fields names;
     v1::ListKeysRequest request;
     request.set_page_size(kMaxPageSize);
-    RETURN_IF_ERROR(client::ForEachPage(client_, &Client::ListKeys, request, [&](const auto& page) {
-      for (const v1::Key& key : page.keys()) {
-        const auto algorithm = registry_.Borrow(key.algorithm());
-        if (algorithm.ok() && (*algorithm)->info().family->standard) names.push_back(key.name());
-      }
-      return absl::OkStatus();
-    }));
+    RETURN_IF_ERROR(
+        client::ForEachPage(**client_, &Client::ListKeys, request, [&](const auto& page) {
+          for (const v1::Key& key : page.keys()) {
+            const auto algorithm = registry_.Borrow(key.algorithm());
+            if (algorithm.ok() && (*algorithm)->info().family->standard)
+              names.push_back(key.name());
+          }
+          return absl::OkStatus();
+        }));
     return names;
   }
 
   absl::StatusOr<Fields> Open(const std::string& name, uint32_t version) const {
-    ASSIGN_OR_RETURN(const RemoteKey key, RemoteKey::Open(client_, name, version));
+    ASSIGN_OR_RETURN(const RemoteKey key, RemoteKey::Open(**client_, name, version));
     const Algorithm& algorithm = key.algorithm();
     const AlgorithmInfo& info = algorithm.info();
     RETURN_IF_ERROR(formats::StandardIdentifier(algorithm).status());
@@ -82,7 +101,7 @@ class Answerer {
   absl::StatusOr<Fields> Remaining(const std::string& name, uint32_t version) const {
     v1::GetKeyRequest request;
     request.set_key(name);
-    ASSIGN_OR_RETURN(const v1::GetKeyResponse response, client_.GetKey(request));
+    ASSIGN_OR_RETURN(const v1::GetKeyResponse response, (*client_)->GetKey(request));
     for (const v1::KeyVersion& one : response.key().versions()) {
       if (one.version() == version)
         return Fields{one.has_remaining() ? absl::StrCat(one.remaining()) : ""};
@@ -90,26 +109,39 @@ class Answerer {
     return Error(Reason::kKeyNotFound, "the key has no version ", version, ".");
   }
 
-  absl::StatusOr<Fields> Sign(const std::string& name, uint32_t version, const std::string& id,
-                              std::string_view context, std::string_view message) const {
-    ASSIGN_OR_RETURN(const RemoteKey key, RemoteKey::Open(client_, name, version));
-    ASSIGN_OR_RETURN(
-        const client::Signature signature,
-        key.Sign(AsView(message), {.request_id = id, .context = ToBytes(AsView(context))}));
+  absl::StatusOr<Fields> Sign(const std::string& name, uint32_t version,
+                              const client::SignOptions& options, View message) const {
+    // OpenSSL names no digest to a key that has none of its own, so only the message shows it.
+    if (options.prehash.empty() && pki::HasWeakCmsDigest(message)) {
+      return Error(Reason::kBadRequest, "this CMS signature would rest on a weak hash, such as ",
+                   "SHA-1, and verifiers refuse that. Use -md sha256. Nothing was spent.");
+    }
+    ASSIGN_OR_RETURN(const RemoteKey key, RemoteKey::Open(**client_, name, version));
+    ASSIGN_OR_RETURN(const client::Signature signature, key.Sign(message, options));
     return Fields{
         std::string(AsText(formats::StandardSignature(key.algorithm(), signature.bytes)))};
   }
 
-  const Client& client_;
+  absl::StatusOr<Fields> Verify(const std::string& set, View key, Bytes signature,
+                                const client::SignOptions& options, View message) const {
+    ASSIGN_OR_RETURN(const Algorithm* algorithm, registry_.Find(set));
+    if (options.fixed_width) {
+      signature = companions::FromFixedWidth(algorithm->info(), signature).value_or(Bytes());
+    }
+    const Verdict verdict =
+        Verifier(*algorithm, key, signature, {options.context, options.prehash}).Finish(message);
+    if (!verdict.refusal.empty()) return Error(Reason::kBadRequest, verdict.refusal);
+    return Fields{verdict.valid ? "valid" : ""};
+  }
+
+  const absl::StatusOr<const Client*> client_;
   const Registry& registry_;
 };
 
-void ServeCall(const Descriptor& socket, const absl::StatusOr<Answerer>& answerer,
-               const Session& session) {
+void ServeCall(const Descriptor& socket, const Answerer& answerer, const Session& session) {
   const std::optional<Fields> request = plugin::ReceiveFrame(socket.get());
   if (!request) return;
-  const absl::StatusOr<Fields> answer =
-      answerer.ok() ? answerer->Answer(*request) : answerer.status();
+  const absl::StatusOr<Fields> answer = answerer.Answer(*request);
   const std::string reason = answer.ok() ? "" : ReasonNameOf(answer.status());
   const std::string message = answer.ok() ? "" : session.ExplainCause(answer.status());
   std::vector<std::string_view> reply = {reason, message};
@@ -140,10 +172,7 @@ class HelperCommand : public Command {
     }
     static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
     CloseInheritedFiles().IgnoreError();  // Without /proc they only stay open for longer.
-    const absl::StatusOr<const Client*> client = session.client();
-    const absl::StatusOr<Answerer> answerer =
-        client.ok() ? absl::StatusOr<Answerer>(Answerer(**client, session.registry()))
-                    : client.status();
+    const Answerer answerer(session.client(), session.registry());
 
     // A child of the host may keep the socket open, but has a helper of its own.
     const pid_t parent = getppid();
@@ -158,6 +187,12 @@ class HelperCommand : public Command {
 };
 
 }  // namespace
+
+void EnterFolderOfHost() {
+  const char* folder = std::getenv("PWD");  // NOLINT(concurrency-mt-unsafe): there is one thread.
+  // A worker may have lost the right to it. Then no relative path may lead to another's files.
+  if (folder != nullptr && chdir(folder) != 0) LK_CHECK(chdir("/") == 0);
+}
 
 void AddHelperCommand(Group& program) {
   program.AddCommand("helper", std::make_unique<HelperCommand>(),

@@ -16,7 +16,6 @@
 #include "cli/shell/json.h"
 #include "formats/last_signature.h"
 #include "formats/private_key.h"
-#include "formats/public_key.h"
 
 namespace leafkeep::cli {
 namespace {
@@ -177,13 +176,14 @@ class ImportCommand : public GenerationCommand {
  public:
   void Declare(Parser& parser) override {
     parser.Add("--in", &path_, "The private key").Shown("FILE").Required();
-    parser.Add("--format", &format_, "What wrote that file")
+    parser
+        .Add("--format", &format_,
+             "What wrote that file. Default: what --public-key or the file shows")
         .Shown("FORMAT")
-        .OneOf({formats::kPrivateKeyFormats.begin(), formats::kPrivateKeyFormats.end()})
-        .Required();
+        .OneOf({formats::kPrivateKeyFormats.begin(), formats::kPrivateKeyFormats.end()});
     parser.Add("--algorithm", &algorithm_, "Needed if the file does not tell it").Shown("NAME");
-    parser.Add("--next-leaf", &next_leaf_, "The first leaf that has never signed; 0 if none has")
-        .Required();
+    parser.Add("--next-leaf", &given_next_leaf_,
+               "The first leaf that has never signed; 0 if none has. A stateless key needs none");
     parser.Add("--public-key", &public_key_path_, "Fail unless the secret yields this key")
         .Shown("FILE");
     parser
@@ -200,10 +200,21 @@ class ImportCommand : public GenerationCommand {
     RETURN_IF_ERROR(HideMemory());
     ASSIGN_OR_RETURN(const Secret file, ReadSecretFile(path_, "the private key", kMaxSmallFileSize,
                                                        Dash::kStandardInput));
-    ASSIGN_OR_RETURN(const formats::PrivateKey key,
-                     formats::ReadPrivateKey(session.registry(), format_, algorithm_, file.view()));
+    std::optional<Bytes> public_key;
+    if (!public_key_path_.empty()) {
+      ASSIGN_OR_RETURN(public_key, ReadFile(public_key_path_, "the public key"));
+    }
+    ASSIGN_OR_RETURN(
+        const formats::PrivateKey key,
+        formats::ReadPrivateKey(session.registry(), format_, algorithm_, file.view(), public_key));
+    const bool stateless = key.algorithm->info().family->usage == Usage::kStateless;
+    if (!stateless && !given_next_leaf_) {
+      return absl::InvalidArgumentError(
+          "--next-leaf is required: the first leaf that has never signed, or 0 if none has.");
+    }
+    next_leaf_ = given_next_leaf_.value_or(0);
     RETURN_IF_ERROR(formats::CheckNextLeaf(key, next_leaf_));
-    ASSIGN_OR_RETURN(v1::ImportKeyRequest request, PublicPartOfRequest(session.registry(), key));
+    ASSIGN_OR_RETURN(v1::ImportKeyRequest request, PublicPartOfRequest(key));
     RETURN_IF_ERROR(Announce(session, CreateRequest(request.algorithm())));
     if (request.public_key().empty()) {
       RETURN_IF_ERROR(session.Confirm(
@@ -215,7 +226,7 @@ class ImportCommand : public GenerationCommand {
       Wipe({reinterpret_cast<uint8_t*>(secret.data()), secret.size()});
     };
     ASSIGN_OR_RETURN(const auto response, session.Call(&Client::ImportKey, request));
-    if (key.algorithm->info().family->usage != Usage::kStateless) {
+    if (!stateless) {
       Note("Warning: the old copy of this key must never sign again, nor any backup of it. Two ",
            "signers would use the same leaves, and that lets others forge.");
     }
@@ -238,8 +249,7 @@ class ImportCommand : public GenerationCommand {
   }
 
  private:
-  absl::StatusOr<v1::ImportKeyRequest> PublicPartOfRequest(const Registry& registry,
-                                                           const formats::PrivateKey& key) const {
+  absl::StatusOr<v1::ImportKeyRequest> PublicPartOfRequest(const formats::PrivateKey& key) const {
     v1::ImportKeyRequest request;
     request.set_key(name_);
     request.set_request_id(request_id_);
@@ -249,15 +259,6 @@ class ImportCommand : public GenerationCommand {
     request.set_levels_known(key.names_its_algorithm);
     if (key.leaf_limit) request.set_leaf_limit(*key.leaf_limit);
     request.set_public_key(AsText(key.public_key));
-    if (!public_key_path_.empty()) {
-      ASSIGN_OR_RETURN(const Bytes file, ReadFile(public_key_path_, "the public key"));
-      ASSIGN_OR_RETURN(const Bytes given, formats::ReadPublicKey(registry, *key.algorithm, file));
-      if (!key.public_key.empty() && !Equal(given, key.public_key)) {
-        return Error(Reason::kBadRequest, public_key_path_, " is not the public key of ", path_,
-                     ". Check that the two files belong together.");
-      }
-      request.set_public_key(AsText(given));
-    }
     if (!last_signature_path_.empty()) {
       RETURN_IF_ERROR(AddLastSignature(key, request));
     }
@@ -284,6 +285,7 @@ class ImportCommand : public GenerationCommand {
   }
 
   std::string path_, format_, public_key_path_, last_signature_path_;
+  std::optional<uint64_t> given_next_leaf_;
   uint64_t next_leaf_ = 0;
 };
 

@@ -1,6 +1,7 @@
 #include "cli/commands/message_options.h"
 
 #include "cli/shell/console.h"
+#include "companions/ecdsa.h"
 #include "core/framing.h"
 #include "formats/digest.h"
 
@@ -36,6 +37,10 @@ absl::Status Message::RequirePrehash(std::string_view function) {
   return absl::OkStatus();
 }
 
+void Message::FitTo(const AlgorithmInfo& info) {
+  if (companions::IsEcdsa(info)) prehash = hash;
+}
+
 void MessageOptions::DeclareDigest(Parser& parser) {
   parser.Add("--digest", &digest_, "The message is this digest of the file, not the file")
       .Shown("HASH")
@@ -44,8 +49,8 @@ void MessageOptions::DeclareDigest(Parser& parser) {
 
 void MessageOptions::DeclareAll(Parser& parser) {
   DeclareDigest(parser);
-  parser.Add("--context", &context_, "The context string of FIPS 205").Shown("HEX");
-  parser.Add("--prehash", &prehash_, "Use FIPS 205's pre-hash mode, with SHA2-256 for example")
+  parser.Add("--context", &context_, "The context string of SLH-DSA or ML-DSA").Shown("HEX");
+  parser.Add("--prehash", &prehash_, "The pre-hash mode of SLH-DSA, with SHA2-256 for example")
       .Shown("HASH");
   parser.AddRivals("--digest", "--prehash");
   parser.AddFlag("--prehashed", &prehashed_,

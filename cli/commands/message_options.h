@@ -24,6 +24,9 @@ struct Message {
   // For a key that is tied to the pre-hash mode. Fails if the options say otherwise.
   absl::Status RequirePrehash(std::string_view function);
 
+  // ECDSA always signs a digest, so for it --digest means what --prehash does.
+  void FitTo(const AlgorithmInfo& info);
+
   uint64_t size() const { return digest ? digest->size() : file.size(); }
   absl::StatusOr<Bytes> ReadAll() const { return digest ? *digest : file.ReadAll(); }
 

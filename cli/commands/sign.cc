@@ -4,8 +4,8 @@
 #include <set>
 #include <utility>
 
-#include "cli/commands/cert.h"
 #include "cli/commands/commands.h"
+#include "cli/commands/envelope.h"
 #include "cli/commands/file_source.h"
 #include "cli/commands/label_option.h"
 #include "cli/commands/message_options.h"
@@ -13,6 +13,7 @@
 #include "cli/shell/console.h"
 #include "client/errors.h"
 #include "client/remote_key.h"
+#include "companions/ecdsa.h"
 #include "formats/signature.h"
 #include "proto/api_limits.h"
 
@@ -23,7 +24,9 @@ namespace fs = std::filesystem;
 using client::Signature;
 
 absl::Status CheckFitsWhole(const AlgorithmInfo& info, uint64_t size) {
-  if (size <= kMaxMessageSize || info.family->usage != Usage::kStateless) return absl::OkStatus();
+  if (size <= kMaxMessageSize || info.family->usage != Usage::kStateless ||
+      companions::IsEcdsa(info))
+    return absl::OkStatus();
   const bool has_prehash = info.family->framing == Framing::kContextOrPrehash;
   return Error(Reason::kBadRequest, info.name, " signs a file of at most 4 MiB whole. Add ",
                has_prehash ? "--prehash sha512" : "--digest sha512", ", also when verifying.");
@@ -56,18 +59,23 @@ class SignCommand : public Command {
     label_option_.Declare(parser);
     message_options_.DeclareAll(parser);
     parser
-        .Add("--signature-format", &format_, "For one LMS tree, bare or with HSS's count of levels")
+        .Add("--signature-format", &format_,
+             "For one LMS tree, lms or hss. For ECDSA, fixed in place of DER")
         .Shown("FORMAT")
         .OneOf({formats::kSignatureFormats.begin(), formats::kSignatureFormats.end()});
-    parser.AddFlag("--cms", &cms_, "Make a detached CMS signature, by default FILE.p7s");
+    parser.AddFlag("--cms", &cms_, "Make a CMS signature, by default FILE.p7s");
     parser.Add("--signer-cert", &signer_cert_, "For --cms: the key's certificate, then any chain")
         .Shown("FILE");
+    parser.AddFlag("--cose", &cose_, "Make a COSE_Sign1 signature, by default FILE.cose");
+    parser.AddRivals("--cms", "--cose");
+    parser.AddFlag("--attached", &attached_,
+                   "Put the file inside its CMS (FILE.p7m) or COSE signature");
   }
 
   absl::StatusOr<Exit> Run(Session& session) override {
     json_ = session.json();
     ASSIGN_OR_RETURN(labels_, label_option_.Parse());
-    if (cms_ || !signer_cert_.empty()) return RunCms(session);
+    if (cms_ || cose_ || attached_ || !signer_cert_.empty()) return RunEnvelope(session);
     RETURN_IF_ERROR(CheckPaths());
     ASSIGN_OR_RETURN(key_, session.OpenKey(key_name_, version_));
     ASSIGN_OR_RETURN(const Bytes blank, Encode(Bytes(key_->algorithm().info().signature_size)));
@@ -107,17 +115,21 @@ class SignCommand : public Command {
     return path == "-" || path == "/dev/stdin" || fs::is_other(path, ignored) ? "-" : path + suffix;
   }
 
-  absl::StatusOr<Exit> RunCms(Session& session) const {
-    if (!cms_ || signer_cert_.empty()) {
+  absl::StatusOr<Exit> RunEnvelope(Session& session) const {
+    if (cms_ == signer_cert_.empty()) {
       return absl::InvalidArgumentError("--cms and --signer-cert need each other.");
     }
+    if (cms_ == cose_) return absl::InvalidArgumentError("give one of --cms and --cose.");
     if (several() || message_options_.any() || format_ != "raw") {
-      return absl::InvalidArgumentError(
-          "--cms takes one file, and no --digest, --prehash, --context or --signature-format.");
+      return absl::InvalidArgumentError(absl::StrCat(
+          cms_ ? "--cms" : "--cose",
+          " takes one file, and no --digest, --prehash, --context or --signature-format."));
     }
     ASSIGN_OR_RETURN(const RemoteKey key, session.OpenKey(key_name_, version_));
-    return SignCms(session, key,
-                   {paths_[0], signer_cert_, OutputFor(paths_[0], ".p7s"), request_id_, labels_});
+    const std::string& path = paths_[0];
+    const std::string output = OutputFor(path, cose_ ? ".cose" : attached_ ? ".p7m" : ".p7s");
+    return SignEnvelope(session, key, {path, signer_cert_, attached_},
+                        {output, /*binary=*/true, {path, signer_cert_}, request_id_, labels_});
   }
 
   absl::Status CheckPaths() {
@@ -156,6 +168,7 @@ class SignCommand : public Command {
   absl::StatusOr<Job> Plan(size_t index) const {
     const std::string& path = paths_[index];
     ASSIGN_OR_RETURN(Message message, message_options_.Open(path));
+    message.FitTo(key_->algorithm().info());
     ASSIGN_OR_RETURN(OutputFile output, PrepareOutput(path));
     Job job{path,
             std::move(output),
@@ -249,7 +262,7 @@ class SignCommand : public Command {
 
   std::vector<std::string> paths_;
   std::string key_name_, output_, request_id_, signer_cert_, format_ = "raw";
-  bool cms_ = false;
+  bool cms_ = false, cose_ = false, attached_ = false;
   uint32_t version_ = 0;
   LabelOption label_option_;
   MessageOptions message_options_;
@@ -271,6 +284,7 @@ void AddSignCommand(Group& program) {
        "leafkeep sign --key firmware --label release=4.2.0 --wait-for-approval 3600 image.bin",
        "leafkeep sign --key release --request-id v2.1 dist/*.tar.gz",
        "leafkeep sign --key firmware --cms --signer-cert firmware.pem image.bin",
+       "leafkeep sign --key firmware --cose manifest-digest.cbor",
        "tar c src | leafkeep sign --key release - > src.sig"});
 }
 

@@ -6,11 +6,13 @@
 #include <utility>
 
 #include "cli/commands/commands.h"
+#include "cli/commands/envelope.h"
 #include "cli/commands/key_text.h"
 #include "cli/commands/message_options.h"
 #include "cli/shell/console.h"
 #include "client/remote_key.h"
 #include "core/verifier.h"
+#include "formats/cose.h"
 #include "formats/pki/cms_reader.h"
 #include "formats/signature.h"
 #include "leafkeep/v1/signing_service.pb.h"
@@ -32,6 +34,12 @@ struct Candidate {
 absl::StatusOr<v1::VerifyResponse> VerifyHere(const Algorithm& algorithm,
                                               const std::vector<Candidate>& candidates,
                                               const Message& message, View signature) {
+  constexpr uint64_t kLongestForEd25519 = uint64_t{1} << 30;
+  if (algorithm.info().family->name == formats::kEd25519 && message.size() > kLongestForEd25519) {
+    return Error(Reason::kBadRequest,
+                 "Ed25519 needs its message in memory, and that may have 1 GiB. ",
+                 "If a digest was signed, add --digest.");
+  }
   std::vector<Verifier> verifiers;
   verifiers.reserve(candidates.size());
   for (const Candidate& candidate : candidates) {
@@ -67,6 +75,21 @@ absl::StatusOr<bool> Matches(const Message& message, const std::optional<Bytes>&
   return bytes == *copy;
 }
 
+// Such a signature may well be good, so it must not be called not valid.
+absl::Status CheckSupported(const formats::Identifier& used, const formats::KeyAndSignature& key) {
+  const AlgorithmInfo& info = key.algorithm->info();
+  if (!used.prehash.empty() || !key.prehash.empty()) {
+    return Error(Reason::kBadRequest, "CMS with a pre-hash key is not supported, since RFC 9814 ",
+                 "has only the pure mode. Nothing was checked.");
+  }
+  if (used.family == formats::kEcdsa && info.family->name == formats::kEcdsa &&
+      used.set != info.name) {
+    return Error(Reason::kBadRequest, "the CMS signature rests on ", formats::NameOfOid(used.oid),
+                 ", which is not supported with a key of ", info.name, ". Nothing was checked.");
+  }
+  return absl::OkStatus();
+}
+
 // Enough of an overlong signature to be refused, and little enough to fit a call.
 std::string_view Bounded(View signature, const Algorithm& algorithm) {
   return AsText(signature).substr(0, algorithm.info().signature_size + 1);
@@ -77,29 +100,33 @@ class SignatureCommand : public Command {
  protected:
   // Returns the option --key.
   Option DeclareInputs(Parser& parser) {
-    parser.Add("FILE", &path_, "What was signed").Required();
+    parser.Add("FILE", &path_, "What was signed, or a CMS or COSE signature that holds it")
+        .Required();
     parser
         .Add("--signature", &signature_path_,
-             "Raw, hex, base64 or CMS. Default: FILE.sig, else FILE.p7s")
+             "Raw, hex, base64, CMS or COSE. Default: FILE.sig, .p7s, .p7m or .cose")
         .Shown("SIGNATURE");
     Option key = parser.Add("--key", &key_name_, "A key in the daemon").Shown("NAME");
     parser.Add("--key-version", &version_, "Default: any version that is not destroyed");
     return key;
   }
 
+  // Empty if none is named, and none lies beside the file.
+  std::string SignaturePath() const {
+    if (!signature_path_.empty() || path_ == "-") return signature_path_;
+    for (const char* suffix : {".sig", ".p7s", ".p7m", ".cose"}) {
+      std::error_code ignored;
+      if (std::filesystem::exists(path_ + suffix, ignored)) return path_ + suffix;
+    }
+    return "";
+  }
+
   absl::StatusOr<Bytes> ReadSignatureFile() const {
-    if (signature_path_.empty() && path_ == "-") {
+    const std::string path = SignaturePath();
+    if (path.empty() && path_ == "-") {
       return absl::InvalidArgumentError("name the signature with --signature.");
     }
-    std::string path = signature_path_;
-    if (path.empty()) {
-      std::error_code ignored;
-      const auto exists = [&](const char* suffix) {
-        return std::filesystem::exists(path_ + suffix, ignored);
-      };
-      path = path_ + (!exists(".sig") && exists(".p7s") ? ".p7s" : ".sig");
-    }
-    return ReadFile(path, "the signature", kMaxLargeFileSize);
+    return ReadFile(path.empty() ? path_ + ".sig" : path, "the signature", kMaxLargeFileSize);
   }
 
   // `request` is a VerifyRequest or a CheckGenuineRequest.
@@ -140,14 +167,10 @@ class VerifyCommand : public SignatureCommand {
           "give either --key, to ask the daemon, or --public-key, to verify offline.");
     }
     ASSIGN_OR_RETURN(Message message, message_options_.Open(path_));
-    ASSIGN_OR_RETURN(const Bytes signature_file, ReadSignatureFile());
     if (offline) {
       ASSIGN_OR_RETURN(key_file_, ReadFile(public_key_path_, "the public key"));
     }
-    ASSIGN_OR_RETURN(const std::optional<pki::Cms> cms, pki::ReadCms(signature_file));
-    ASSIGN_OR_RETURN(
-        const v1::VerifyResponse response,
-        cms ? VerifyCms(session, *cms, message) : VerifyRaw(session, signature_file, message));
+    ASSIGN_OR_RETURN(const v1::VerifyResponse response, VerifyFiles(session, message));
 
     if (session.json()) {
       PrintJson(With(ToJson(response), message.ToJson()));
@@ -171,10 +194,53 @@ class VerifyCommand : public SignatureCommand {
     return v1::VerifyResponse();
   }
 
+  Response VerifyFiles(Session& session, Message& message) {
+    // With no signature beside it, the file may be one that holds its content.
+    const bool alone = SignaturePath().empty() && message.file.size() <= kMaxLargeFileSize;
+    ASSIGN_OR_RETURN(const Bytes file, alone ? message.file.ReadAll() : ReadSignatureFile());
+    ASSIGN_OR_RETURN(const std::optional<pki::Cms> cms, pki::ReadCms(file));
+    ASSIGN_OR_RETURN(const std::optional<formats::Cose> cose, formats::ReadCose(file));
+    const std::optional<Bytes> none;
+    const std::optional<Bytes>& content = cms ? cms->content : cose ? cose->payload : none;
+    if (alone) {
+      if (!content) return ReadSignatureFile().status();
+      message.file = InputFile::Holding("the content of " + message.file.name(), *content);
+    }
+    if (!cms && !cose) return VerifyRaw(session, file, message);
+    if (message_options_.any()) {
+      return absl::InvalidArgumentError(absl::StrCat(
+          "a ", cms ? "CMS" : "COSE",
+          " signature says how it was made. Leave out --digest, --prehash and --context."));
+    }
+    ASSIGN_OR_RETURN(const bool same, Matches(message, content));
+    if (!same)
+      return NotValid(std::string(cms ? kOtherContent : "The COSE signature holds other content."));
+    return cms ? VerifyCms(session, *cms, message) : VerifyCose(session, *cose, message);
+  }
+
+  Response VerifyCose(Session& session, const formats::Cose& cose, Message& message) {
+    ASSIGN_OR_RETURN(const auto key, Fit(session, {cose.signature}, 0));
+    const std::optional<Bytes> signature = cose.SignatureFor(*key.algorithm);
+    if (!signature) return NotValid("The COSE signature names another algorithm than the key's.");
+    ASSIGN_OR_RETURN(const auto read, Fit(session, {*signature}, 0));
+    ASSIGN_OR_RETURN(const Bytes payload, ReadEnveloped(message.file));
+    return VerifyInstead(session, read, message, Concat({cose.Prefix(payload.size()), payload}));
+  }
+
+  // An envelope signs `signed_bytes`, if there are any, in the file's place.
+  Response VerifyInstead(Session& session, const formats::KeyAndSignature& read, Message& message,
+                         std::optional<Bytes> signed_bytes) {
+    message.digest = std::move(signed_bytes);
+    Response response = Verify(session, read, message);
+    message.digest.reset();
+    return response;
+  }
+
   Response VerifyRaw(Session& session, View file, Message& message) {
     ASSIGN_OR_RETURN(formats::Signature signature, formats::DecodeSignature(file));
     ASSIGN_OR_RETURN(const formats::KeyAndSignature read,
                      Fit(session, std::move(signature), message.size()));
+    message.FitTo(read.algorithm->info());
     if (!read.prehash.empty()) RETURN_IF_ERROR(message.RequirePrehash(read.prehash));
     ASSIGN_OR_RETURN(const bool same, Matches(message, read.signature.message));
     if (!same)
@@ -184,18 +250,14 @@ class VerifyCommand : public SignatureCommand {
 
   // One valid signer is enough.
   Response VerifyCms(Session& session, const pki::Cms& cms, Message& message) {
-    if (message_options_.any()) {
-      return absl::InvalidArgumentError(
-          "a CMS signature says how it was made. Leave out --digest, --prehash and --context.");
-    }
-    ASSIGN_OR_RETURN(const bool same, Matches(message, cms.content));
-    if (!same) return NotValid(std::string(kOtherContent));
     note_ = cms.flaw;
+    Response otherwise = v1::VerifyResponse();
     for (const pki::CmsSigner& signer : cms.signers) {
       Response response = VerifySigner(session, signer, message);
-      if (!response.ok() || response->valid()) return response;
+      if (response.ok() && response->valid()) return response;
+      if (!response.ok()) otherwise = std::move(response);
     }
-    return v1::VerifyResponse();
+    return otherwise;
   }
 
   Response VerifySigner(Session& session, const pki::CmsSigner& signer, Message& message) {
@@ -204,11 +266,10 @@ class VerifyCommand : public SignatureCommand {
       if (digest != signer.digest) return NotValid(std::string(kOtherContent));
     }
     ASSIGN_OR_RETURN(const formats::KeyAndSignature read, Fit(session, {signer.signature}, 0));
+    RETURN_IF_ERROR(CheckSupported(signer.algorithm, read));
     Response response = v1::VerifyResponse();
-    if (signer.algorithm.Names(*read.algorithm) && read.prehash.empty()) {
-      message.digest = signer.attributes;  // They are signed in the file's place.
-      response = Verify(session, read, message);
-      message.digest.reset();
+    if (signer.algorithm.Names(*read.algorithm)) {
+      response = VerifyInstead(session, read, message, signer.attributes);
     }
     if (!signer.name.empty()) {
       note_ = absl::StrCat("The CMS signature names ", signer.name,

@@ -13,6 +13,7 @@ joined_library(
         "//base:file",
         "//base/command",
         "//client",
+        "//companions",
         "//core:bytes",
         "//core:secret",
         "//core:status",

@@ -121,6 +121,14 @@ absl::StatusOr<InputFile> InputFile::Open(const std::string& path) {
   return input;
 }
 
+InputFile InputFile::Holding(std::string name, Bytes contents) {
+  InputFile input;
+  input.name_ = std::move(name);
+  input.size_ = contents.size();
+  input.held_ = std::move(contents);
+  return input;
+}
+
 absl::Status InputFile::Spool(const Descriptor& source) {
   std::error_code ignored;  // Creating the file reports a bad folder.
   const fs::path folder = fs::temp_directory_path(ignored);

@@ -33,6 +33,8 @@ class InputFile {
   // Copies a pipe first: into memory if it is short, else to a nameless file in $TMPDIR.
   static absl::StatusOr<InputFile> Open(const std::string& path);
 
+  static InputFile Holding(std::string name, Bytes contents);
+
   const std::string& name() const { return name_; }  // For messages.
   uint64_t size() const { return size_; }
 

@@ -2,6 +2,8 @@
 
 #include <csignal>
 
+#include "companions/algorithms.h"
+
 namespace leafkeep::cli {
 
 absl::StatusOr<const Client*> Session::client() {
@@ -19,7 +21,7 @@ absl::StatusOr<RemoteKey> Session::OpenKey(const std::string& name, uint32_t ver
 }
 
 const Registry& Session::registry() {
-  if (!registry_) registry_.emplace(Cpu::Masked(options_.cpu).value());
+  if (!registry_) registry_.emplace(Cpu::Masked(options_.cpu).value(), companions::Algorithms());
   return *registry_;
 }
 

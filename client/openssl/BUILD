@@ -11,8 +11,11 @@ cc_library(
     ]),
     deps = [
         "//base:version",
+        "//client/plugin:der",
         "//client/plugin:held_key",
         "//core:bytes",
+        "//core:framing",
+        "//core:secret",
         "@deps//:crypto",
     ],
 )

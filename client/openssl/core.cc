@@ -1,7 +1,11 @@
 #include "client/openssl/core.h"
 
+#include <openssl/core_names.h>
+
 #include <array>
+#include <charconv>
 #include <cstdarg>
+#include <utility>
 
 #include "client/openssl/params.h"
 
@@ -26,6 +30,9 @@ Core::Core(const OSSL_CORE_HANDLE* handle, const OSSL_DISPATCH* functions) : han
   Take(functions, OSSL_FUNC_CORE_OBJ_ADD_SIGID, add_signature_id_);
   Take(functions, OSSL_FUNC_CORE_NEW_ERROR, new_error_);
   Take(functions, OSSL_FUNC_CORE_VSET_ERROR, set_error_);
+  Take(functions, OSSL_FUNC_PROVIDER_REGISTER_CHILD_CB, watch_providers_);
+  Take(functions, OSSL_FUNC_PROVIDER_DEREGISTER_CHILD_CB, stop_watching_);
+  Take(functions, OSSL_FUNC_PROVIDER_NAME, name_of_);
   Take(functions, OSSL_FUNC_BIO_READ_EX, read_);
   Take(functions, OSSL_FUNC_BIO_WRITE_EX, write_);
 }
@@ -36,6 +43,32 @@ std::optional<std::string> Core::Setting(const char* name) const {
                        kEndOfParams};
   if (get_params_(handle_, params.data()) != 1 || text == nullptr) return std::nullopt;
   return text;
+}
+
+bool Core::IsAtLeast(int major, int minor) const {
+  const std::string text = Setting(OSSL_PROV_PARAM_CORE_VERSION).value_or("0.0");
+  const char* const end = text.data() + text.size();
+  std::pair<int, int> version;
+  const char* dot = std::from_chars(text.data(), end, version.first).ptr;
+  if (dot != end) std::from_chars(dot + 1, end, version.second);
+  return version >= std::pair(major, minor);
+}
+
+// The core tells a new watcher of each provider that is active.
+bool Core::HasOwnProvider() const {
+  struct Search {
+    OSSL_FUNC_provider_name_fn* name_of;
+    bool found = false;
+  } search = {name_of_};
+  const auto active = [](const OSSL_CORE_HANDLE* provider, void* data) {
+    auto& search = *static_cast<Search*>(data);
+    const std::string_view name = search.name_of(provider);
+    search.found |= name == "default" || name == "fips";
+    return 1;
+  };
+  const auto ignore = [](const auto* /*what*/, void* /*data*/) { return 1; };
+  if (watch_providers_(handle_, active, ignore, ignore, &search) != 0) stop_watching_(handle_);
+  return search.found;
 }
 
 bool Core::AddIdentifier(const std::string& oid, const std::string& short_name,

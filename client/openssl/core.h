@@ -21,6 +21,11 @@ class Core {
   // A line of this provider's section in openssl.cnf.
   std::optional<std::string> Setting(const char* name) const;
 
+  // Of the OpenSSL that has loaded the provider.
+  bool IsAtLeast(int major, int minor) const;
+  // Whether one of OpenSSL's own providers of keys is active already. Ask only while starting.
+  bool HasOwnProvider() const;
+
   // Teaches OpenSSL an identifier, as that of both a key and its signatures, with no digest.
   bool AddIdentifier(const std::string& oid, const std::string& short_name,
                      const std::string& long_name) const;
@@ -42,6 +47,9 @@ class Core {
   OSSL_FUNC_core_obj_add_sigid_fn* add_signature_id_;
   OSSL_FUNC_core_new_error_fn* new_error_;
   OSSL_FUNC_core_vset_error_fn* set_error_;
+  OSSL_FUNC_provider_register_child_cb_fn* watch_providers_;
+  OSSL_FUNC_provider_deregister_child_cb_fn* stop_watching_;
+  OSSL_FUNC_provider_name_fn* name_of_;
   OSSL_FUNC_BIO_read_ex_fn* read_;
   OSSL_FUNC_BIO_write_ex_fn* write_;
 };

@@ -1,14 +1,23 @@
-// Reads and writes public keys (provider-decoder(7), provider-encoder(7)).
+// Reads and writes public keys, and files that name a key in the daemon (provider-decoder(7),
+// provider-encoder(7)).
 
 #include <algorithm>
 #include <string_view>
 
 #include "client/openssl/provider.h"
+#include "client/plugin/der.h"
+#include "core/secret.h"
 
 namespace leafkeep::provider {
 namespace {
 
-constexpr size_t kLongestInfo = 256;
+constexpr size_t kLongestInfo = 4096;
+
+// A file that names a key is PKCS #8, with these words and the key's URI in place of a secret. So
+// it goes wherever a key file does. No scheme has a private key that it could be taken for.
+constexpr std::string_view kReferenceWords =
+    "This is no secret. It names a key in a Leafkeep daemon, and only Leafkeep's OpenSSL provider "
+    "can open it. The key is this one: leafkeep:";
 
 // The provider itself serves as the context of each.
 void* New(void* provider) { return provider; }
@@ -18,6 +27,9 @@ void Free(void* /*provider*/) {}
 int OnlyPublic(void* /*provider*/, int selection) {
   return selection == 0 ||
          (selection & OSSL_KEYMGMT_SELECT_KEYPAIR) == OSSL_KEYMGMT_SELECT_PUBLIC_KEY;
+}
+int AlsoPrivate(void* /*provider*/, int selection) {
+  return selection == 0 || (selection & OSSL_KEYMGMT_SELECT_PRIVATE_KEY) != 0;
 }
 int AlsoPublic(void* /*provider*/, int selection) {
   return selection == 0 || (selection & OSSL_KEYMGMT_SELECT_PUBLIC_KEY) != 0;
@@ -31,6 +43,7 @@ struct Decoders {
                     void* argument, OSSL_PASSPHRASE_CALLBACK* /*ask*/, void* /*ask_argument*/) {
     auto* provider = static_cast<Provider*>(data);
     const StandardType& type = StandardTypeAt(kType);
+    if (LeavesToOpenSsl(provider->core, type)) return 1;
     const Key key = {provider, &type,
                      plugin::PublicKey::FromInfo(type, provider->core.Read(in, kLongestInfo))};
     return key.public_key ? PassKey(key, callback, argument) : 1;
@@ -44,21 +57,64 @@ struct Decoders {
       {}};
 };
 
-std::string AsDer(const Key& key) { return std::string(AsText(key.public_key->ToInfo())); }
+int DecodeReference(void* data, OSSL_CORE_BIO* in, int /*selection*/, OSSL_CALLBACK* callback,
+                    void* argument, OSSL_PASSPHRASE_CALLBACK* /*ask*/, void* /*ask_argument*/) {
+  auto* provider = static_cast<Provider*>(data);
+  Bytes der = provider->core.Read(in, kLongestInfo);
+  const size_t at = AsText(der).find(kReferenceWords);
+  if (at == std::string_view::npos) {
+    Wipe(der);  // It may be somebody's real key.
+    return 1;
+  }
+  auto held =
+      plugin::HeldKey::Open(provider->helper, AsText(der).substr(at + kReferenceWords.size()));
+  if (!held.ok()) return provider->Fail(held.failure());
+  decoding_reference = true;
+  const int passed =
+      PassKey({provider, &held->public_key.type(), held->public_key, *held}, callback, argument);
+  decoding_reference = false;
+  return passed;
+}
 
-std::string AsPem(const Key& key) {
+const OSSL_DISPATCH kReferenceDecoder[] = {
+    Entry<OSSL_FUNC_decoder_newctx_fn>(OSSL_FUNC_DECODER_NEWCTX, New),
+    Entry<OSSL_FUNC_decoder_freectx_fn>(OSSL_FUNC_DECODER_FREECTX, Free),
+    Entry<OSSL_FUNC_decoder_does_selection_fn>(OSSL_FUNC_DECODER_DOES_SELECTION, AlsoPrivate),
+    Entry<OSSL_FUNC_decoder_decode_fn>(OSSL_FUNC_DECODER_DECODE, DecodeReference),
+    {}};
+
+std::string InPem(const std::string& label, View der) {
   constexpr std::string_view kDigits =
       "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
   constexpr size_t kBytesInLine = 48;
-  const Bytes der = key.public_key->ToInfo();
-  std::string pem = "-----BEGIN PUBLIC KEY-----";
+  std::string pem = "-----BEGIN " + label + "-----";
   for (size_t i = 0; i < der.size(); i += 3) {
     if (i % kBytesInLine == 0) pem += '\n';
     const size_t count = std::min<size_t>(3, der.size() - i);
-    const uint64_t bits = LoadBe(View(der).subspan(i, count)) << 8 * (3 - count);
+    const uint64_t bits = LoadBe(der.subspan(i, count)) << 8 * (3 - count);
     for (size_t j = 0; j < 4; ++j) pem += j <= count ? kDigits[bits >> (18 - 6 * j) & 63] : '=';
   }
-  return pem + "\n-----END PUBLIC KEY-----\n";
+  return pem + "\n-----END " + label + "-----\n";
+}
+
+// Each of these is empty if the key has no such form.
+std::string AsDer(const Key& key) { return std::string(AsText(key.public_key->ToInfo())); }
+std::string AsPem(const Key& key) { return InPem("PUBLIC KEY", key.public_key->ToInfo()); }
+
+std::string AsDerReference(const Key& key) {
+  using plugin::Element;
+  using plugin::Tag;
+  if (!key.held) return "";
+  const std::string text = std::string(kReferenceWords) + key.held->Reference();
+  const Bytes fields = Concat({Element(Tag::kInteger, Bytes{0}), plugin::KeyIdentifierOf(*key.type),
+                               Element(Tag::kOctetString, AsView(text))});
+  return std::string(AsText(Element(Tag::kSequence, fields)));
+}
+
+std::string AsPemReference(const Key& key) {
+  if (!key.held) return "";
+  return "This file holds no secret. It names leafkeep:" + key.held->Reference() + "\n" +
+         InPem("PRIVATE KEY", AsView(AsDerReference(key)));
 }
 
 std::string AsDescription(const Key& key) {
@@ -81,8 +137,8 @@ struct Encoder {
                     const OSSL_PARAM* /*abstract*/, int /*selection*/,
                     OSSL_PASSPHRASE_CALLBACK* /*ask*/, void* /*ask_argument*/) {
     const auto* key = static_cast<const Key*>(data);
-    return key != nullptr && key->public_key &&
-           static_cast<Provider*>(provider)->core.Write(out, AsView(kWrite(*key)));
+    const std::string file = key != nullptr && key->public_key ? kWrite(*key) : "";
+    return !file.empty() && static_cast<Provider*>(provider)->core.Write(out, AsView(file));
   }
 
   static inline const OSSL_DISPATCH kFunctions[] = {
@@ -98,6 +154,13 @@ struct Encoder {
 const OSSL_DISPATCH* InfoDecoder(size_t type) { return TableAt<Decoders>(type); }
 const OSSL_DISPATCH* DerEncoder(size_t /*type*/) { return Encoder<AsDer, OnlyPublic>::kFunctions; }
 const OSSL_DISPATCH* PemEncoder(size_t /*type*/) { return Encoder<AsPem, OnlyPublic>::kFunctions; }
+const OSSL_DISPATCH* ReferenceDecoder(size_t /*type*/) { return kReferenceDecoder; }
+const OSSL_DISPATCH* DerReferenceEncoder(size_t /*type*/) {
+  return Encoder<AsDerReference, AlsoPrivate>::kFunctions;
+}
+const OSSL_DISPATCH* PemReferenceEncoder(size_t /*type*/) {
+  return Encoder<AsPemReference, AlsoPrivate>::kFunctions;
+}
 const OSSL_DISPATCH* TextEncoder(size_t /*type*/) {
   return Encoder<AsDescription, Anything>::kFunctions;
 }

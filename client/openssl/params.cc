@@ -30,6 +30,15 @@ std::optional<View> BytesIn(const OSSL_PARAM* params, std::string_view name) {
               param->data == nullptr ? 0 : param->data_size);
 }
 
+std::optional<std::string_view> TextIn(const OSSL_PARAM* params, std::string_view name) {
+  const OSSL_PARAM* param = Find(params, name);
+  if (param == nullptr || param->data_type != OSSL_PARAM_UTF8_STRING || param->data == nullptr) {
+    return std::nullopt;
+  }
+  const std::string_view text(static_cast<const char*>(param->data), param->data_size);
+  return text.substr(0, text.find('\0'));
+}
+
 std::optional<int> IntegerIn(const OSSL_PARAM* params, std::string_view name) {
   const OSSL_PARAM* param = Find(params, name);
   if (param == nullptr || param->data_type != OSSL_PARAM_INTEGER || param->data_size != sizeof(int))

@@ -23,6 +23,7 @@ inline constexpr OSSL_PARAM kEndOfParams = {};
 const OSSL_PARAM* Find(const OSSL_PARAM* params, std::string_view name);
 // Nothing if it is absent, or of another type.
 std::optional<View> BytesIn(const OSSL_PARAM* params, std::string_view name);
+std::optional<std::string_view> TextIn(const OSSL_PARAM* params, std::string_view name);
 std::optional<int> IntegerIn(const OSSL_PARAM* params, std::string_view name);
 
 // Each fills the parameter if it is asked for. False if it is of another type, or too small.

@@ -37,6 +37,18 @@ struct Key {
 // The name by which OpenSSL's objects and this provider's algorithms both know the type.
 std::string NameOf(const StandardType& type);
 
+// Whether this OpenSSL has keys of the type too.
+bool IsShared(const Core& core, const StandardType& type);
+
+// Whether it alone is to have the type's public keys. Here, verifying would take the helper.
+inline bool LeavesToOpenSsl(const Core& core, const StandardType& type) {
+  return companions::SetNamed(type.set) != nullptr && IsShared(core, type);
+}
+
+// Set while a decoder of ours hands over a key. The core then asks for its key manager by name
+// alone.
+inline thread_local bool decoding_reference = false;
+
 // Hands a key to the core, which passes the reference on to the key manager's `load`.
 int PassKey(const Key& key, OSSL_CALLBACK* callback, void* argument);
 inline const Key& KeyAt(const void* reference) {
@@ -64,6 +76,9 @@ const OSSL_DISPATCH* Signature(size_t type);
 const OSSL_DISPATCH* InfoDecoder(size_t type);
 const OSSL_DISPATCH* DerEncoder(size_t type);
 const OSSL_DISPATCH* PemEncoder(size_t type);
+const OSSL_DISPATCH* ReferenceDecoder(size_t type);
+const OSSL_DISPATCH* DerReferenceEncoder(size_t type);
+const OSSL_DISPATCH* PemReferenceEncoder(size_t type);
 const OSSL_DISPATCH* TextEncoder(size_t type);
 
 const OSSL_DISPATCH* Store();

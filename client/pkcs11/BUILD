@@ -11,9 +11,11 @@ cc_library(
     ]),
     deps = [
         "//base:version",
+        "//client/plugin:der",
         "//client/plugin:fork_lock",
         "//client/plugin:held_key",
         "//client/plugin:outcome",
+        "//client/plugin:spawn",
         "//core/schemes/lms:lms_params",
         "@deps//:pkcs11_headers",
     ],

@@ -12,9 +12,10 @@ using Template = std::span<const ck_attribute>;
 
 constexpr size_t kLongestReference = 128;
 
-// A label or an id names its key, so that a caller who may sign but not list can find it.
+// A label or an id names its key, so that a caller who may sign but not list can find it. The id
+// comes first: it keeps its version after a promotion.
 plugin::Outcome<std::vector<std::string>> CandidatesFor(Template wanted, plugin::Helper& helper) {
-  for (const ck_attribute_type_t type : {CKA_LABEL, CKA_ID}) {
+  for (const ck_attribute_type_t type : {CKA_ID, CKA_LABEL}) {
     const auto named = std::ranges::find(wanted, type, &ck_attribute::type);
     if (named != wanted.end())
       return std::vector{std::string(AsText(ValueIn(*named)).substr(0, kLongestReference))};
@@ -35,6 +36,8 @@ ck_rv_t Search(Template wanted, plugin::Helper& helper, Objects& matches) {
   auto references = CandidatesFor(wanted, helper);
   if (!references.ok()) return SkipOrFail(references.failure());
   const auto label = std::ranges::find(wanted, CKA_LABEL, &ck_attribute::type);
+  const bool pinned =
+      label != wanted.end() && AsText(ValueIn(*label)).find('?') != std::string_view::npos;
   for (const std::string& reference : *references) {
     auto key = plugin::HeldKey::Open(helper, reference);
     if (!key.ok()) {
@@ -43,7 +46,7 @@ ck_rv_t Search(Template wanted, plugin::Helper& helper, Objects& matches) {
     }
     for (const bool is_private : {true, false}) {
       auto object =
-          std::make_shared<Object>(*key, label != wanted.end() ? reference : key->name, is_private);
+          std::make_shared<Object>(*key, pinned ? key->Reference() : key->name, is_private);
       if (object->Matches(wanted, helper)) matches.push_back(std::move(object));
     }
   }

@@ -4,6 +4,7 @@
 #include <utility>
 #include <vector>
 
+#include "client/plugin/der.h"
 #include "core/schemes/lms/lms_params.h"
 
 namespace leafkeep::pkcs11 {
@@ -36,23 +37,30 @@ void AddLevels(const plugin::HeldKey& key, bool is_private, Attributes& attribut
 
 Ulong ParameterSetOf(const plugin::HeldKey& key) {
   const plugin::PublicKey& public_key = key.public_key;
+  // Both kinds are numbered by strength.
+  const size_t strength = (public_key.security_bits() - 128) / 64;
+  if (public_key.type().family == formats::kMlDsa) return CKP_ML_DSA_44 + strength;
   if (public_key.type().family != formats::kSlhDsa) return LoadBe(public_key.bytes().first(4));
-  // They are numbered by strength, then small before fast, then SHA2 before SHAKE.
-  return CKP_SLH_DSA_SHA2_128S + (public_key.hash_size() - 16) / 8 * 4 +
-         (key.set.ends_with('f') ? 2 : 0) + (key.set.starts_with("SLH-DSA-SHAKE") ? 1 : 0);
+  // Then comes small before fast, then SHA2 before SHAKE.
+  return CKP_SLH_DSA_SHA2_128S + 4 * strength + (key.set.ends_with('f') ? 2 : 0) +
+         (key.set.starts_with("SLH-DSA-SHAKE") ? 1 : 0);
 }
 
-Attributes AttributesOf(const plugin::HeldKey& key, const Scheme& scheme, std::string_view label,
-                        bool is_private) {
+Attributes AttributesOf(const plugin::HeldKey& key, std::string_view label, bool is_private) {
+  const plugin::StandardType& key_type = key.public_key.type();
+  std::vector<Ulong> mechanisms;
+  for (const Mechanism& mechanism : kMechanisms) {
+    if (mechanism.Fits(key.public_key)) mechanisms.push_back(mechanism.type);
+  }
   Attributes attributes = {
       {CKA_CLASS, Number(is_private ? CKO_PRIVATE_KEY : CKO_PUBLIC_KEY)},
-      {CKA_KEY_TYPE, Number(scheme.key_type)},
+      {CKA_KEY_TYPE, Number(FindMechanism(mechanisms.front())->key_type)},
       {CKA_LABEL, Text(label)},
       {CKA_ID, Text(key.Reference())},
       {CKA_UNIQUE_ID,
        Text((is_private ? "private " : "public ") + std::string(label) + " " + key.version)},
       {CKA_TOKEN, Flag(true)},
-      {CKA_ALLOWED_MECHANISMS, Number(scheme.mechanism)},
+      {CKA_ALLOWED_MECHANISMS, Numbers(mechanisms)},
       {CKA_KEY_GEN_MECHANISM, Number(CK_UNAVAILABLE_INFORMATION)},
       {CKA_PUBLIC_KEY_INFO, key.public_key.ToInfo()},
       {CKA_SUBJECT, {}},
@@ -72,9 +80,19 @@ Attributes AttributesOf(const plugin::HeldKey& key, const Scheme& scheme, std::s
   } else {
     set(true, {CKA_VERIFY});
     set(false, {CKA_ENCRYPT, CKA_VERIFY_RECOVER, CKA_WRAP, CKA_ENCAPSULATE, CKA_TRUSTED});
-    attributes[CKA_VALUE] = ToBytes(key.public_key.bytes());
   }
-  if (scheme.key_type == CKK_HSS) {
+  const View raw = key.public_key.bytes();
+  const bool ecdsa = key_type.family == formats::kEcdsa;
+  if (ecdsa || key_type.family == formats::kEd25519) {
+    attributes[CKA_EC_PARAMS] = plugin::OidElement(ecdsa ? key_type.curve : key_type.oid);
+    if (!is_private) {
+      attributes[CKA_EC_POINT] =
+          ecdsa ? plugin::Element(plugin::Tag::kOctetString, raw) : ToBytes(raw);
+    }
+    return attributes;
+  }
+  if (!is_private) attributes[CKA_VALUE] = ToBytes(raw);
+  if (key_type.family == formats::kHss) {
     AddLevels(key, is_private, attributes);
   } else {
     attributes[CKA_PARAMETER_SET] = Number(ParameterSetOf(key));
@@ -86,17 +104,23 @@ Attributes AttributesOf(const plugin::HeldKey& key, const Scheme& scheme, std::s
 
 Object::Object(plugin::HeldKey key, std::string_view label, bool is_private)
     : key_(std::move(key)),
-      scheme_(*std::ranges::find(kSchemes, key_.public_key.type().family, &Scheme::family)),
       is_private_(is_private),
-      attributes_(AttributesOf(key_, scheme_, label, is_private)) {}
+      attributes_(AttributesOf(key_, label, is_private)) {}
+
+size_t Object::signature_size() const {
+  const plugin::PublicKey& key = key_.public_key;
+  return key.type().family == formats::kEcdsa ? 2 * key.companion()->secret_size
+                                              : key_.signature_size;
+}
 
 ck_rv_t Object::ValueOf(ck_attribute_type_t type, plugin::Helper& helper, Bytes& value) const {
   if (const auto found = attributes_.find(type); found != attributes_.end()) {
     value = found->second;
     return CKR_OK;
   }
-  if (type == CKA_VALUE) return CKR_ATTRIBUTE_SENSITIVE;
-  if (type != CKA_HSS_KEYS_REMAINING || !is_private_ || scheme_.key_type != CKK_HSS)
+  if (type == CKA_VALUE && is_private_) return CKR_ATTRIBUTE_SENSITIVE;
+  if (type != CKA_HSS_KEYS_REMAINING || !is_private_ ||
+      key_.public_key.type().family != formats::kHss)
     return CKR_ATTRIBUTE_TYPE_INVALID;
   auto remaining = key_.Remaining(helper);
   if (!remaining.ok())

@@ -7,20 +7,10 @@
 #include <string>
 #include <string_view>
 
-#include "client/pkcs11/cryptoki.h"
+#include "client/pkcs11/mechanisms.h"
 #include "client/plugin/held_key.h"
 
 namespace leafkeep::pkcs11 {
-
-struct Scheme {
-  std::string_view family;
-  ck_mechanism_type_t mechanism;
-  ck_key_type_t key_type;
-};
-inline constexpr Scheme kSchemes[] = {{formats::kHss, CKM_HSS, CKK_HSS},
-                                      {formats::kXmss, CKM_XMSS, CKK_XMSS},
-                                      {formats::kXmssMt, CKM_XMSSMT, CKK_XMSSMT},
-                                      {formats::kSlhDsa, CKM_SLH_DSA, CKK_SLH_DSA}};
 
 // Immutable.
 class Object {
@@ -30,7 +20,7 @@ class Object {
   bool operator==(const Object& other) const { return attributes_ == other.attributes_; }
 
   const plugin::HeldKey& key() const { return key_; }
-  const Scheme& scheme() const { return scheme_; }
+  size_t signature_size() const;  // Here ECDSA has its fixed width.
   bool is_private() const { return is_private_; }
 
   // These two ask the daemon for CKA_HSS_KEYS_REMAINING, and for nothing else.
@@ -41,7 +31,6 @@ class Object {
   ck_rv_t ValueOf(ck_attribute_type_t type, plugin::Helper& helper, Bytes& value) const;
 
   const plugin::HeldKey key_;
-  const Scheme& scheme_;
   const bool is_private_;
   std::map<ck_attribute_type_t, Bytes> attributes_;
 };

@@ -24,23 +24,6 @@ std::optional<Operation>& PlaceOf(Session& session, Kind kind) {
   return kind == Kind::kSign ? session.signing : session.verifying;
 }
 
-ck_rv_t TakeParameter(const ck_mechanism& mechanism, Kind kind, Operation& operation) {
-  if (mechanism.parameter_len == 0) return CKR_OK;
-  if (mechanism.mechanism != CKM_SLH_DSA || mechanism.parameter == nullptr ||
-      mechanism.parameter_len != sizeof(ck_sign_additional_context)) {
-    return CKR_MECHANISM_PARAM_INVALID;
-  }
-  const auto& parameter = *static_cast<const ck_sign_additional_context*>(mechanism.parameter);
-  const Input context = {parameter.context_ptr, parameter.context_len};
-  // The daemon signs deterministically, so that a retry gets the same bytes.
-  const bool can_do = kind != Kind::kSign || parameter.hedge_variant == CKH_HEDGE_PREFERRED ||
-                      parameter.hedge_variant == CKH_DETERMINISTIC_REQUIRED;
-  if (!can_do || !context.ok() || !operation.object->key().public_key.TakesContext(context.view()))
-    return CKR_MECHANISM_PARAM_INVALID;
-  operation.context = ToBytes(context.view());
-  return CKR_OK;
-}
-
 ck_rv_t Start(ck_session_handle_t session, Kind kind, const ck_mechanism* mechanism,
               ck_object_handle_t key, Input signature = {}) {
   return WithSession(session, [&](const State& current, Session& open) -> ck_rv_t {
@@ -52,18 +35,18 @@ ck_rv_t Start(ck_session_handle_t session, Kind kind, const ck_mechanism* mechan
     if (place) return CKR_OPERATION_ACTIVE;
     if (!signature.ok()) return CKR_ARGUMENTS_BAD;
     Operation operation = {current.ObjectOf(key)};
-    if (std::ranges::count(kSchemes, mechanism->mechanism, &Scheme::mechanism) == 0)
-      return CKR_MECHANISM_INVALID;
+    const Mechanism* known = FindMechanism(mechanism->mechanism);
+    if (known == nullptr) return CKR_MECHANISM_INVALID;
     if (operation.object == nullptr) return CKR_KEY_HANDLE_INVALID;
-    if (operation.object->scheme().mechanism != mechanism->mechanism)
-      return CKR_KEY_TYPE_INCONSISTENT;
+    const plugin::PublicKey& public_key = operation.object->key().public_key;
+    if (!known->Fits(public_key)) return CKR_KEY_TYPE_INCONSISTENT;
     if (operation.object->is_private() != (kind == Kind::kSign))
       return CKR_KEY_FUNCTION_NOT_PERMITTED;
     if (kind == Kind::kVerifySignatureFirst) {
-      if (signature.size != operation.object->key().signature_size) return CKR_SIGNATURE_LEN_RANGE;
+      if (signature.size != operation.object->signature_size()) return CKR_SIGNATURE_LEN_RANGE;
       operation.signature = ToBytes(signature.view());
     }
-    const ck_rv_t taken = TakeParameter(*mechanism, kind, operation);
+    const ck_rv_t taken = ReadMode(*mechanism, public_key, kind == Kind::kSign, operation.mode);
     if (taken == CKR_OK) place = std::move(operation);
     return taken;
   });
@@ -102,7 +85,7 @@ ck_rv_t Sign(ck_session_handle_t session, std::optional<Input> whole, unsigned c
       session, Kind::kSign,
       [&](const State& current, std::optional<Operation>& operation) -> ck_rv_t {
         const ck_rv_t checked = room == nullptr ? CKR_ARGUMENTS_BAD : CheckEnd(*operation, whole);
-        const size_t size = operation->object->key().signature_size;
+        const size_t size = operation->object->signature_size();
         if (checked == CKR_OK &&
             (out == nullptr || *room < size)) {  // It goes on, and spends nothing.
           *room = size;
@@ -114,26 +97,28 @@ ck_rv_t Sign(ck_session_handle_t session, std::optional<Input> whole, unsigned c
       });
   if (ready != CKR_OK || !ended) return ready;
   auto signature =
-      ended->object->key().Sign(*helper, ended->context, whole ? whole->view() : ended->message);
+      ended->object->key().Sign(*helper, ended->mode, whole ? whole->view() : ended->message);
   return signature.ok() ? GiveList<unsigned char>(*signature, out, room)
                         : Report(signature.failure());
 }
 
 ck_rv_t Verify(ck_session_handle_t session, Kind kind, std::optional<Input> whole,
                Input given = {}) {
+  std::shared_ptr<plugin::Helper> helper;
   std::optional<Operation> ended;
   const ck_rv_t ready =
-      WithOperation(session, kind, [&](const State&, std::optional<Operation>& operation) {
+      WithOperation(session, kind, [&](const State& current, std::optional<Operation>& operation) {
+        helper = current.helper;
         ended.swap(operation);
         return given.ok() ? CheckEnd(*ended, whole) : CKR_ARGUMENTS_BAD;
       });
   if (ready != CKR_OK) return ready;
-  const plugin::HeldKey& key = ended->object->key();
   const View signature = ended->signature ? *ended->signature : given.view();
-  if (signature.size() != key.signature_size) return CKR_SIGNATURE_LEN_RANGE;
-  return key.public_key.Verify(ended->context, whole ? whole->view() : ended->message, signature)
-             ? CKR_OK
-             : CKR_SIGNATURE_INVALID;
+  if (signature.size() != ended->object->signature_size()) return CKR_SIGNATURE_LEN_RANGE;
+  plugin::Outcome<bool> valid = ended->object->key().public_key.Verify(
+      *helper, ended->mode, whole ? whole->view() : ended->message, signature);
+  if (!valid.ok()) return Report(valid.failure());
+  return *valid ? CKR_OK : CKR_SIGNATURE_INVALID;
 }
 
 }  // namespace

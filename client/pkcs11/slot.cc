@@ -4,12 +4,12 @@
 
 #include <array>
 #include <charconv>
-#include <cstdlib>
 #include <string_view>
 #include <utility>
 
 #include "base/version.h"
 #include "client/pkcs11/state.h"
+#include "client/plugin/spawn.h"
 
 namespace leafkeep::pkcs11 {
 namespace {
@@ -18,9 +18,10 @@ namespace {
 constexpr const char* kDefaultSettings = "/etc/leafkeep/pkcs11.env";
 
 std::vector<std::string> HelperOptions() {
+  const plugin::Surroundings surroundings = plugin::Surroundings::Current();
   for (const char* name :
        {"LEAFKEEP_CONFIG", "LEAFKEEP_SERVER", "LEAFKEEP_CA", "LEAFKEEP_PLAINTEXT"}) {
-    if (secure_getenv(name) != nullptr) return {};
+    if (surroundings.variables.contains(name)) return {};
   }
   if (access(kDefaultSettings, F_OK) != 0) return {};
   return {std::string("--config=") + kDefaultSettings};
@@ -127,8 +128,8 @@ ck_rv_t C_GetTokenInfo(ck_slot_id_t slot, ck_token_info* info) {
 }
 
 ck_rv_t C_GetMechanismList(ck_slot_id_t slot, ck_mechanism_type_t* mechanisms, Ulong* count) {
-  std::array<ck_mechanism_type_t, std::size(kSchemes)> all = {};
-  std::ranges::transform(kSchemes, all.begin(), &Scheme::mechanism);
+  std::array<ck_mechanism_type_t, std::size(kMechanisms)> all = {};
+  std::ranges::transform(kMechanisms, all.begin(), &Mechanism::type);
   return WithSlot(slot,
                   [&](State&) { return GiveList<ck_mechanism_type_t>(all, mechanisms, count); });
 }
@@ -136,11 +137,11 @@ ck_rv_t C_GetMechanismList(ck_slot_id_t slot, ck_mechanism_type_t* mechanisms, U
 ck_rv_t C_GetMechanismInfo(ck_slot_id_t slot, ck_mechanism_type_t type, ck_mechanism_info* info) {
   return WithSlot(slot, [&](State&) {
     if (info == nullptr) return CKR_ARGUMENTS_BAD;
-    if (std::ranges::count(kSchemes, type, &Scheme::mechanism) == 0) return CKR_MECHANISM_INVALID;
-    constexpr ck_flags_t kFlags = CKF_SIGN | CKF_VERIFY;
-    // The sizes are of the public key, in bytes. The other mechanisms must leave them at 0.
-    *info =
-        type == CKM_SLH_DSA ? ck_mechanism_info{32, 64, kFlags} : ck_mechanism_info{0, 0, kFlags};
+    const Mechanism* mechanism = FindMechanism(type);
+    if (mechanism == nullptr) return CKR_MECHANISM_INVALID;
+    *info = {mechanism->smallest_key, mechanism->largest_key, CKF_SIGN | CKF_VERIFY};
+    if (mechanism->key_type == CKK_EC)
+      info->flags |= CKF_EC_F_P | CKF_EC_NAMEDCURVE | CKF_EC_UNCOMPRESS;
     return CKR_OK;
   });
 }

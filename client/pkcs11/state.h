@@ -21,7 +21,7 @@ inline constexpr ck_slot_id_t kSlot = 0;
 // Signing or verifying.
 struct Operation {
   std::shared_ptr<const Object> object;
-  Bytes context;
+  plugin::Mode mode;
   Bytes message;
   bool in_parts = false;
   std::optional<Bytes> signature;  // If it came first, to C_VerifySignatureInit.

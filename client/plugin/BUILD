@@ -59,6 +59,9 @@ cc_library(
     srcs = ["public_key.cc"],
     hdrs = ["public_key.h"],
     deps = [
+        ":der",
+        ":helper",
+        "//companions:sets",
         "//core:bytes",
         "//core:framing",
         "//core/schemes:standard_sets",
@@ -71,4 +74,11 @@ cc_library(
     srcs = ["spawn.cc"],
     hdrs = ["spawn.h"],
     deps = [":outcome"],
+)
+
+cc_library(
+    name = "der",
+    srcs = ["der.cc"],
+    hdrs = ["der.h"],
+    deps = ["//formats:der"],
 )

@@ -4,12 +4,13 @@
 // new pair of sockets down it, and on the other writes one frame and reads one. So calls need no
 // lock and no numbering, and one that waits holds up no other.
 //
-//   request                                           reply, after its reason and its message
-//   kProtocol "list"                                  name...
-//   kProtocol "open" name version                     version set family public_key signature_size
-//   kProtocol "remaining" name version                count, or "" if there is no limit
-//   kProtocol "sign" name version id context message  signature
+//   request, after kProtocol                                  reply, after its reason and its
+//   message "list"                                                    name... "open" name version
+//   version set family key signature_size "remaining" name version count, or "" if there is no
+//   limit "sign" name version id form context prehash message       signature "verify" set key
+//   signature form context prehash message   "valid", or ""
 //
+// A form is "fixed" for ECDSA's fixed width, or else empty. Only "verify" needs no daemon.
 // A reason is empty after a success. Numbers are decimal. Keys and signatures are as under their
 // standard identifier, where LMS is HSS.
 
@@ -25,7 +26,7 @@
 
 namespace leafkeep::plugin {
 
-inline constexpr std::string_view kProtocol = "leafkeep helper 1";
+inline constexpr std::string_view kProtocol = "leafkeep helper 2";
 
 // Of a message that is signed or verified. It is held in memory.
 inline constexpr size_t kMaxHeldMessage = size_t{1} << 30;

@@ -68,13 +68,14 @@ Outcome<std::optional<uint64_t>> HeldKey::Remaining(Helper& helper) const {
   return NumberIn<uint64_t>(reply->front());
 }
 
-Outcome<Bytes> HeldKey::Sign(Helper& helper, View context, View message) const {
+Outcome<Bytes> HeldKey::Sign(Helper& helper, const Mode& mode, View message) const {
   if (message.size() > kMaxHeldMessage) return Failure{"BAD_REQUEST", kMessageTooLong};
   const std::optional<std::string> id = NewRequestId();
   if (!id) return Failure{"INTERNAL", "the system gives no random bytes for a request id."};
-  auto reply = helper.Call({"sign", name, version, *id, AsText(context), AsText(message)});
+  auto reply = helper.Call({"sign", name, version, *id, mode.fixed_width ? "fixed" : "",
+                            AsText(mode.context), mode.prehash, AsText(message)});
   if (!reply.ok()) return reply.failure();
-  if (reply->size() != 1 || reply->front().size() != signature_size) return Garbled();
+  if (reply->size() != 1 || reply->front().size() > signature_size) return Garbled();
   return ToBytes(AsView(reply->front()));
 }
 

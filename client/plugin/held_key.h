@@ -24,14 +24,14 @@ struct HeldKey {
   // Nothing if there is no limit.
   Outcome<std::optional<uint64_t>> Remaining(Helper& helper) const;
   // One leaf, however often the helper or the connection fails on the way.
-  Outcome<Bytes> Sign(Helper& helper, View context, View message) const;
+  Outcome<Bytes> Sign(Helper& helper, const Mode& mode, View message) const;
 
   std::string Reference() const { return name + "?version=" + version; }
 
   std::string name;
   std::string version;
-  std::string set;  // The daemon's name for it.
-  size_t signature_size;
+  std::string set;        // The daemon's name for it.
+  size_t signature_size;  // For ECDSA, of the longest DER.
   PublicKey public_key;
 };
 

@@ -70,7 +70,7 @@ Outcome<Helper::Line> Helper::Dial() {
     Stop();
     Outcome<std::array<int, 2>> control = NewPair(SOCK_SEQPACKET);
     if (!control.ok()) return control.failure();
-    Outcome<pid_t> pid = SpawnHelper(folder_, options_, (*control)[1]);
+    Outcome<pid_t> pid = SpawnHelper(surroundings_, options_, (*control)[1]);
     close((*control)[1]);
     if (!pid.ok()) {
       close((*control)[0]);

@@ -44,7 +44,7 @@ class Helper {
   bool Stop() ABSL_EXCLUSIVE_LOCKS_REQUIRED(fork_lock);
 
   const std::vector<std::string> options_;
-  const std::string folder_ = OwnFolder();
+  const Surroundings surroundings_ = Surroundings::Current();
   uint64_t run_ ABSL_GUARDED_BY(fork_lock) = 0;
   pid_t pid_ ABSL_GUARDED_BY(fork_lock) = 0;
   pid_t parent_ ABSL_GUARDED_BY(fork_lock) = 0;  // The process that started it.

@@ -8,6 +8,7 @@
 
 #include <csignal>
 #include <filesystem>
+#include <ranges>
 #include <string_view>
 #include <system_error>
 
@@ -20,42 +21,79 @@ namespace fs = std::filesystem;
 bool TrustsEnvironment() { return getauxval(AT_SECURE) == 0; }
 
 // What steers the host's loader or its OpenSSL is not meant for the helper, which has its own.
-std::vector<char*> HelperEnvironment() {
-  std::vector<char*> kept;
+void AddVariables(std::map<std::string, std::string>& variables) {
   for (char** entry = environ; TrustsEnvironment() && entry != nullptr && *entry != nullptr;
        ++entry) {
     const std::string_view text = *entry;
-    if (!text.starts_with("LD_") && !text.starts_with("OPENSSL_")) kept.push_back(*entry);
+    const size_t equals = text.find('=');
+    if (equals == std::string_view::npos || text.starts_with("LD_") ||
+        text.starts_with("OPENSSL_") || text.starts_with("PWD=")) {
+      continue;
+    }
+    variables[std::string(text.substr(0, equals))] = text.substr(equals + 1);
   }
-  kept.push_back(nullptr);
-  return kept;
 }
 
-std::string FindHelper(const std::string& folder) {
-  for (const char* place : {"/leafkeep", "/../bin/leafkeep"}) {
+// Never destroyed, since threads may still call at exit.
+const Surroundings& AtLoading() {
+  static const Surroundings* const kept = [] {
+    auto* surroundings = new Surroundings;
+    AddVariables(surroundings->variables);
+    Dl_info info = {};
+    dladdr(reinterpret_cast<void*>(&AddVariables), &info);
     std::error_code ignored;
-    if (!folder.empty() && fs::is_regular_file(folder + place, ignored)) return folder + place;
+    surroundings->own_folder =
+        fs::canonical(info.dli_fname != nullptr ? info.dli_fname : "", ignored).parent_path();
+    surroundings->variables["PWD"] = fs::current_path(ignored);  // The helper goes there.
+    return surroundings;
+  }();
+  return *kept;
+}
+
+__attribute__((constructor)) void OnLoading() { AtLoading(); }
+
+std::string FindHelper(const Surroundings& surroundings) {
+  const fs::path folder = surroundings.own_folder;
+  std::vector<fs::path> places;
+  if (!folder.empty()) places = {folder, folder / "../bin"};
+  if (const auto path = surroundings.variables.find("PATH"); path != surroundings.variables.end()) {
+    for (const auto& place : std::views::split(path->second, ':')) {
+      places.push_back(fs::path(surroundings.variables.at("PWD")) /
+                       std::string_view(place.begin(), place.end()));
+    }
   }
-  return TrustsEnvironment() ? "leafkeep" : "/usr/bin/leafkeep";
+  for (const fs::path& place : places) {
+    std::error_code ignored;
+    if (fs::is_regular_file(place / "leafkeep", ignored)) return place / "leafkeep";
+  }
+  return "/usr/bin/leafkeep";
+}
+
+// They point into `words`.
+std::vector<char*> PointersTo(std::vector<std::string>& words) {
+  std::vector<char*> pointers;
+  pointers.reserve(words.size() + 1);
+  for (std::string& word : words) pointers.push_back(word.data());
+  pointers.push_back(nullptr);
+  return pointers;
 }
 
 }  // namespace
 
-std::string OwnFolder() {
-  Dl_info info = {};
-  dladdr(reinterpret_cast<void*>(&OwnFolder), &info);
-  std::error_code ignored;
-  return fs::canonical(info.dli_fname != nullptr ? info.dli_fname : "", ignored).parent_path();
+Surroundings Surroundings::Current() {
+  Surroundings current = AtLoading();
+  AddVariables(current.variables);
+  return current;
 }
 
-Outcome<pid_t> SpawnHelper(const std::string& folder, const std::vector<std::string>& options,
-                           int control) {
-  std::vector<std::string> words = {FindHelper(folder), "helper"};
+Outcome<pid_t> SpawnHelper(const Surroundings& surroundings,
+                           const std::vector<std::string>& options, int control) {
+  std::vector<std::string> words = {FindHelper(surroundings), "helper"};
   words.insert(words.end(), options.begin(), options.end());
-  std::vector<char*> arguments;
-  arguments.reserve(words.size() + 1);
-  for (std::string& word : words) arguments.push_back(word.data());
-  arguments.push_back(nullptr);
+  std::vector<std::string> environment;
+  environment.reserve(surroundings.variables.size());
+  for (const auto& [name, value] : surroundings.variables)
+    environment.push_back(std::string(name).append("=").append(value));
 
   posix_spawn_file_actions_t files;
   posix_spawn_file_actions_init(&files);
@@ -73,14 +111,14 @@ Outcome<pid_t> SpawnHelper(const std::string& folder, const std::vector<std::str
   posix_spawnattr_setsigdefault(&attributes, &signals);
 
   pid_t pid = 0;
-  const int error = posix_spawnp(&pid, arguments[0], &files, &attributes, arguments.data(),
-                                 HelperEnvironment().data());
+  const int error = posix_spawn(&pid, words[0].c_str(), &files, &attributes,
+                                PointersTo(words).data(), PointersTo(environment).data());
   posix_spawnattr_destroy(&attributes);
   posix_spawn_file_actions_destroy(&files);
   if (error == 0) return pid;
   return Failure{"UNAVAILABLE",
                  "cannot start `leafkeep helper`: " + std::generic_category().message(error) +
-                     ". Put the program leafkeep on PATH, or in " + folder + "."};
+                     ". Put the program leafkeep on PATH, or in " + surroundings.own_folder + "."};
 }
 
 }  // namespace leafkeep::plugin

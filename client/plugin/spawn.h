@@ -5,6 +5,7 @@
 
 #include <sys/types.h>
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -12,12 +13,20 @@
 
 namespace leafkeep::plugin {
 
-// The folder of this plug-in's own file. Ask before the program can change its working folder.
-std::string OwnFolder();
+// What the helper takes over from the host program.
+struct Surroundings {
+  // The variables and the working folder from when this plug-in was loaded, since a forked worker
+  // may drop the one and leave the other. A variable that is set now takes the older one's place.
+  static Surroundings Current();
 
-// Looks in `folder`, then in `folder`/../bin, then on PATH. `control` becomes its standard input.
-Outcome<pid_t> SpawnHelper(const std::string& folder, const std::vector<std::string>& options,
-                           int control);
+  std::map<std::string, std::string> variables;
+  std::string own_folder;  // Of this plug-in's file.
+};
+
+// Looks in the plug-in's folder, then in ../bin, then on PATH. `control` becomes its standard
+// input.
+Outcome<pid_t> SpawnHelper(const Surroundings& surroundings,
+                           const std::vector<std::string>& options, int control);
 
 }  // namespace leafkeep::plugin
 

@@ -32,6 +32,7 @@ cc_library(
     visibility = [
         "//bench:__subpackages__",
         "//cli:__subpackages__",
+        "//companions:__pkg__",
         "//core:__subpackages__",
         "//storage:__subpackages__",
         "//tests:__subpackages__",
@@ -87,6 +88,7 @@ cc_library(
     hdrs = ["self_test.h"],
     visibility = [
         "//bench:__subpackages__",
+        "//companions:__pkg__",
         "//service:__subpackages__",
         "//tests:__subpackages__",
     ],

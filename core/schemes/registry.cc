@@ -63,7 +63,8 @@ std::string Nearest(std::string_view folded, const std::vector<const Algorithm*>
   return names;
 }
 
-// Whether a name is that of a signature scheme of another kind, to which no name of ours is near.
+// Whether a name is that of a signature scheme of another kind, to which no hash-based name is
+// near.
 bool IsNotHashBased(std::string folded) {
   constexpr std::string_view kStarts[] = {
       "MLDSA", "HASHMLDSA", "DILITHIUM", "CRYSTALS", "FNDSA", "FALCON",   "MLKEM", "KYBER",
@@ -83,6 +84,9 @@ std::string Shown(std::string_view name) {
 }  // namespace
 
 Registry::Registry(Cpu cpu, Sets others) : cpu_(cpu) {
+  for (const auto& other : others) {
+    other_names_ += Text(other_names_.empty() ? "" : ", ", other->info().name);
+  }
   for (Sets& sets : AllSets(cpu, std::move(others))) {
     for (std::unique_ptr<const Algorithm>& algorithm : sets) {
       listed_.push_back(algorithm.get());
@@ -118,9 +122,9 @@ std::string Registry::AdviceOnName(std::string_view name) const {
   name = name.substr(0, kMaxNameSize);
   const std::string folded = UpperCase(name);
   if (IsNotHashBased(folded)) {
-    return Text("there is no algorithm \"", Shown(name),
-                "\": Leafkeep holds only hash-based keys, such as LMS, XMSS and SLH-DSA. ",
-                "`leafkeep algorithms` lists them all.");
+    return Text("there is no algorithm \"", Shown(name), "\". There are only hash-based ones, ",
+                "such as LMS, XMSS and SLH-DSA",
+                other_names_.empty() ? "" : ", and these: ", other_names_, ".");
   }
   const bool meant_lms = folded.starts_with("LMS") || folded.starts_with("HSS");
   return Text("there is no algorithm \"", Shown(name), "\". The nearest names are ",

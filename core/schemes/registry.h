@@ -36,6 +36,7 @@ class Registry {
 
  private:
   const Cpu cpu_;
+  std::string other_names_;
   std::vector<const Algorithm*> listed_;
   mutable Mutex mutex_;
   mutable std::map<std::string, std::unique_ptr<const Algorithm>, std::less<>> by_folded_name_

@@ -8,17 +8,11 @@
 #include <utility>
 
 #include "formats/pki/objects.h"
+#include "formats/pki/validation.h"
 #include "formats/pki/warnings.h"
 
 namespace leafkeep::pki {
 namespace {
-
-void FreeStack(STACK_OF(X509) * stack) { sk_X509_free(stack); }
-
-std::string SubjectOf(const X509* certificate) {
-  const std::string subject = TextOf(X509_get_subject_name(certificate));
-  return subject.empty() ? "serial 0x" + HexOf(X509_get0_serialNumber(certificate)) : subject;
-}
 
 // Otherwise a root at the front would pass, and nothing behind it would be looked at.
 absl::Status CheckOrder(std::span<const Certificate> chain) {
@@ -119,49 +113,6 @@ absl::StatusOr<std::vector<Crl>> ReadTwinCrls(const std::vector<Bytes>& files, T
   return all;
 }
 
-// `uncovered` will get the depth of each certificate for which there is no CRL.
-void Configure(X509_STORE_CTX* context, absl::Time now, bool with_crls, std::set<int>& uncovered) {
-  X509_VERIFY_PARAM* parameters = X509_STORE_CTX_get0_param(context);
-  constexpr auto kAlways =
-      X509_V_FLAG_PARTIAL_CHAIN | X509_V_FLAG_CHECK_SS_SIGNATURE | X509_V_FLAG_POLICY_CHECK;
-  constexpr auto kCrls =
-      X509_V_FLAG_CRL_CHECK | X509_V_FLAG_CRL_CHECK_ALL | X509_V_FLAG_EXTENDED_CRL_SUPPORT;
-  X509_VERIFY_PARAM_set_time(parameters, absl::ToTimeT(now));
-  LK_CHECK(X509_VERIFY_PARAM_set_flags(parameters, kAlways | (with_crls ? kCrls : 0)) &&
-           X509_VERIFY_PARAM_add0_policy(parameters, OBJ_nid2obj(NID_any_policy)) &&
-           X509_STORE_CTX_set_app_data(context, &uncovered));
-  X509_STORE_CTX_set_verify_cb(context, [](int ok, X509_STORE_CTX* state) {
-    const int error = X509_STORE_CTX_get_error(state);
-    if (ok != 0 ||
-        (error != X509_V_ERR_UNABLE_TO_GET_CRL && error != X509_V_ERR_DIFFERENT_CRL_SCOPE))
-      return ok;
-    static_cast<std::set<int>*>(X509_STORE_CTX_get_app_data(state))
-        ->insert(X509_STORE_CTX_get_error_depth(state));
-    return 1;
-  });
-}
-
-// A wrong file must not pass for a check of revocation.
-absl::Status CheckRelevant(const std::vector<Crl>& crls, const STACK_OF(X509) * path,
-                           const std::set<int>& uncovered) {
-  const int length = sk_X509_num(path);
-  for (const Crl& crl : crls) {
-    bool used = false;
-    // A root by itself is its own issuer.
-    for (int depth = 0; depth < std::max(1, length - 1) && !used; ++depth) {
-      const X509* issuer = sk_X509_value(path, std::min(depth + 1, length - 1));
-      used =
-          !uncovered.contains(depth) && X509_CRL_verify(crl.get(), X509_get0_pubkey(issuer)) == 1;
-    }
-    ERR_clear_error();
-    if (used) continue;
-    return Error(
-        Reason::kBadRequest, "the CRL of ", TextOf(X509_CRL_get_issuer(crl.get())),
-        " covers no certificate of this chain: another key signed it, or it has another scope.");
-  }
-  return absl::OkStatus();
-}
-
 // `path` is made of `twins`, which are those of `real`. The first `untrusted` are from the chain.
 ChainVerdict Describe(const STACK_OF(X509) * path, const std::vector<Certificate>& real,
                       const std::vector<Certificate>& twins, size_t untrusted,
@@ -208,36 +159,28 @@ absl::StatusOr<ChainVerdict> VerifyChain(const Registry& registry, const ChainFi
   std::ranges::move(anchors, std::back_inserter(real));
 
   Twins twins(registry, real);
-  const Owned<X509_STORE, X509_STORE_free> store(X509_STORE_new());
-  const Owned<STACK_OF(X509), FreeStack> intermediates(sk_X509_new_null());
   std::vector<Certificate> certificates;
-  for (size_t i = 0; i < real.size(); ++i) {
-    ASSIGN_OR_RETURN(certificates.emplace_back(), twins.Of(real[i].get()));
-    X509* twin = certificates[i].get();
-    LK_CHECK(i < untrusted ? sk_X509_push(intermediates.get(), twin)
-                           : X509_STORE_add_cert(store.get(), twin));
+  for (const Certificate& certificate : real) {
+    ASSIGN_OR_RETURN(certificates.emplace_back(), twins.Of(certificate.get()));
   }
   RETURN_IF_ERROR(CheckOrder(std::span(real).first(untrusted)));
   ASSIGN_OR_RETURN(const std::vector<Crl> crls, ReadTwinCrls(files.crls, twins));
-  for (const Crl& crl : crls) LK_CHECK(X509_STORE_add_crl(store.get(), crl.get()));
 
-  const Owned<X509_STORE_CTX, X509_STORE_CTX_free> context(X509_STORE_CTX_new());
-  LK_CHECK(
-      X509_STORE_CTX_init(context.get(), store.get(), certificates[0].get(), intermediates.get()));
-  std::set<int> uncovered;
-  Configure(context.get(), now, !crls.empty(), uncovered);
-  const bool valid = X509_verify_cert(context.get()) == 1;
-  ERR_clear_error();
-  if (!valid) {
-    const X509* culprit = X509_STORE_CTX_get_current_cert(context.get());
-    return ChainVerdict{
-        absl::StrCat(SubjectOf(culprit != nullptr ? culprit : real[0].get()), ": ",
-                     X509_verify_cert_error_string(X509_STORE_CTX_get_error(context.get())), ".")};
+  const Validation all(certificates, untrusted, crls, now);
+  if (!all.valid()) return ChainVerdict{all.Problem()};
+  // OpenSSL takes one CRL for a certificate, and prefers that of the key which issued it. So an old
+  // CRL of that key would hide what the CA's next key has revoked.
+  for (const Crl& crl : crls) {
+    if (all.Used(crl) || all.Replaced(crl)) continue;
+    const Validation alone(certificates, untrusted, {&crl, 1}, now);
+    if (alone.revoked()) return ChainVerdict{alone.Problem()};
+    if (alone.Used(crl)) continue;
+    // A wrong file must not pass for a check of revocation.
+    return Error(Reason::kBadRequest, "the CRL of ", TextOf(X509_CRL_get_issuer(crl.get())),
+                 " covers no certificate of this chain: it has another scope, or another key ",
+                 "signed it. If that key is the CA's too, add its certificate to the chain.");
   }
-
-  const STACK_OF(X509)* path = X509_STORE_CTX_get0_chain(context.get());
-  RETURN_IF_ERROR(CheckRelevant(crls, path, uncovered));
-  return Describe(path, real, certificates, untrusted, uncovered);
+  return Describe(all.path(), real, certificates, untrusted, all.uncovered());
 }
 
 }  // namespace leafkeep::pki

@@ -21,9 +21,14 @@ struct ContentHash {
 // Each RFC matches the content's hash to the set's own.
 absl::StatusOr<ContentHash> HashFor(const AlgorithmInfo& info) {
   const std::string_view family = info.family->name;
+  if (info.own_prehash == "SHA2-256") return ContentHash{"SHA2-256", NID_sha256};
+  if (info.own_prehash == "SHA2-384") return ContentHash{"SHA2-384", NID_sha384};
+  if (family == formats::kEd25519 || family == formats::kMlDsa) {
+    return ContentHash{"SHA2-512", NID_sha512};
+  }
   if (family != formats::kLms && family != formats::kHss && family != formats::kSlhDsa) {
     return Error(Reason::kBadRequest, "no standard defines CMS for ", info.name,
-                 ". Use an LMS, HSS or SLH-DSA key, or leave out --cms.");
+                 ". Use an LMS, HSS, SLH-DSA, ECDSA, Ed25519 or ML-DSA key, or leave out --cms.");
   }
   if (absl::StrContains(info.name, "SHAKE-128")) return ContentHash{"SHAKE-128", NID_shake128};
   if (absl::StrContains(info.name, "SHAKE")) return ContentHash{"SHAKE-256", NID_shake256};
@@ -87,8 +92,8 @@ absl::StatusOr<std::optional<Bytes>> CmsMessage(const Algorithm& algorithm, Cont
 
 // OpenSSL's CMS type insists on holding the private key. Its PKCS #7 type does not, and version 1
 // of SignedData is the same in both.
-absl::StatusOr<Draft> DraftCms(const Signatory& signatory, View certificates,
-                               ContentDigest digest) {
+absl::StatusOr<Draft> DraftCms(const Signatory& signatory, View certificates, ContentDigest digest,
+                               std::optional<View> attached) {
   ASSIGN_OR_RETURN(const ContentHash hash, HashFor(signatory.algorithm.info()));
   RETURN_IF_ERROR(formats::StandardIdentifier(signatory.algorithm).status());
   ASSIGN_OR_RETURN(const std::vector<Certificate> chain,
@@ -102,16 +107,19 @@ absl::StatusOr<Draft> DraftCms(const Signatory& signatory, View certificates,
   LK_CHECK(X509_NAME_set(&signer->issuer_and_serial->issuer, X509_get_issuer_name(own)) &&
            ASN1_STRING_copy(signer->issuer_and_serial->serial, X509_get0_serialNumber(own)));
   LK_CHECK(PKCS7_set_type(cms.get(), NID_pkcs7_signed) &&
-           PKCS7_content_new(cms.get(), NID_pkcs7_data) && PKCS7_set_detached(cms.get(), 1) &&
-           PKCS7_add_signer(cms.get(), signer));
+           PKCS7_content_new(cms.get(), NID_pkcs7_data) && PKCS7_add_signer(cms.get(), signer));
+  LK_CHECK(attached ? ASN1_OCTET_STRING_set(cms->d.sign->contents->d.data, attached->data(),
+                                            static_cast<int>(attached->size()))
+                    : PKCS7_set_detached(cms.get(), 1));
   // PKCS7_add_signer lists the hash with NULL parameters, which must be absent.
   LK_CHECK(X509_ALGOR_copy(sk_X509_ALGOR_value(cms->d.sign->md_algs, 0), signer->digest_alg));
   for (const Certificate& certificate : chain) {
     LK_CHECK(PKCS7_add_certificate(cms.get(), certificate.get()));
   }
 
-  return Draft{"a detached CMS signature by " + TextOf(X509_get_subject_name(own)), "CMS",
-               ToDer(EncodeAttributes, signer),
+  return Draft{absl::StrCat(attached ? "an attached" : "a detached", " CMS signature by ",
+                            TextOf(X509_get_subject_name(own))),
+               "CMS", ToDer(EncodeAttributes, signer),
                [cms, signer, &algorithm = signatory.algorithm](View raw) {
                  const Bytes signature = formats::StandardSignature(algorithm, raw);
                  LK_CHECK(ASN1_OCTET_STRING_set(signer->enc_digest, signature.data(),

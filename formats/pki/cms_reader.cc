@@ -69,7 +69,6 @@ std::string_view ReadSigner(CMS_ContentInfo* cms, CMS_SignerInfo* info, CmsSigne
   if (certificate != nullptr) signer.name = TextOf(X509_get_subject_name(certificate));
   signer.algorithm = IdentifierOf(algorithm);
   signer.signature = BytesOf(CMS_SignerInfo_get0_signature(info));
-  if (!signer.algorithm.prehash.empty()) return "uses the pre-hash mode, which RFC 9814 leaves out";
 
   const ASN1_OBJECT* content_type = CMS_get0_eContentType(cms);
   const int count = CMS_signed_get_attr_count(info);

@@ -24,13 +24,13 @@ struct CmsSigner {
 };
 
 struct Cms {
-  std::vector<CmsSigner> signers;  // Those that are hash-based and sound.
+  std::vector<CmsSigner> signers;  // Those that are sound, and of a type that Leafkeep has.
   std::optional<Bytes> content;    // Unless it is detached.
   std::string flaw;  // A sentence about a damaged file, or about a signer that was left out.
 };
 
 // `file` is DER, BER, PEM, S/MIME, hex or base64. Nothing if it is not CMS. Fails if no signer is
-// hash-based. It checks no signature and no certificate.
+// of such a type. It checks no signature and no certificate.
 absl::StatusOr<std::optional<Cms>> ReadCms(View file);
 
 }  // namespace leafkeep::pki

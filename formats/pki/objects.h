@@ -41,7 +41,7 @@ absl::StatusOr<Request> ReadRequest(const Registry& registry, View file);
 absl::Status CheckOwnCertificate(const Signatory& signatory, X509* certificate, uint32_t usage,
                                  std::string_view what);
 
-// Whether `der`, a certificate, request or CRL, was signed by the hash-based `key`.
+// Whether `der`, a certificate, request or CRL, was signed by `key` in one of Leafkeep's sets.
 bool IsSignedBy(const Registry& registry, View der, const X509_PUBKEY* key);
 
 std::string TextOf(const X509_NAME* name);

@@ -2,6 +2,8 @@
 
 #include <openssl/pkcs7.h>
 
+#include <algorithm>
+
 #include "base/armor.h"
 #include "base/crypto.h"
 #include "formats/der.h"
@@ -45,21 +47,33 @@ std::optional<std::string> DecodeX509(View part) {
   return std::nullopt;
 }
 
-// RFC 5652: SET OF SEQUENCE { type, SET OF value }
-std::optional<std::string> DecodeCms(View part) {
+struct Attribute {
+  std::string name;
+  View values;
+};
+
+// RFC 5652: SET OF SEQUENCE { type, SET OF value }. None unless they include a digest.
+std::vector<Attribute> CmsAttributesIn(View part) {
   DerReader outer(part);
-  DerReader attributes(outer.Take(Tag::kSet));
-  std::string text = "The signed attributes of a CMS signature:\n";
-  bool has_digest = false;
-  while (attributes.ok() && !attributes.done()) {
+  std::vector<Attribute> found;
+  for (DerReader attributes(outer.Take(Tag::kSet)); !attributes.done();) {
     DerReader attribute = attributes.TakeSequence();
-    const std::string name = formats::NameOfOid(attribute.TakeOid());
-    const View values = attribute.Take(Tag::kSet);
-    if (!attribute.done()) return std::nullopt;
-    has_digest |= name == "messageDigest";
-    absl::StrAppend(&text, "    ", name, ": ", ToHex(formats::WithoutOctetString(values)), "\n");
+    found.push_back({formats::NameOfOid(attribute.TakeOid()),
+                     formats::WithoutOctetString(attribute.Take(Tag::kSet))});
+    if (!attribute.done()) return {};
   }
-  return outer.done() && has_digest ? std::optional(text) : std::nullopt;
+  if (!outer.done() || std::ranges::count(found, "messageDigest", &Attribute::name) == 0) return {};
+  return found;
+}
+
+std::optional<std::string> DecodeCms(View part) {
+  const std::vector<Attribute> attributes = CmsAttributesIn(part);
+  if (attributes.empty()) return std::nullopt;
+  std::string text = "The signed attributes of a CMS signature:\n";
+  for (const auto& [name, values] : attributes) {
+    absl::StrAppend(&text, "    ", name, ": ", ToHex(values), "\n");
+  }
+  return text;
 }
 
 }  // namespace
@@ -76,6 +90,13 @@ std::vector<Bytes> SignedPartsOf(View file) {
     if (DecodeX509(part)) parts.push_back(ToBytes(part));
   }
   return parts;
+}
+
+bool HasWeakCmsDigest(View message) {
+  constexpr size_t kShortestSound = 28;
+  return std::ranges::any_of(CmsAttributesIn(message), [](const Attribute& attribute) {
+    return attribute.name == "messageDigest" && attribute.values.size() < kShortestSound;
+  });
 }
 
 std::optional<std::string> DecodeSignedPart(View message) {

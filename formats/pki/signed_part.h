@@ -18,6 +18,9 @@ std::vector<Bytes> SignedPartsOf(View file);
 // message, so may hold any byte.
 std::optional<std::string> DecodeSignedPart(View message);
 
+// Whether `message` is the signed attributes of CMS, with a digest as short as SHA-1's or MD5's.
+bool HasWeakCmsDigest(View message);
+
 }  // namespace leafkeep::pki
 
 #endif  // LEAFKEEP_FORMATS_PKI_SIGNED_PART_H_

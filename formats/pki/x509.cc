@@ -70,7 +70,8 @@ absl::Status AddExtensions(X509* certificate, X509* issuer, const Profile& profi
   return absl::OkStatus();
 }
 
-// RFC 5280, section 4.2.1.3; and for hash-based keys, RFC 9802 and RFC 9909.
+// RFC 5280, section 4.2.1.3; and the RFCs of the keys that only sign. One on a curve may also
+// agree.
 absl::Status CheckUsage(const Signatory& signatory, X509* certificate, const X509_PUBKEY* key,
                         bool ca) {
   const Owned<ASN1_BIT_STRING, ASN1_BIT_STRING_free> usage(static_cast<ASN1_BIT_STRING*>(
@@ -81,9 +82,9 @@ absl::Status CheckUsage(const Signatory& signatory, X509* certificate, const X50
   if (has(kCertificateSigning) && !ca) {
     return Error(Reason::kBadRequest, "only a CA may have keyCertSign. Add --intermediate.");
   }
-  if (std::ranges::any_of(kNotSigning, has) &&
-      formats::KeyFile::Parse(signatory.registry, ToDer(i2d_X509_PUBKEY, key)).ok()) {
-    return Error(Reason::kBadRequest, "a hash-based key only signs. Choose its keyUsage from ",
+  const auto ours = formats::KeyFile::Parse(signatory.registry, ToDer(i2d_X509_PUBKEY, key));
+  if (std::ranges::any_of(kNotSigning, has) && ours.ok() && ours->family != formats::kEcdsa) {
+    return Error(Reason::kBadRequest, "a key of this type only signs. Choose its keyUsage from ",
                  "digitalSignature, nonRepudiation, keyCertSign and cRLSign.");
   }
   return absl::OkStatus();

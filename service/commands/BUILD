@@ -16,6 +16,7 @@ joined_library(
         "//base:hide_memory",
         "//base:openssl",
         "//base/command",
+        "//companions",
         "//core:secret",
         "//core/schemes:registry",
         "//formats:keys",

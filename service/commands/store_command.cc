@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "base/hide_memory.h"
+#include "companions/algorithms.h"
 #include "service/dev/dev_stores.h"
 #include "service/telemetry/reporter.h"
 
@@ -62,7 +63,7 @@ absl::Status StoreCommand::CheckStores() const {
 }
 
 absl::Status StoreCommand::StartAndWork(Log& log) {
-  registry_.emplace(cpu_);
+  registry_.emplace(cpu_, companions::Algorithms());
   stores_.find_algorithm = [this](std::string_view name) { return registry_->Find(name); };
   std::unique_ptr<DevStores> dev;
   if (dev_) {

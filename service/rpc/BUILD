@@ -13,6 +13,7 @@ joined_library(
         "//base:lock_wait",
         "//base:thread",
         "//base:worker_pool",
+        "//companions",
         "//core:mutex",
         "//core:verifier",
         "//core/schemes:registry",

@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "companions/ecdsa.h"
 #include "crc32c/crc32c.h"
 #include "proto/api_limits.h"
 #include "proto/approval_id.h"
@@ -30,6 +31,7 @@ absl::StatusOr<SpendRequest> ToSpendRequest(const Call& call, uint32_t version, 
   request.message = ToBytes(AsView(item.message()));
   request.context = ToBytes(AsView(item.context()));
   request.prehash = item.prehash();
+  request.fixed_width = item.fixed_width();
   request.labels.insert(item.labels().begin(), item.labels().end());
   return request;
 }
@@ -37,16 +39,16 @@ absl::StatusOr<SpendRequest> ToSpendRequest(const Call& call, uint32_t version, 
 // What the ledger is to do with the leaf: have it signed, and give the outcome to `task.Done`.
 // `Task` has a `call`, a `key` and a `response`.
 template <typename Task>
-auto SignLater(std::unique_ptr<Task> task) {
-  return [task = std::move(task)](absl::StatusOr<SpentLeaf> leaf) mutable {
+auto SignLater(std::unique_ptr<Task> task, bool fixed_width) {
+  return [task = std::move(task), fixed_width](absl::StatusOr<SpentLeaf> leaf) mutable {
     if (!leaf.ok()) return task->Done(leaf.status());
     Pools& pools = task->call.runtime().pools;
     const bool stateless = leaf->receipt().algorithm->info().family->usage == Usage::kStateless;
     (stateless ? pools.stateless_signing : pools.signing)
-        .Submit([task = std::move(task), leaf = *std::move(leaf)]() mutable {
+        .Submit([task = std::move(task), leaf = *std::move(leaf), fixed_width]() mutable {
           // A statement of its own, so that the leaf is gone before the call ends.
           const absl::Status status =
-              Release(task->call, task->key, std::move(leaf), task->response);
+              Release(task->call, task->key, std::move(leaf), task->response, fixed_width);
           task->Done(status);
         });
   };
@@ -149,11 +151,12 @@ struct BatchItem {
 }  // namespace
 
 absl::Status Release(const Call& call, const std::string& key, SpentLeaf leaf,
-                     v1::SignResponse& response) {
+                     v1::SignResponse& response, bool fixed_width) {
   RETURN_IF_ERROR(call.CheckWanted());
   const SpentLeaf::Receipt receipt = leaf.receipt();
-  ASSIGN_OR_RETURN(const Bytes signature, std::move(leaf).Sign());
+  ASSIGN_OR_RETURN(Bytes signature, std::move(leaf).Sign());
   const AlgorithmInfo& algorithm = receipt.algorithm->info();
+  if (fixed_width) signature = companions::ToFixedWidth(algorithm, signature).value();
   response.set_signature(AsText(signature));
   response.set_signature_crc32c(crc32c::Crc32c(response.signature()));
   response.set_key(key);
@@ -171,7 +174,7 @@ void StartSign(Runtime& runtime, Exchange& exchange, const v1::SignRequest& requ
   auto task = std::make_unique<Single>(runtime, exchange, request.key(), response);
   absl::StatusOr<SpendRequest> spend = Accept(task->call, request);
   if (!spend.ok()) return task->call.Finish(spend.status());
-  spend->done = SignLater(std::move(task));
+  spend->done = SignLater(std::move(task), spend->fixed_width);
   runtime.store.ledger().Spend(*std::move(spend));
 }
 
@@ -198,7 +201,8 @@ void StartBatchSign(Runtime& runtime, Exchange& exchange, const v1::BatchSignReq
     spend->labels.insert(request.labels().begin(), request.labels().end());
     spend->max_signature_size = kMaxMessageSize / count - kResultOverhead;
     spend->done =
-        SignLater(std::make_unique<BatchItem>(batch, i, batch->call, request.key(), result));
+        SignLater(std::make_unique<BatchItem>(batch, i, batch->call, request.key(), result),
+                  spend->fixed_width);
     spends.push_back(*std::move(spend));
   }
   if (!spends.empty()) runtime.store.ledger().Spend(std::move(spends));

@@ -18,7 +18,7 @@ void StartBatchSign(Runtime& runtime, Exchange& exchange, const v1::BatchSignReq
 
 // Signs with `leaf`, unless nobody waits any more: a retry will get the same leaf. CPU only.
 absl::Status Release(const Call& call, const std::string& key, SpentLeaf leaf,
-                     v1::SignResponse& response);
+                     v1::SignResponse& response, bool fixed_width = false);
 
 }  // namespace leafkeep
 

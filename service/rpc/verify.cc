@@ -1,9 +1,11 @@
 #include "service/rpc/verify.h"
 
+#include <algorithm>
 #include <memory>
 #include <utility>
 #include <vector>
 
+#include "companions/ecdsa.h"
 #include "core/verifier.h"
 
 namespace leafkeep {
@@ -51,15 +53,25 @@ absl::Status FindKeys(Task& task) {
   return absl::OkStatus();
 }
 
+// In the scheme's own encoding. One that is malformed becomes empty, and so not valid.
+absl::StatusOr<Bytes> SignatureIn(const v1::VerifyRequest& request, const AlgorithmInfo& info) {
+  const View given = AsView(request.signature());
+  if (!request.fixed_width())
+    return ToBytes(given.first(std::min(given.size(), info.signature_size + 1)));
+  if (companions::IsEcdsa(info)) return companions::FromFixedWidth(info, given).value_or(Bytes());
+  return Error(Reason::kBadRequest, "only ECDSA has a fixed-width form, and this is ", info.name,
+               ". Leave out fixed_width.");
+}
+
 absl::Status Judge(Task& task) {
   if (task.request.key().empty()) RETURN_IF_ERROR(FindKeys(task));
   const v1::VerifyRequest& request = task.request;
   const VerifyOptions options{AsView(request.context()), request.prehash()};
   for (const PublicKey& key : task.keys) {
     RETURN_IF_ERROR(task.call.CheckWanted());
+    ASSIGN_OR_RETURN(const Bytes signature, SignatureIn(request, key.algorithm->info()));
     const Verdict verdict =
-        Verifier(*key.algorithm, key.bytes, AsView(request.signature()), options)
-            .Finish(AsView(request.message()));
+        Verifier(*key.algorithm, key.bytes, signature, options).Finish(AsView(request.message()));
     if (!verdict.refusal.empty()) return Error(Reason::kBadRequest, verdict.refusal);
     if (!verdict.valid) continue;
     task.response.set_valid(true);

@@ -27,7 +27,7 @@ absl::Status CheckStream(const OpenVersion& key, const SpendRequest& request) {
   if (key.usage() == Usage::kStateless) {
     return Error(Reason::kBadRequest, key.algorithm.info().name,
                  " reads a message twice, so it cannot sign a stream. Sign a digest: use the "
-                 "pre-hash option (--prehash) with SLH-DSA, or else --digest.");
+                 "pre-hash option (--prehash) with SLH-DSA or ECDSA, or else --digest.");
   }
   if (request.stream_digest->size() == sizeof(Digest)) return absl::OkStatus();
   return Error(Reason::kBadRequest, "a stream must declare the 32-byte SHA-256 of its message.");
@@ -77,6 +77,10 @@ absl::StatusOr<Claim> Claim::For(const OpenVersion& key, const SpendRequest& req
     return Error(Reason::kBadRequest, "signatures of ", algorithm.name, " have ",
                  algorithm.signature_size,
                  " bytes, so this many would not fit one reply. Send fewer items.");
+  }
+  if (request.fixed_width && algorithm.own_prehash.empty()) {
+    return Error(Reason::kBadRequest, "only ECDSA has a fixed-width form, and this is ",
+                 algorithm.name, ". Leave out fixed_width.");
   }
   RETURN_IF_ERROR(CheckLabels(request.labels));
 

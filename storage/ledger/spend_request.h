@@ -34,6 +34,7 @@ struct SpendRequest {
   bool may_use_reserve = false;
   DailyQuotas quotas;
   size_t max_signature_size = SIZE_MAX;  // This request's share of a reply.
+  bool fixed_width = false;              // Whether the reply is to have a form that only ECDSA has.
 
   Interest interest;  // A request that nobody waits for is dropped.
 

@@ -72,3 +72,15 @@ sh_test(
     srcs = ["demo_test.sh"],
     data = ["//:demo"],
 )
+
+cc_test(
+    name = "companion_test",
+    srcs = ["companion_test.cc"],
+    data = ["//docs/guides:hybrid-signature.md"],
+    deps = [
+        ":fixture",
+        "//tests/harness:client",
+        "//tests/interop:guide",
+        "@deps//:absl",
+    ],
+)

@@ -38,8 +38,8 @@ TEST_F(KeyTest, WrongNamesSayWhatToDo) {
   EXPECT_TRUE(Ends(Run("leafkeep key create new --algorithm K2SN_10"), 2, "K2SN-MSS_10"));
   EXPECT_TRUE(Ends(Run("leafkeep key create 'A b' --algorithm K2SN-MSS_10"), 2, "BAD_REQUEST"));
   for (const std::string name : {"ML-DSA-65", "ecdsa_p256", "Ed25519", "rsa"}) {
-    EXPECT_TRUE(
-        Ends(Run("leafkeep key create new --algorithm " + name), 2, "only hash-based keys"));
+    EXPECT_TRUE(Ends(Run("leafkeep key create new --algorithm " + name), 2,
+                     "and these: ECDSA-P256-SHA256"));
   }
   for (const std::string line : {"key show ", "sign - --key ", "key create new --algorithm "}) {
     EXPECT_TRUE(Ends(Run("leafkeep " + line + "$'\\xe9'"), 2, "must be UTF-8, but is '\\xe9'"));

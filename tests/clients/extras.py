@@ -1,4 +1,4 @@
-"""What only the Python client has. It needs the keys "lms" and "slh", and an address with no server."""
+"""What only the Python client has. It needs the keys "lms", "slh" and "ec", and a dead address."""
 
 import hashlib
 import sys
@@ -23,6 +23,15 @@ with leafkeep.Client() as client:
     signature = slh.sign(digest, **options).signature
     assert verify(slh.algorithm, slh.public_key, digest, signature, **options)
     assert not verify(slh.algorithm, slh.public_key, digest, signature, prehash="SHA2-256")
+
+    ec, large = client.key("ec"), bytes(20 << 20)
+    fixed = ec.sign(large, fixed_width=True).signature
+    assert len(fixed) == 64
+    assert (
+        fixed
+        == ec.sign(hashlib.sha256(large).digest(), prehash="SHA2-256", fixed_width=True).signature
+    )
+    assert ec.verify(b"image", ec.sign(b"image").signature)
 
     with expect.assertRaises(leafkeep.KeyNotFoundError):
         client.key("absent")

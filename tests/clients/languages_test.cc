@@ -14,7 +14,8 @@ class LanguagesTest : public CliTest {
   LanguagesTest() {
     server_ = daemon_.address();
     Ok(absl::StrCat("leafkeep key create lms --algorithm ", kTinyAlgorithm,
-                    " && leafkeep key create slh --algorithm SLH-DSA-SHA2-128f"));
+                    " && leafkeep key create slh --algorithm SLH-DSA-SHA2-128f",
+                    " && leafkeep key create ec --algorithm ECDSA-P256-SHA256"));
   }
 
   const std::string with_library_ = "export LD_LIBRARY_PATH=$CLIENTS/installed/lib; ";
@@ -25,7 +26,7 @@ class LanguagesTest : public CliTest {
 TEST_F(LanguagesTest, GoHasContextsErrorsASignerStubsAndTheVerifier) {
   EXPECT_EQ(Ok(with_library_ + "$CLIENTS/go-extras " + FreeAddress()),
             "leaf 0 true\nrefused true\nno pre-hash true\npre-hash true\ntrue false NotFound\n"
-            "version 2\ndeadline true\nclosed true\n");
+            "x509 true\nversion 2\ndeadline true\nclosed true\n");
 }
 
 TEST_F(LanguagesTest, PythonHasTypedErrorsThreadsStubsAndTheVerifier) {
@@ -52,6 +53,7 @@ TEST_F(LanguagesTest, ACProgramFromDebiansCompilerVerifiesEveryFamily) {
       return Field(listed, absl::StrCat("/algorithms/", i, "/", name));
     };
     if (field("name") == "absent") break;
+    if (field("family") == "ECDSA") break;  // The companions come last, and need OpenSSL.
     if (!families.insert(field("family")).second) continue;
     SCOPED_TRACE(field("name"));
     const std::string verify =

@@ -13,6 +13,7 @@ cc_library(
     ],
     visibility = ["//tests:__subpackages__"],
     deps = [
+        "//companions",
         "//core:framing",
         "//core/schemes:registry",
         "//core/schemes:throwaway_key",
@@ -27,6 +28,7 @@ cc_test(
     name = "formats_test",
     size = "small",
     srcs = [
+        "cose_test.cc",
         "formats_test.cc",
         "pki_test.cc",
         "refused.h",
@@ -35,6 +37,7 @@ cc_test(
         ":samples",
         "//base:armor",
         "//core:status",
+        "//formats:cose",
         "//formats:der",
         "//formats:digest",
         "//formats:keys",

@@ -161,8 +161,8 @@ TEST(PublicKey, AKeyOfAnotherSetIsRefused) {
   EXPECT_TRUE(Refused(read("XMSS-SHA2_16_256", key.File("pem")), "is for XMSSMT"));
   EXPECT_TRUE(Refused(read("XMSSMT-SHA2_20/2_256", key.public_key), "first bytes name"));
   EXPECT_TRUE(Refused(read("HSS-SHA256_M32_H5_W4_L2", Key(kLms).File("pem")), "_L1, not"));
-  EXPECT_TRUE(Refused(read(kLms, *FromHex("302a300506032b6570032100" + ToHex(Pattern(32)))),
-                      "of type ED25519"));
+  EXPECT_TRUE(Refused(read(kLms, *FromHex("302a300506032b656e032100" + ToHex(Pattern(32)))),
+                      "of type X25519"));
 }
 
 TEST(Verify, AStandardKeyTellsItsAlgorithm) {
@@ -413,11 +413,88 @@ TEST(PrivateKey, ASpentKeyOrShardIsRefused) {
 TEST(PrivateKey, AFileIsReadOnlyAsItsOwnFormat) {
   for (const samples::PrivateKeyFile& sample : samples::PrivateKeyFiles(7)) {
     for (const std::string_view format : kPrivateKeyFormats) {
+      if (sample.format == "hash-sigs" && format == "wolfboot") continue;  // wolfSSL's is the same.
       EXPECT_EQ(ReadPrivateKey(TheRegistry(), format, sample.set, sample.file).ok(),
                 format == sample.format)
           << sample.format << " " << sample.set << " as " << format;
     }
   }
+}
+
+Bytes Hex(std::string_view hex) { return FromHex(hex).value(); }
+
+TEST(PrivateKey, ThePublicKeyDecidesTheLayoutsOfLiboqsAndWolfSsl) {
+  const Bytes lms = Pattern(48);
+  const auto lms_key = [&](std::string_view head) {
+    return Concat({Hex(head), View(lms).last(16), Bytes(32, 7)});
+  };
+  const Bytes xmss = Pattern(96);
+  const Bytes root_and_seed = Concat({Bytes(32, 7), View(xmss).last(32)});
+  const Bytes fields = Concat({View(xmss).first(64), root_and_seed, Bytes(900)});
+  const struct {
+    std::string_view set, format;
+    Bytes file, public_key;
+  } kCases[] = {
+      {"HSS-SHA256_M32_H5_W8_L1", "hash-sigs",
+       Concat({Hex("000000000000000354ffffffffffffff"), lms, Bytes(10916, 0x80)}),
+       lms_key("000000010000000500000004")},
+      {"HSS-SHAKE_M32_H5_W4_L1", "wolfboot", Concat({Hex("0000000000000003fbffffffffffffff"), lms}),
+       lms_key("000000010000000f0000000b")},
+      {"HSS-SHAKE_M32_H10_W1_H15_W8_L2", "hash-sigs",
+       Concat({Hex("0000000000000003091cffffffffffff"), lms}), lms_key("000000020000001000000009")},
+      {"XMSS-SHA2_10_256", "wolfboot", Concat({Hex("00000003"), fields}),
+       Concat({Hex("00000001"), root_and_seed})},
+      {"XMSSMT-SHA2_20/2_256", "wolfboot", Concat({Hex("000003"), fields}),
+       Concat({Hex("00000001"), root_and_seed})},
+      {"XMSS-SHA2_16_256", "xmss-reference", Concat({Hex("0000000200000003"), fields}),
+       Concat({Hex("00000002"), root_and_seed})},
+      {"XMSSMT-SHA2_20/4_256", "xmss-reference", Concat({Hex("00000002000003"), fields}),
+       Concat({Hex("00000002"), root_and_seed})},
+  };
+  for (const auto& one : kCases) {
+    for (const std::string_view format : {one.format, std::string_view()}) {
+      for (const std::string_view set : {one.set, std::string_view()}) {
+        SCOPED_TRACE(absl::StrCat(one.set, " as '", format, "' and '", set, "'"));
+        const auto key = ReadPrivateKey(TheRegistry(), format, set, one.file, one.public_key);
+        ASSERT_TRUE(key.ok()) << key.status();
+        EXPECT_EQ(key->algorithm->info().name, one.set);
+        EXPECT_EQ(ToBytes(key->secret.view()), Pattern(key->secret.size()));
+        EXPECT_EQ(key->next_leaf, 3);
+        Bytes other = one.public_key;
+        other[20] ^= 1;
+        EXPECT_FALSE(ReadPrivateKey(TheRegistry(), format, set, one.file, other).ok());
+      }
+    }
+    EXPECT_TRUE(Refused(ReadPrivateKey(TheRegistry(), "", one.set, one.file), "Add --format"));
+  }
+}
+
+TEST(PrivateKey, ImgtoolsAndOpenTitansLabelsNameTheirLayouts) {
+  const Key lms(kLms);
+  const Bytes imgtool = Pem("MCUBOOT LMS PRIVATE KEY",
+                            Concat({Hex("0000000500000003"), Pattern(48), Hex("00000009")}));
+  const Bytes its_public = Pem("MCUBOOT LMS PUBLIC KEY", lms.public_key);
+  const PrivateKey read = ReadPrivateKey(TheRegistry(), "", "", imgtool, its_public).value();
+  EXPECT_EQ(read.algorithm, &lms.algorithm);
+  EXPECT_EQ(read.next_leaf, 9);
+  EXPECT_EQ(IdentifyPublicKey(TheRegistry(), "", its_public).value().algorithm, &lms.algorithm);
+
+  const Bytes whole = Pattern(64);
+  const View key = View(whole).last(32);
+  const std::string label = "RAW:SPHINCS+_SHA2_128s_simple ";
+  EXPECT_EQ(IdentifyPublicKey(TheRegistry(), "", Pem(label + "PUBLIC KEY", key))
+                .value()
+                .algorithm->info()
+                .name,
+            "SLH-DSA-SHA2-128s");
+  for (const Bytes& file :
+       {Pem(label + "PRIVATE KEY", Concat({key, whole})), Concat({key, whole})}) {
+    const PrivateKey spx = ReadPrivateKey(TheRegistry(), "seed", "SLH-DSA-SHA2-128s", file).value();
+    EXPECT_TRUE(Equal(spx.secret.view(), View(whole).first(48)) && Equal(spx.public_key, key));
+  }
+  EXPECT_TRUE(Refused(
+      ReadPrivateKey(TheRegistry(), "seed", "SLH-DSA-SHA2-128s", Concat({whole, Bytes(32)})),
+      "differ"));
 }
 
 }  // namespace

@@ -216,6 +216,33 @@ TEST_F(PkiTest, AChainIsValidOnlyIfEveryRuleHolds) {
   EXPECT_TRUE(absl::StrContains(check({root_, {middle}, {lower}}), "covers no certificate"));
 }
 
+TEST_F(PkiTest, ACrlOfTheCasNextKeyOrOfItsCrlKeyCounts) {
+  Key next("LMS-SHA256_M32_H5_W2");
+  const Bytes request = next.Finish(DraftRequest(next.At(now_), "CN=Root").value());
+  const Bytes end = Issue({5});
+  for (const char* usage : {"keyUsage=keyCertSign,cRLSign", "keyUsage=cRLSign"}) {
+    const Bytes link =
+        ca_.Finish(DraftCertificate(ca_.At(now_), root_, request, {5, true, {}, {usage}}).value());
+    const auto crl = [&](const Revocations& listed) {
+      return next.Finish(DraftCrl(next.At(now_), link, listed).value());
+    };
+    const auto check = [&](std::vector<Bytes> chain, std::vector<Bytes> crls) {
+      const auto verdict =
+          VerifyChain(samples::TheRegistry(), {root_, std::move(chain), std::move(crls)}, now_);
+      return verdict.ok() ? verdict->problem : std::string(verdict.status().message());
+    };
+    const Bytes revoking = crl(
+        {.days = 1,
+         .serial_numbers = {
+             "0x" + HexOf(X509_get0_serialNumber(ReadCertificates(end, "it").value()[0].get()))}});
+    EXPECT_EQ(check({end, link}, {crl({1})}), "");
+    EXPECT_EQ(check({end, link}, {crl({1}), MakeCrl({1})}), "");
+    EXPECT_EQ(check({end, link}, {revoking}), "CN=Other: certificate revoked.");
+    EXPECT_EQ(check({end, link}, {MakeCrl({1}), revoking}), "CN=Other: certificate revoked.");
+    EXPECT_NE(check({end}, {MakeCrl({1}), revoking}), "");
+  }
+}
+
 TEST_F(PkiTest, TheFirstCertificateOfAChainIsTheKey) {
   const auto read = [](View file) {
     return formats::ReadKeyAndSignature(samples::TheRegistry(), "", file, {});

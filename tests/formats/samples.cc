@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "absl/strings/str_replace.h"
+#include "companions/algorithms.h"
 #include "core/framing.h"
 #include "formats/der.h"
 #include "formats/public_key.h"
@@ -128,7 +129,7 @@ std::vector<PrivateKeyFile> LmsFiles(uint32_t next) {
 }  // namespace
 
 const Registry& TheRegistry() {
-  static const auto* const registry = new Registry(Cpu::Detect());
+  static const auto* const registry = new Registry(Cpu::Detect(), companions::Algorithms());
   return *registry;
 }
 

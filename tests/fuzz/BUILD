@@ -20,8 +20,10 @@ cc_library(
     deps = [
         "//base:armor",
         "//base/command",
+        "//companions",
         "//core:bytes",
         "//core/schemes/lms:lms_params",
+        "//formats:cose",
         "//formats:digest",
         "//formats:keys",
         "//formats:last_signature",

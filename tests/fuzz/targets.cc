@@ -7,7 +7,9 @@
 #include "absl/strings/escaping.h"
 #include "absl/strings/match.h"
 #include "base/armor.h"
+#include "companions/algorithms.h"
 #include "core/schemes/lms/lms_params.h"
+#include "formats/cose.h"
 #include "formats/digest.h"
 #include "formats/last_signature.h"
 #include "formats/pki/chain.h"
@@ -30,7 +32,7 @@ namespace leafkeep::fuzz {
 namespace {
 
 const Registry& TheRegistry() {
-  static const auto* const registry = new Registry(Cpu::Detect());
+  static const auto* const registry = new Registry(Cpu::Detect(), companions::Algorithms());
   return *registry;
 }
 
@@ -111,7 +113,10 @@ bool KeyAndSignature(View input) {
 
 bool PrivateKey(View input) {
   const auto [format, set, file] = Split<3>(input);
-  const auto key = formats::ReadPrivateKey(TheRegistry(), AsText(format), SetOf(set), file);
+  // With no format, the second field is the public key that has to decide.
+  const auto key = format.empty()
+                       ? formats::ReadPrivateKey(TheRegistry(), "", "", file, set)
+                       : formats::ReadPrivateKey(TheRegistry(), AsText(format), SetOf(set), file);
   if (!key.ok()) return false;
   const AlgorithmInfo& info = key->algorithm->info();
   LK_CHECK(key->secret.size() == info.secret_size);
@@ -136,6 +141,10 @@ bool X509(View input) {
 }
 
 bool Cms(View input) {
+  if (const auto cose = formats::ReadCose(input); cose.ok() && cose->has_value()) {
+    (*cose)->SignatureFor(*TheRegistry().Find("ECDSA-P256-SHA256").value());
+    return true;
+  }
   const auto cms = pki::ReadCms(input);
   if (!cms.ok() || !cms->has_value()) return false;
   LK_CHECK(!(*cms)->signers.empty() || !(*cms)->flaw.empty());

@@ -34,7 +34,9 @@ cc_test(
     srcs = ["interop_test.cc"],
     data = [
         "Bouncy.java",
+        "cose.py",
         "//client/openssl:leafkeep.so",
+        "//docs:tool-chains.md",
         "//docs/guides:migrate-a-key.md",
         "//tests/plugins:sign-everything",
     ] + glob(

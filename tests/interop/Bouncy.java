@@ -17,6 +17,7 @@ import java.security.cert.CollectionCertStoreParameters;
 import java.security.cert.PKIXParameters;
 import java.security.cert.TrustAnchor;
 import java.security.cert.X509Certificate;
+import java.security.interfaces.ECPublicKey;
 import java.security.spec.AlgorithmParameterSpec;
 import java.security.spec.X509EncodedKeySpec;
 import java.util.ArrayList;
@@ -113,7 +114,11 @@ public final class Bouncy {
     PublicKey publicKey =
         KeyFactory.getInstance(oid, PROVIDER)
             .generatePublic(new X509EncodedKeySpec(info.getEncoded()));
-    Signature verifier = Signature.getInstance(oid, PROVIDER);
+    String scheme = oid;
+    if (publicKey instanceof ECPublicKey onCurve) {
+      scheme = "SHA" + onCurve.getParams().getOrder().bitLength() + "withECDSA";
+    }
+    Signature verifier = Signature.getInstance(scheme, PROVIDER);
     verifier.initVerify(publicKey);
     verifier.update(read(message));
     return verifier.verify(read(signature));

@@ -9,7 +9,7 @@
 
 namespace leafkeep::harness {
 
-// The `sh` blocks of a page in docs/guides, as a script that stops at the first failure.
+// The `sh` blocks of a page, named from docs/guides, as a script that stops at the first failure.
 inline std::string CommandsOfGuide(const std::string& page) {
   const std::string text = ReadFile("docs/guides/" + page);
   std::string script = "set -e\n";

@@ -135,8 +135,10 @@ TEST_F(InteropTest, BouncyCastleAcceptsTheSignaturesOfBothSitesUnderOneKey) {
 
 TEST_F(InteropTest, BouncyCastleValidatesChainsCrlsRequestsAndCms) {
   int count = 0;
-  for (const std::string algorithm : {"LMS-SHA256_M32_H5_W8", "HSS-SHAKE_M32_H5_W4_H5_W2_L2",
-                                      "XMSS-SHA2_10_256", "XMSSMT-SHA2_20/4_256"}) {
+  for (const std::string algorithm :
+       {"LMS-SHA256_M32_H5_W8", "HSS-SHAKE_M32_H5_W4_H5_W2_L2", "XMSS-SHA2_10_256",
+        "XMSSMT-SHA2_20/4_256", "ECDSA-P256-SHA256", "ECDSA-P384-SHA384", "Ed25519", "ML-DSA-44",
+        "ML-DSA-65", "ML-DSA-87"}) {
     SCOPED_TRACE(algorithm);
     const std::string ca = Substitute("ca-$0", ++count);
     Ok(Substitute(R"(set -e
@@ -168,6 +170,12 @@ TEST_F(InteropTest, BouncyCastleValidatesChainsCrlsRequestsAndCms) {
     Expect(Substitute("chain $0.pem $0-revoked.crl $0-sub.pem", ca),
            "Certificate revocation after");
     if (algorithm.starts_with("XMSS")) continue;
+    if (!algorithm.starts_with("LMS")) {
+      Ok(Substitute("leafkeep key public $0 -o $0.pub && leafkeep sign --key $0 message -o $0.sig",
+                    ca));
+      Expect(Substitute("verify $0.pub message $0.sig", ca));
+      Expect(Substitute("verify $0.pub altered $0.sig", ca), kWrong);
+    }
     Ok(
         Substitute("cat $0-sub.pem $0.pem > chain.pem && "
                    "leafkeep sign --key $0-sub --cms --signer-cert chain.pem message -o $0.p7s",
@@ -262,15 +270,15 @@ TEST_F(InteropTest, BouncyCastleAcceptsWhatEachOpenSslSignsThroughTheProvider) {
     ASSERT_TRUE(Ends(Run(Substitute("$0 version", openssl)), 0, Substitute("OpenSSL $0", version)));
     for (const std::string algorithm :
          {kTinyAlgorithm, "HSS-SHA256_M32_H5_W4_L2", "XMSS-SHA2_10_256", "XMSSMT-SHA2_20/4_256",
-          "SLH-DSA-SHA2-128f"}) {
+          "SLH-DSA-SHA2-128f", "ECDSA-P256-SHA256", "ECDSA-P384-SHA384", "Ed25519", "ML-DSA-65"}) {
       const std::string key = Substitute("provider-$0", ++run);
       SCOPED_TRACE(Substitute("$0, $1, $2", key, version, algorithm));
-      const bool has_cms = std::string_view(version) != "3.0.";
+      const bool has_cms = std::string_view(version) != "3.0." || algorithm.starts_with("ECDSA");
       const std::string count = has_cms ? "10\n" : "9\n";
       Ok(Substitute("leafkeep key create $0 --algorithm $1", key, algorithm));
       EXPECT_EQ(Ok(Substitute("mkdir $0 && cd $0 && OPENSSL_MODULES=$1/client/openssl "
-                              "$1/tests/plugins/sign-everything $2 $0",
-                              key, std::filesystem::current_path().string(), openssl)),
+                              "$1/tests/plugins/sign-everything $2 $0 $3",
+                              key, std::filesystem::current_path().string(), openssl, algorithm)),
                 count);
       EXPECT_EQ(Ok(Substitute("leafkeep audit export --key $0 | wc -l", key)), count);
       for (const char* command :
@@ -285,6 +293,70 @@ TEST_F(InteropTest, BouncyCastleAcceptsWhatEachOpenSslSignsThroughTheProvider) {
     }
   }
   Ask();
+}
+
+TEST_F(InteropTest, ImgtoolAndRaucTakeOurSignaturesAsTheManualSays) {
+  Write("app.bin", std::string(5000, 'x'));
+  Write("openssl.cnf",
+        absl::StrCat("openssl_conf = start\n[start]\nproviders = providers\n[providers]\n",
+                     "default = on\nleafkeep = on\n[on]\nactivate = 1\n"));
+  Ok("mkdir content && head -c 100000 /dev/urandom >content/rootfs.img");
+  Write(
+      "content/manifest.raucm",
+      "[update]\ncompatible=board\n[bundle]\nformat=verity\n[image.rootfs]\nfilename=rootfs.img\n");
+  const std::string debian =
+      absl::StrCat("openssl() { OPENSSL_CONF=openssl.cnf /usr/bin/openssl \"$@\"; }\n",
+                   "rauc() { OPENSSL_CONF=openssl.cnf command rauc \"$@\"; }\n",
+                   "export PATH=$PATH:$PYTHON_PROGRAMS OPENSSL_MODULES=",
+                   std::filesystem::absolute("client/openssl").string(), "\n");
+  const Outcome guide = Run(debian + CommandsOfGuide("../tool-chains.md"));
+  EXPECT_TRUE(Ends(guide, 0, "Image was correctly validated"));
+  EXPECT_TRUE(Ends(guide, 0, "Verified inline signature by 'CN = Bundles'"));
+  EXPECT_EQ(Ok("leafkeep audit export --key bundles | wc -l"), "2\n");
+
+  // RAUC, with no provider, also takes a signature that the command line has made.
+  Ok(R"(set -e
+      rauc extract-signature --keyring bundles.pem update.raucb old.cms
+      openssl cms -verify -inform der -in old.cms -CAfile bundles.pem -out manifest
+      leafkeep key create $KEY --algorithm ECDSA-P384-SHA384
+      leafkeep cert root --key $KEY --subject CN=Release -o release.pem
+      leafkeep sign --key $KEY --cms --attached --signer-cert release.pem manifest
+      rauc replace-signature --keyring bundles.pem --signing-keyring release.pem update.raucb manifest.p7m release.raucb
+      rauc info --keyring release.pem release.raucb)");
+  EXPECT_NE(Run("rauc info --keyring bundles.pem release.raucb").exit_code, 0);
+}
+
+TEST_F(InteropTest, PycoseAcceptsOurCoseAndWeAcceptItsOwn) {
+  const std::string cose =
+      "$PYTHON_PROGRAMS/python -P " + std::filesystem::absolute("tests/interop/cose.py").string();
+  int count = 0;
+  for (const auto& [algorithm, number] : {std::pair("ECDSA-P256-SHA256", -7),
+                                          {"ECDSA-P384-SHA384", -35},
+                                          {"Ed25519", -8},
+                                          {kTinyAlgorithm, -46},
+                                          {"HSS-SHA256_M32_H5_W8_L2", -46},
+                                          {"ML-DSA-65", -49}}) {
+    for (const char* attached : {"", "--attached"}) {
+      const std::string key = Substitute("cose-$0", ++count);
+      Ok(
+          Substitute("leafkeep key create $0 --algorithm $1 && leafkeep key public $0 -o $0.pem && "
+                     "leafkeep sign --key $0 --cose $2 message -o $0",
+                     key, algorithm, attached));
+      EXPECT_EQ(Ok(Substitute("$0 split $1 message", cose, key)),
+                Substitute("18 {1: $0}\n", number));
+      if (number <= -46) {
+        Expect(Substitute("verify $0.pem $0.signed $0.signature", key));
+        continue;
+      }
+      Ok(Substitute("$0 verify $1.pem $1 message", cose, key));
+      if (*attached != '\0') continue;
+      EXPECT_EQ(Run(Substitute("$0 verify $1.pem $1 altered", cose, key)).exit_code, 1);
+    }
+  }
+  Ask();
+  Ok("openssl genpkey -algorithm EC -pkeyopt group:P-256 -out own.key && " + cose +
+     " sign own.key own.cose message && "
+     "openssl pkey -in own.key -pubout | leafkeep verify --public-key - own.cose");
 }
 
 }  // namespace

@@ -75,7 +75,7 @@ class Pkcs11Test : public CliTest {
   std::string Signed() const { return Ok("leafkeep audit export --key k | wc -l | tr -d '\n'"); }
 
   std::string Attribute(ck_object_handle_t object, ck_attribute_type_t type) const {
-    std::string value(200, '\0');
+    std::string value(3000, '\0');
     ck_attribute attribute = {type, value.data(), value.size()};
     const ck_rv_t result = api_->C_GetAttributeValue(session_, object, &attribute, 1);
     return result == CKR_OK ? value.substr(0, attribute.value_len) : "error " + Number(result);
@@ -161,7 +161,11 @@ INSTANTIATE_TEST_SUITE_P(
                     Family{"XMSS-SHA2_10_256", CKM_XMSS, CKK_XMSS, CKA_PARAMETER_SET, 1},
                     Family{"XMSSMT-SHA2_20/4_256", CKM_XMSSMT, CKK_XMSSMT, CKA_PARAMETER_SET, 2},
                     Family{"SLH-DSA-SHAKE-192f", CKM_SLH_DSA, CKK_SLH_DSA, CKA_PARAMETER_SET,
-                           CKP_SLH_DSA_SHAKE_192F}));
+                           CKP_SLH_DSA_SHAKE_192F},
+                    Family{"ML-DSA-65", CKM_ML_DSA, CKK_ML_DSA, CKA_PARAMETER_SET, CKP_ML_DSA_65},
+                    Family{"ECDSA-P256-SHA256", CKM_ECDSA_SHA256, CKK_EC, CKA_KEY_TYPE, CKK_EC},
+                    Family{"ECDSA-P384-SHA384", CKM_ECDSA_SHA384, CKK_EC, CKA_KEY_TYPE, CKK_EC},
+                    Family{"Ed25519", CKM_EDDSA, CKK_EC_EDWARDS, CKA_KEY_TYPE, CKK_EC_EDWARDS}));
 
 TEST_F(Pkcs11Test, AskingForTheLengthOrGivingTooLittleRoomSpendsNothing) {
   Make(absl::StrCat(kTinyAlgorithm, " --max-signatures 1"), CKM_HSS);
@@ -225,6 +229,90 @@ TEST_F(Pkcs11Test, OpenSslAcceptsAnSlhDsaSignatureWithAContext) {
   Ok("openssl pkeyutl -verify -rawin -pubin -inkey public -in m -sigfile sig -pkeyopt "
      "context-string:boot");
 }
+
+TEST_F(Pkcs11Test, SlhDsaSignsADigestInThePrehashMode) {
+  Make("SLH-DSA-SHA2-128f", CKM_HASH_SLH_DSA);
+  const std::string digest = Ok("printf m | openssl dgst -sha256 -binary | tee digest");
+  EXPECT_EQ(Sign(session_, digest, signature_), CKR_MECHANISM_PARAM_INVALID);
+  ck_hash_sign_additional_context parameter = {CKH_HEDGE_PREFERRED, nullptr, 0, CKM_SHA_1};
+  mechanism_ = {CKM_HASH_SLH_DSA, &parameter, sizeof parameter};
+  EXPECT_EQ(Sign(session_, digest, signature_), CKR_MECHANISM_PARAM_INVALID);
+  parameter.hash = CKM_SHA256;
+  EXPECT_EQ(Sign(session_, "m", signature_), CKR_DATA_LEN_RANGE);
+  ASSERT_EQ(Sign(session_, digest, signature_), CKR_OK);
+  EXPECT_EQ(Verify(digest, signature_), CKR_OK);
+  EXPECT_EQ(Verify(std::string(32, 'x'), signature_), CKR_SIGNATURE_INVALID);
+  EXPECT_EQ(Signed(), "1");
+  Write("sig", signature_);
+  Write("public", Attribute(public_, CKA_PUBLIC_KEY_INFO));
+  // FIPS 205, algorithm 23.
+  Ok(R"(printf '\1\0\6\x09\x60\x86\x48\1\x65\3\4\2\1' | cat - digest >framed && )"
+     "openssl pkeyutl -verify -rawin -pubin -inkey public -in framed -sigfile sig -pkeyopt "
+     "message-encoding:0");
+}
+
+TEST_F(Pkcs11Test, EcdsaSignsADigestAndShowsItsCurveAndPoint) {
+  Make("ECDSA-P256-SHA256", CKM_ECDSA);
+  EXPECT_EQ(Attribute(private_, CKA_EC_PARAMS),
+            Ok("openssl ecparam -name prime256v1 -outform der"));
+  EXPECT_EQ(Attribute(public_, CKA_EC_POINT),
+            "\x04\x41" + Ok("leafkeep key public k --format raw | cat"));
+  EXPECT_EQ(Sign(session_, "m", signature_), CKR_DATA_LEN_RANGE);
+  ASSERT_EQ(Sign(session_, Ok("printf m | openssl dgst -sha256 -binary"), signature_), CKR_OK);
+  EXPECT_EQ(signature_, Ok("printf m | leafkeep sign --key k --signature-format fixed -"));
+  mechanism_.mechanism = CKM_ECDSA_SHA384;
+  EXPECT_EQ(Sign(session_, "m", signature_), CKR_KEY_TYPE_INCONSISTENT);
+}
+
+TEST_F(Pkcs11Test, ASavedLabelAndIdStillFindTheirKeyAfterAPromotion) {
+  Make(kTinyAlgorithm, CKM_HSS);
+  std::string id = Attribute(private_, CKA_ID);
+  Ok("leafkeep key rotate k && leafkeep key promote k");
+  for (std::string label : {"k", "other", "k?version=2"}) {
+    ck_object_class_t kind = CKO_PRIVATE_KEY;
+    ck_attribute wanted[] = {{CKA_LABEL, label.data(), label.size()},
+                             {CKA_ID, id.data(), id.size()},
+                             {CKA_CLASS, &kind, sizeof kind}};
+    ck_object_handle_t found = 0;
+    Ulong count = 0;
+    EXPECT_EQ(api_->C_FindObjectsInit(session_, wanted, 3), CKR_OK);
+    EXPECT_EQ(api_->C_FindObjects(session_, &found, 1, &count), CKR_OK);
+    EXPECT_EQ(api_->C_FindObjectsFinal(session_), CKR_OK);
+    EXPECT_EQ(found, label == "k" ? private_ : 0);
+  }
+}
+
+// NOLINTBEGIN(concurrency-mt-unsafe): no other thread runs.
+TEST_F(Pkcs11Test, AWorkerThatDropsItsVariablesAndChangesFolderKeepsTheSettings) {
+  Make(kTinyAlgorithm, CKM_HSS);
+  Write("relative.env", "LEAFKEEP_PLAINTEXT=1\nLEAFKEEP_SERVER=" + server_);
+  std::filesystem::copy_file("client/pkcs11/libleafkeep-pkcs11.so", folder_ / "module.so");
+  for (const bool starts_afresh : {false, true}) {
+    const pid_t child = fork();
+    if (child == 0) {
+      unsetenv("LEAFKEEP_SERVER");
+      setenv("LEAFKEEP_CONFIG", "relative.env", 1);
+      std::filesystem::current_path(folder_.path());
+      ck_interface* interface = nullptr;
+      reinterpret_cast<decltype(&C_GetInterface)>(dlsym(
+          dlopen("./module.so", RTLD_NOW), "C_GetInterface"))(nullptr, nullptr, &interface, 0);
+      api_ = static_cast<ck_function_list_3_2*>(interface->function_list_ptr);
+      if (!starts_afresh) api_->C_Initialize(nullptr);
+      clearenv();
+      std::filesystem::current_path("/");
+      if (starts_afresh) api_->C_Initialize(nullptr);
+      session_ = Open();
+      const auto found = Find(CKO_PRIVATE_KEY, "k");
+      private_ = found.empty() ? 0 : found[0];
+      _exit(Sign(session_, "m", signature_) == CKR_OK ? 0 : 1);
+    }
+    int status = -1;
+    waitpid(child, &status, 0);
+    EXPECT_EQ(status, 0);
+  }
+  EXPECT_EQ(Signed(), "2");
+}
+// NOLINTEND(concurrency-mt-unsafe)
 
 TEST_F(Pkcs11Test, ThreadsAndTheChildOfAForkEachGetLeavesOfTheirOwn) {
   Make(kTinyAlgorithm, CKM_HSS);

@@ -29,9 +29,9 @@ class EachFamilyTest : public ProviderTest, public testing::WithParamInterface<c
 
 TEST_P(EachFamilyTest, EveryCommandSignsAtOneLeafAndVerifiesWithNoDaemon) {
   CreateKey(GetParam());
-  EXPECT_EQ(
-      Ok(Loaded(fs::absolute("tests/plugins/sign-everything").string() + " $(which openssl) $KEY")),
-      "10\n");
+  EXPECT_EQ(Ok(Loaded(fs::absolute("tests/plugins/sign-everything").string() +
+                      " $(which openssl) $KEY " + GetParam())),
+            "10\n");
   EXPECT_EQ(Ok("leafkeep audit export --key $KEY | wc -l"), "10\n");
   EXPECT_EQ(Read("public.pem"), Ok("leafkeep key public $KEY"));
   Ok("leafkeep verify --public-key public.pem --signature dgst.sig message");
@@ -40,7 +40,8 @@ TEST_P(EachFamilyTest, EveryCommandSignsAtOneLeafAndVerifiesWithNoDaemon) {
 INSTANTIATE_TEST_SUITE_P(Standards, EachFamilyTest,
                          testing::Values(kTinyAlgorithm, "HSS-SHA256_M32_H5_W4_L2",
                                          "XMSS-SHA2_10_256", "XMSSMT-SHA2_20/4_256",
-                                         "SLH-DSA-SHA2-128f"));
+                                         "SLH-DSA-SHA2-128f", "ECDSA-P256-SHA256",
+                                         "ECDSA-P384-SHA384", "Ed25519", "ML-DSA-44"));
 
 TEST_F(ProviderTest, OpenSslsOwnSlhDsaAgreesWhicheverProviderComesFirst) {
   CreateKey("SLH-DSA-SHAKE-128f");
@@ -61,6 +62,34 @@ TEST_F(ProviderTest, OpenSslsOwnSlhDsaAgreesWhicheverProviderComesFirst) {
   }
 }
 
+TEST_F(ProviderTest, InEitherOrderOpenSslMakesItsOwnKeysAndAKeyFileNamesOurs) {
+  int count = 0;
+  for (const std::string order :
+       {" -provider default -provider leafkeep ", " -provider leafkeep -provider default "}) {
+    for (const auto& [set, own] : {std::pair("SLH-DSA-SHA2-128f", "SLH-DSA-SHA2-128f"),
+                                   {"ECDSA-P256-SHA256", "EC -pkeyopt group:P-256"},
+                                   {"Ed25519", "ED25519"},
+                                   {"ML-DSA-44", "ML-DSA-44"},
+                                   {kTinyAlgorithm, "ED448"}}) {
+      Ok(Loaded(absl::Substitute(R"(set -e
+          K=$$KEY-$3
+          openssl genpkey $0 -algorithm $2 -out own.key
+          openssl req $0 -new -key own.key -subj /CN=Own -out own.csr
+          leafkeep key create $$K --algorithm $1
+          openssl pkey $0 -in leafkeep:$$K -out ours.key
+          leafkeep key rotate $$K && leafkeep key promote $$K
+          openssl req $0 -x509 -key ours.key -subj /CN=Root -out root.pem
+          openssl x509 $0 -req -in own.csr -CA root.pem -CAkey ours.key -out own.pem
+          leafkeep cert verify --ca root.pem own.pem
+          leafkeep key public $$K --key-version 1 | cmp - <(leafkeep key public --in root.pem))",
+                                 order, set, own, ++count)));
+    }
+  }
+  EXPECT_NE(Run("openssl pkey -in ours.key -pubout").exit_code, 0);
+  Ok(absl::StrCat("leafkeep key disable $KEY-", count, " --key-version 1 --yes"));
+  EXPECT_TRUE(Ends(Run(Pkeyutl("-sign -inkey ours.key")), 1, "KEY_DISABLED"));
+}
+
 TEST_F(ProviderTest, AVersionCanBeNamedAndTheDaemonsReasonIsPassedOn) {
   Ok(absl::StrCat("leafkeep key create $KEY --max-signatures 1 --algorithm ", kTinyAlgorithm));
   Ok("leafkeep key rotate $KEY && leafkeep key public $KEY --key-version 2 -o second.pem");
@@ -77,9 +106,6 @@ TEST_F(ProviderTest, AVersionCanBeNamedAndTheDaemonsReasonIsPassedOn) {
                                    {"$KEY -pkeyopt context-string:a", "only SLH-DSA"}}) {
     EXPECT_TRUE(Ends(Run(Pkeyutl(absl::StrCat("-sign -inkey leafkeep:", key))), 1, words));
   }
-  EXPECT_NE(
-      Run(Loaded("openssl pkey -provider default -provider leafkeep -in leafkeep:$KEY")).exit_code,
-      0);
   EXPECT_EQ(Spent(), "0");
 }
 

@@ -1,12 +1,14 @@
-// Runs leafkeep, against a real daemon, on files that OpenSSL, xmss-reference, pyhsslms and
-// hash-sigs wrote. A file that no test here names is a failure.
+// Runs leafkeep, against a real daemon, on files that OpenSSL, other signers and token issuers
+// wrote. A file that no test here names is a failure.
 
 #include <cstdlib>
 #include <filesystem>
 #include <iostream>
 #include <set>
+#include <tuple>
 
 #include "absl/strings/match.h"
+#include "absl/strings/substitute.h"
 #include "tests/cli/fixture.h"
 
 namespace leafkeep::harness {
@@ -94,6 +96,56 @@ TEST_F(Cases, HssKeysGoOnUnderTheirOwnPublicKeys) {
     EXPECT_TRUE(Ends(Run(import + "0"), 2, "below 1 are spent")) << name;
     Ok(absl::StrCat(import, "1 && leafkeep sign m.bin --key ", name));
     EXPECT_TRUE(Ends(Run("leafkeep verify m.bin --public-key " + name + ".pub"), 0, "leaf 1."));
+  }
+}
+
+TEST_F(Cases, KeysOfLiboqsWolfSslAndImgtoolGoOnFromTheirOwnIndex) {
+  Use({"m2.bin"});
+  for (const auto& [name, set, next] : {std::tuple("wolfssl-xmss", "XMSS-SHA2_10_256", 2),
+                                        {"wolfssl-shake", "HSS-SHAKE_M32_H5_W4_L1", 2},
+                                        {"liboqs-lms", "HSS-SHA256_M32_H5_W8_L1", 3},
+                                        {"liboqs-xmss", "XMSSMT-SHA2_20/4_256", 35},
+                                        {"imgtool", "LMS-SHA256_M32_H5_W8", 1}}) {
+    Use({absl::StrCat(name, ".prv"), absl::StrCat(name, ".pub")});
+    const std::string import = absl::Substitute(
+        "leafkeep key import $0 --in $0.prv --public-key $0.pub --algorithm $1 --next-leaf ", name,
+        set);
+    EXPECT_TRUE(Ends(Run(absl::StrCat(import, next - 1)), 2, "are spent")) << name;
+    Ok(absl::StrCat(import, next, " && leafkeep sign m2.bin --key ", name));
+    const std::string verdict =
+        Ok(absl::Substitute("leafkeep --json verify m2.bin --public-key $0.pub", name));
+    EXPECT_GE(std::stoi(Field(verdict, "/leaf")), next);
+  }
+  EXPECT_EQ(Ok("leafkeep key public --in imgtool.pub"), Ok("leafkeep key public imgtool"));
+}
+
+TEST_F(Cases, OpenTitansFilesAreSlhDsa) {
+  Use({"m2.bin", "spx.pub", "spx.prv", "spx.sig"});
+  Ok("leafkeep verify --public-key spx.pub --signature spx.sig m2.bin");
+  Ok("leafkeep key import $KEY --format seed --next-leaf 0 --in spx.prv");
+  Ok("leafkeep verify --key $KEY --signature spx.sig m2.bin");
+}
+
+TEST_F(Cases, TokensAndKeySetsOfRealIssuersLetACallerIn) {
+  Use({"short.jwt", "full-size.jwt", "issuer.jwks", "padded.jwks", "odd-neighbour.jwks",
+       "noted.kek"});
+  const Strings flags = Join(MakeTlsFiles(), {"--allow-tokens"});
+  Ok("chmod 600 noted.kek");
+  const Stores stores = {
+      Postgres::Shared().NewDatabase(), folder_ / "witness", {folder_ / "noted.kek"}};
+  ASSERT_TRUE(Ends(stores.Run("init"), 0));
+  for (const char* keys : {"issuer.jwks", "padded.jwks", "odd-neighbour.jwks"}) {
+    Write("policy",
+          absl::Substitute(R"({"issuers": [{"name": "ci", "issuer": "https://ci.example.org",
+        "audience": "leafkeep", "jwks_file": "$0"}],
+        "rules": [{"callers": ["oidc:ci:*"], "keys": ["*"], "rights": ["sign"]}]})",
+                           folder_ / keys));
+    const Daemon daemon(stores, flags);
+    server_ = daemon.address();
+    for (const std::string token : {"short.jwt", "full-size.jwt"}) {
+      EXPECT_TRUE(Ends(Run("leafkeep whoami --ca ca.pem --token-file " + token), 0, "oidc:ci:"))
+          << keys;
+    }
   }
 }
 

@@ -1,13 +1,16 @@
-// What only the Go client has. It needs the keys "lms" and "slh", and an address with no server.
+// What only the Go client has. It needs the keys "lms", "slh" and "ec", and an address with no server.
 package main
 
 import (
 	"context"
 	"crypto"
+	"crypto/rand"
 	"crypto/sha256"
+	"crypto/x509"
 	"errors"
 	"fmt"
 	"log"
+	"math/big"
 	"net"
 	"os"
 	"time"
@@ -50,6 +53,12 @@ func main() {
 
 	_, err = client.Key(ctx, "absent")
 	fmt.Println(errors.Is(err, leafkeep.ErrKeyNotFound), errors.Is(err, leafkeep.ErrUnavailable), status.Code(err))
+	// Go's own library signs a certificate with a companion key, and checks it.
+	ec := must(client.Key(ctx, "ec")).Signer(ctx)
+	root := &x509.Certificate{IsCA: true, BasicConstraintsValid: true, SerialNumber: big.NewInt(1)}
+	root = must(x509.ParseCertificate(must(x509.CreateCertificate(rand.Reader, root, root, ec.Public(), ec))))
+	fmt.Println("x509", root.CheckSignatureFrom(root) == nil)
+
 	rotated := must(leafkeepv1.NewKeyServiceClient(client).CreateKeyVersion(ctx, &leafkeepv1.CreateKeyVersionRequest{Key: "lms"}))
 	fmt.Println("version", rotated.GetKeyVersion().GetVersion())
 
