@@ -168,6 +168,7 @@ cc_library(
     deps = [
         ":armor",
         ":file",
+        "//core:bytes",
         "//core:status",
         "@deps//:absl",
     ],

@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-#include "core/status.h"
+#include "core/bytes.h"
 
 namespace leafkeep {
 
@@ -18,6 +18,8 @@ inline constexpr std::string_view kTokenTooLong =
 
 // The token, without the space around it. No error quotes the file.
 absl::StatusOr<std::string> ReadBearerToken(const std::string& path);
+// The same from a file's contents or a program's output, which `what` names in errors.
+absl::StatusOr<std::string> ParseBearerToken(View output, const std::string& what);
 
 }  // namespace leafkeep
 

@@ -59,9 +59,17 @@ void AddCommonOptions(Parser& parser, CommonOptions& options) {
   parser.Add("--cert-key", &connection.cert_key, "That certificate's private key").Shown("FILE");
   parser.Add("--token-file", &connection.token_file, "An OIDC token, in place of a certificate")
       .Shown("FILE");
-  for (const char* tls : {"--ca", "--cert", "--cert-key", "--token-file"})
+  parser
+      .Add("--token-command", &connection.token_command,
+           "A shell command that prints a fresh OIDC token")
+      .Shown("COMMAND");
+  parser.AddRivals("--token-file", "--token-command");
+  for (const char* tls : {"--ca", "--cert", "--cert-key", "--token-file", "--token-command"})
     parser.AddRivals("--plaintext", tls);
-  for (const char* pair : {"--cert", "--cert-key"}) parser.AddRivals("--token-file", pair);
+  for (const char* pair : {"--cert", "--cert-key"}) {
+    parser.AddRivals("--token-file", pair);
+    parser.AddRivals("--token-command", pair);
+  }
   parser.Add("--timeout", &connection.timeout_seconds, "For how long to try to reach the daemon")
       .Shown("SECONDS");
   parser

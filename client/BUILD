@@ -73,7 +73,7 @@ cc_library(
         ":grpc_status",
         ":options",
         ":retry_policy",
-        ":token_file",
+        ":token",
         "//base:address",
         "//base:certificate",
         "//base:instant",
@@ -133,10 +133,11 @@ cc_library(
 )
 
 cc_library(
-    name = "token_file",
-    srcs = ["token_file.cc"],
-    hdrs = ["token_file.h"],
+    name = "token",
+    srcs = ["token.cc"],
+    hdrs = ["token.h"],
     deps = [
+        ":options",
         "//base:bearer_token",
         "//core:mutex",
         "//core:status",

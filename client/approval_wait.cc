@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "absl/strings/escaping.h"
 #include "absl/time/clock.h"
 #include "client/errors.h"
 #include "client/retry_policy.h"
@@ -33,8 +34,14 @@ absl::Status ApprovalWait::Await(const absl::Status& failure) const {
 
     const v1::ApprovalState state = request.ok() ? request->state() : v1::APPROVAL_STATE_WAITING;
     if (state == v1::APPROVAL_STATE_DENIED) {
-      return Error(Reason::kApprovalClosed, "request ", id, " was denied by ", request->denied_by(),
-                   ". Nothing was spent or changed.");
+      return Error(
+          Reason::kApprovalClosed, "request ", id,
+          request->denied_by() == request->caller() ? " was withdrawn by " : " was denied by ",
+          request->denied_by(),
+          request->reason().empty()
+              ? ""
+              : absl::StrCat(": \"", absl::Utf8SafeCEscape(request->reason()), "\""),
+          ". Nothing was spent or changed.");
     }
     if (state == v1::APPROVAL_STATE_EXPIRED) {
       return Error(Reason::kApprovalClosed, "request ", id,

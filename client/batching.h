@@ -17,9 +17,10 @@ struct SignOptions {
   // key's version also covers a crash.
   std::string request_id;
   Bytes context;
-  std::string prehash;       // If set, the message is that digest.
-  Labels labels = {};        // For the ledger and for approvers. A retry must have the same.
-  bool fixed_width = false;  // For ECDSA: r and then s, in place of DER.
+  std::string prehash;         // If set, the message is that digest.
+  Labels labels = {};          // For the ledger and for approvers. A retry must have the same.
+  bool fixed_width = false;    // For ECDSA: r and then s, in place of DER.
+  std::string file_name = {};  // For approvers to read.
 };
 
 struct SignItem {

@@ -10,7 +10,7 @@
 #include "base/address.h"
 #include "base/certificate.h"
 #include "client/grpc_status.h"
-#include "client/token_file.h"
+#include "client/token.h"
 #include "proto/api_limits.h"
 
 namespace leafkeep::client {
@@ -40,7 +40,10 @@ absl::Status Check(const Options& options) {
     return refuse("retry_for must be above 0, and at most a day.");
   }
   if (options.plaintext == options.tls.has_value()) return refuse("give either tls or plaintext.");
-  const bool has_token = !options.token_file.empty();
+  if (!options.token_file.empty() && options.token_source != nullptr) {
+    return refuse("give either token_file or token_source.");
+  }
+  const bool has_token = !options.token_file.empty() || options.token_source != nullptr;
   if (options.plaintext) return has_token ? refuse("a token needs tls.") : absl::OkStatus();
   // gRPC would take an empty one to mean every CA that the system trusts.
   if (!absl::StrContains(options.tls->ca, "CERTIFICATE-----"))
@@ -58,8 +61,8 @@ absl::Status Check(const Options& options) {
 absl::StatusOr<std::shared_ptr<grpc::ChannelCredentials>> CredentialsFor(const Options& options) {
   if (options.plaintext) return grpc::InsecureChannelCredentials();
   auto tls = grpc::SslCredentials({options.tls->ca, options.tls->key, options.tls->certificate});
-  if (options.token_file.empty()) return tls;
-  ASSIGN_OR_RETURN(const auto token, TokenFileCredentials(options.token_file));
+  if (options.token_file.empty() && options.token_source == nullptr) return tls;
+  ASSIGN_OR_RETURN(const auto token, TokenCredentials(options));
   return grpc::CompositeChannelCredentials(tls, token);
 }
 
@@ -124,11 +127,11 @@ std::shared_ptr<Replica> Connection::NewReplica(const std::string& server) const
       grpc::CreateCustomChannel(server, credentials_, ArgumentsFor(plaintext_, retry_for_)));
 }
 
-absl::Status Connection::Run(absl::FunctionRef<absl::Status(Replica&)> attempt) {
+absl::Status Connection::Run(absl::FunctionRef<absl::Status(Replica&)> attempt, bool waits) {
   ApprovalWait wait = StartApprovalWait();
   while (true) {
     absl::Status status = Retry(attempt);
-    if (!wait.Expect(status)) return status;
+    if (!waits || !wait.Expect(status)) return status;
     RETURN_IF_ERROR(wait.Await(status));
   }
 }

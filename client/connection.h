@@ -54,7 +54,7 @@ class Connection {
 
   // Connects to a replica and runs `attempt` on it, until that succeeds or RetryPolicy gives up.
   // If it needs an approval, it waits for that as the options say, and starts again.
-  absl::Status Run(absl::FunctionRef<absl::Status(Replica&)> attempt);
+  absl::Status Run(absl::FunctionRef<absl::Status(Replica&)> attempt, bool waits = true);
 
   ApprovalWait StartApprovalWait();
   bool merges_calls() const { return merges_calls_; }

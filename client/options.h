@@ -8,11 +8,12 @@
 #include <string>
 #include <vector>
 
+#include "absl/status/statusor.h"
 #include "absl/time/time.h"
 
 namespace leafkeep::client {
 
-// Each is the text of a PEM file. With a token_file, give only `ca`.
+// Each is the text of a PEM file. With a token, give only `ca`.
 struct Tls {
   std::string ca;           // That of the daemons' certificates.
   std::string certificate;  // The caller's, and then any intermediates.
@@ -44,6 +45,10 @@ struct Options {
   // Whether threads that sign at once with one RemoteKey, or with copies of it, share calls of
   // BatchSign. They never do for a stateless key, a long message, or with wait_for_approval.
   bool merge_calls = true;
+
+  // Optional, in place of token_file. It is asked for each call, on any thread, and may block. So
+  // it should keep a token for as long as that is good.
+  std::function<absl::StatusOr<std::string>()> token_source = nullptr;
 };
 
 }  // namespace leafkeep::client

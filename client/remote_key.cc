@@ -39,7 +39,7 @@ bool MayShareACall(View message, const SignOptions& options) {
     return std::ranges::all_of(text, absl::ascii_isascii);
   };
   return message.size() <= kLongestMerged && ascii(options.request_id) &&
-         std::ranges::all_of(options.labels, [&](const auto& label) {
+         ascii(options.file_name) && std::ranges::all_of(options.labels, [&](const auto& label) {
            return ascii(label.first) && ascii(label.second);
          });
 }
@@ -51,6 +51,7 @@ void FillRequest(View message, const SignOptions& options, auto& request) {
   request.set_request_id(IdFor(options));
   request.set_context(AsText(options.context));
   request.set_prehash(options.prehash);
+  request.set_file_name(options.file_name);
   request.set_fixed_width(options.fixed_width);
   request.mutable_labels()->insert(options.labels.begin(), options.labels.end());
 }
@@ -76,25 +77,28 @@ bool MayHaveSpent(const absl::Status& failure) {
 // leaf.
 class Attempts {
  public:
-  explicit Attempts(Connection& connection) : connection_(connection) {}
+  Attempts(Connection& connection, bool waits) : connection_(connection), waits_(waits) {}
 
   absl::Status Run(absl::FunctionRef<absl::Status(Replica&)> attempt) {
-    return connection_.Run([&](Replica& replica) {
-      absl::Status status = attempt(replica);
-      unsettled_ |= MayHaveSpent(status);
-      return status;
-    });
+    return connection_.Run(
+        [&](Replica& replica) {
+          absl::Status status = attempt(replica);
+          unsettled_ |= MayHaveSpent(status);
+          return status;
+        },
+        waits_);
   }
   bool unsettled() const { return unsettled_; }
 
  private:
   Connection& connection_;
+  const bool waits_;
   bool unsettled_ = false;
 };
 
 // Returns the items to send again. The user learns of all the requests before the first wait.
-std::vector<size_t> AwaitApprovals(ApprovalWait& wait,
-                                   std::span<absl::StatusOr<v1::SignResponse>> outcomes) {
+std::vector<size_t> AwaitEach(ApprovalWait& wait,
+                              std::span<absl::StatusOr<v1::SignResponse>> outcomes) {
   std::vector<size_t> expected;
   for (size_t i = 0; i < outcomes.size(); ++i) {
     if (wait.Expect(outcomes[i].status())) expected.push_back(i);
@@ -168,6 +172,21 @@ absl::StatusOr<RemoteKey> RemoteKey::Open(Client client, std::string name, uint3
   return key;
 }
 
+RemoteKey RemoteKey::WithoutWaiting() const {
+  RemoteKey key = *this;
+  key.waits_ = false;
+  return key;
+}
+
+std::vector<absl::Status> RemoteKey::AwaitApprovals(std::vector<absl::Status> refusals) const {
+  std::vector<absl::StatusOr<v1::SignResponse>> outcomes(refusals.begin(), refusals.end());
+  ApprovalWait wait = client_.connection_->StartApprovalWait();
+  const std::vector<size_t> ready = AwaitEach(wait, outcomes);
+  for (size_t i = 0; i < refusals.size(); ++i) refusals[i] = outcomes[i].status();
+  for (const size_t i : ready) refusals[i] = absl::OkStatus();
+  return refusals;
+}
+
 absl::Status RemoteKey::Check(uint64_t message_size, const SignOptions& options) const {
   const AlgorithmInfo& info = algorithm_->info();
   RETURN_IF_ERROR(CheckRequestId(options.request_id));
@@ -198,7 +217,7 @@ absl::StatusOr<Signature> RemoteKey::SignAlone(View message, const SignOptions& 
   request.set_version(version_);
   FillRequest(message, options, request);
   v1::SignResponse response;
-  Attempts attempts(*client_.connection_);
+  Attempts attempts(*client_.connection_, waits_);
   const absl::Status status = attempts.Run(
       [&](Replica& replica) { return replica.Call(&Signing::Sign, request, response); });
   return Accept(Or(status, std::move(response)), request.request_id(), attempts.unsettled());
@@ -230,10 +249,11 @@ absl::StatusOr<Signature> RemoteKey::SignStream(const MessageSource& message,
   header.set_version(version_);
   header.set_request_id(IdFor(options));
   header.set_sha256(AsText(hash.Finish()));
+  header.set_file_name(options.file_name);
   header.set_size(message.size());
   header.mutable_labels()->insert(options.labels.begin(), options.labels.end());
   v1::SignStreamResponse response;
-  Attempts attempts(*client_.connection_);
+  Attempts attempts(*client_.connection_, waits_);
   bool unreadable = false;  // Then the header has spent the leaf.
   const absl::Status status = attempts.Run(
       [&](Replica& replica) { return Stream(replica, first, message, response, unreadable); });
@@ -274,7 +294,7 @@ std::vector<absl::StatusOr<Signature>> RemoteKey::SignBatch(std::span<const Sign
   std::vector<size_t> pending(items.size());
   std::iota(pending.begin(), pending.end(), 0);
 
-  Attempts attempts(*client_.connection_);
+  Attempts attempts(*client_.connection_, waits_);
   const auto send_pending = [&](Replica& replica) -> absl::Status {
     v1::BatchSignRequest request;
     request.set_key(name_);
@@ -294,7 +314,7 @@ std::vector<absl::StatusOr<Signature>> RemoteKey::SignBatch(std::span<const Sign
   while (!pending.empty()) {
     const absl::Status last_failure = attempts.Run(send_pending);
     for (const size_t i : pending) outcomes[i] = last_failure;
-    pending = AwaitApprovals(wait, outcomes);
+    pending = waits_ ? AwaitEach(wait, outcomes) : std::vector<size_t>();
   }
 
   std::vector<absl::StatusOr<Signature>> results;

@@ -49,6 +49,12 @@ class RemoteKey {
   // Any number of messages, in as few calls as the limits allow. One result for each, in order.
   std::vector<absl::StatusOr<Signature>> SignAll(std::span<const SignItem> items) const;
 
+  // With these two, a caller opens all of its requests for approval before it waits for any. The
+  // first gives a key whose calls fail at once with APPROVAL_REQUIRED. The second waits for such
+  // refusals, as the options say, and turns each whose call should be repeated into OK.
+  RemoteKey WithoutWaiting() const;
+  std::vector<absl::Status> AwaitApprovals(std::vector<absl::Status> refusals) const;
+
   // Fails if the key cannot sign a message of this size with these options.
   absl::Status Check(uint64_t message_size, const SignOptions& options) const;
 
@@ -66,6 +72,7 @@ class RemoteKey {
   Client client_;
   std::string name_;
   uint32_t version_ = 0;
+  bool waits_ = true;
   const Algorithm* algorithm_ = nullptr;  // The client owns it.
   Bytes public_key_;
   std::shared_ptr<Merger> merger_;  // Null if calls are not merged.

@@ -111,6 +111,7 @@ cc_library(
     hdrs = ["last_signature.h"],
     deps = [
         ":identifiers",
+        ":images",
         ":keys",
         ":signature",
         "//core:algorithm",
@@ -134,4 +135,11 @@ joined_library(
         "//core:bytes",
         "@deps//:cbor",
     ],
+)
+
+cc_library(
+    name = "images",
+    srcs = ["images.cc"],
+    hdrs = ["images.h"],
+    deps = ["//core:bytes"],
 )

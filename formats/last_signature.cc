@@ -4,34 +4,17 @@
 #include <utility>
 
 #include "formats/identifiers.h"
+#include "formats/images.h"
 #include "formats/key_file.h"
 #include "formats/signature.h"
 
 namespace leafkeep::formats {
 namespace {
 
-constexpr std::string_view kWolfBootMagic = "WOLF";
-
-uint16_t TakeLe16(Reader& reader) {
-  const uint64_t swapped = reader.TakeBe(2);
-  return static_cast<uint16_t>(swapped >> 8 | swapped << 8);
-}
-
-// "WOLF" || the firmware's size (4) || fields, with ff between them as padding || the firmware
-// A field is its type (2) || its length (2) || its bytes, and type 0 ends them. All little-endian.
 absl::StatusOr<Bytes> SignatureOfImage(View image, size_t size) {
   constexpr uint16_t kSignature = 0x20;
   constexpr uint16_t kSecondSignature = 0x22;  // Of an image that is signed with two algorithms.
-  Reader reader(image);
-  reader.Take(8);
-  while (reader.ok() && !reader.rest().empty()) {
-    if (reader.rest()[0] == 0xff || (image.size() - reader.rest().size()) % 2 != 0) {
-      reader.Take(1);
-      continue;
-    }
-    const uint16_t type = TakeLe16(reader);
-    if (type == 0) break;
-    const View field = reader.Take(TakeLe16(reader));
+  for (const auto& [type, field] : WolfBootFields(image)) {
     // An LMS set's signature is there in HSS form.
     const bool fits = field.size() == size || field.size() == size + sizeof kOneLevelSignature;
     if ((type == kSignature || type == kSecondSignature) && fits) return ToBytes(field);

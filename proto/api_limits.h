@@ -20,8 +20,11 @@ inline constexpr size_t kMaxBatchIdSize = 120;  // Leaves room for an item's pos
 inline constexpr size_t kMaxPageSize = 1000;
 inline constexpr size_t kMaxLabels = 8;
 inline constexpr size_t kMaxLabelSize = 256;  // Of its name and its value together.
+inline constexpr size_t kMaxRecordedClaims = 16;
+inline constexpr size_t kMaxFileNameSize = 2048;
+inline constexpr size_t kMaxReasonSize = 1024;
 inline constexpr size_t kMaxFilterDigests = 64;
-inline constexpr size_t kMaxOpenApprovals = 64;  // For each caller.
+inline constexpr size_t kMaxOpenApprovals = 1024;  // For each caller.
 inline constexpr size_t kMaxOpenApprovalsInAll = 4096;
 // Of all of a call's headers, on either port. A token that is too long still fits, and is told so.
 inline constexpr size_t kMaxHeadersSize = size_t{64} << 10;

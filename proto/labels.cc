@@ -22,4 +22,23 @@ absl::Status CheckLabels(const Labels& labels) {
   return absl::OkStatus();
 }
 
+Labels WithVouched(Labels labels, const Labels& claims) {
+  for (const auto& [name, value] : claims) labels["=" + name] = value;
+  return labels;
+}
+
+Labels OwnLabels(const Labels& stored) {
+  Labels own = stored;
+  std::erase_if(own, [](const auto& label) { return label.first.starts_with('='); });
+  return own;
+}
+
+Labels VouchedClaims(const Labels& stored) {
+  Labels claims;
+  for (const auto& [name, value] : stored) {
+    if (name.starts_with('=')) claims[name.substr(1)] = value;
+  }
+  return claims;
+}
+
 }  // namespace leafkeep

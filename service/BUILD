@@ -12,6 +12,7 @@ joined_library(
         "//base:instant",
         "//base:thread",
         "//base:version",
+        "//base:wakeup",
         "//companions",
         "//companions:self_test",
         "//core:status",

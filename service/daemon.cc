@@ -24,6 +24,7 @@
 #include "service/http/connect_server.h"
 #include "service/http/page_server.h"
 #include "service/open_files.h"
+#include "service/policy_recorder.h"
 #include "service/rpc/rpc_server.h"
 #include "service/telemetry/pages.h"
 #include "service/telemetry/reporter.h"
@@ -95,11 +96,13 @@ struct Chores {
     }
     server.Tick(readiness.ok());
     access.Reload();
+    policies.Follow(access.policy().load());
   }
 
   RpcServer& server;
   Pages& pages;
   AccessFiles& access;
+  PolicyRecorder& policies;
   Log& log;
   absl::Status last_readiness;
 };
@@ -186,6 +189,7 @@ absl::Status Serve(const ServeOptions& options, const StoreOptions& stores,
     return Policy::QuorumFor(access.policy().load(), key, kind);
   };
   ASSIGN_OR_RETURN(store, Store::Open(std::move(guarded), reporter));
+  PolicyRecorder policies(*store, log, access.policy().load());
 
   Runtime runtime{.registry = Registry(options.cpu, companions::Algorithms()),
                   .store = *store,
@@ -216,7 +220,7 @@ absl::Status Serve(const ServeOptions& options, const StoreOptions& stores,
              {"cores", static_cast<uint64_t>(CoreCount())},
              {"max_connections", max_connections}});
 
-  Chores chores{server, pages, access, log};
+  Chores chores{server, pages, access, policies, log};
   do {
     chores.Do();
   } while (!WaitForStopSignal(kTick));

@@ -11,17 +11,15 @@
 namespace leafkeep {
 namespace {
 
-constexpr off_t kMaxFileSize = 4 << 20;
-
 absl::StatusOr<std::string> Read(const std::string& path) {
   const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
   struct stat info{};
   if (!file.valid() || fstat(file.get(), &info) != 0)
     return absl::ErrnoToStatus(errno, "cannot read " + path);
-  if (!S_ISREG(info.st_mode) || info.st_size > kMaxFileSize) {
+  if (!S_ISREG(info.st_mode) || std::cmp_greater(info.st_size, kMaxWatchedFileSize)) {
     return absl::InvalidArgumentError(path + " must be a regular file of at most 4 MiB.");
   }
-  ASSIGN_OR_RETURN(const Bytes content, ReadToEnd<Bytes>(file, path, kMaxFileSize));
+  ASSIGN_OR_RETURN(const Bytes content, ReadToEnd<Bytes>(file, path, kMaxWatchedFileSize));
   return std::string(AsText(content));
 }
 

@@ -12,6 +12,8 @@
 
 namespace leafkeep {
 
+inline constexpr size_t kMaxWatchedFileSize = size_t{4} << 20;
+
 // Compares contents, not times or inodes, so it sees an edit, a rename and a swapped symbolic link
 // alike. Not thread-safe.
 class WatchedFiles {

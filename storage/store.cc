@@ -8,6 +8,7 @@
 #include "base/thread.h"
 #include "storage/custody/custody.h"
 #include "storage/custody/operation.h"
+#include "storage/custody/policy_changes.h"
 #include "storage/keys/generator.h"
 #include "storage/keys/prober.h"
 #include "storage/keys/sweeper.h"
@@ -80,6 +81,10 @@ absl::StatusOr<std::unique_ptr<Store>> Store::Open(StoreOptions options, Observe
 Store::Store(std::unique_ptr<Parts> parts) : parts_(std::move(parts)) {}
 
 Store::~Store() { parts_->custody->stop.request_stop(); }
+
+absl::Status Store::RecordPolicy(const PolicySummary& policy) {
+  return leafkeep::RecordPolicy(parts_->operations, policy);
+}
 
 KeyManager& Store::keys() { return parts_->keys; }
 Ledger& Store::ledger() { return parts_->ledger; }

@@ -14,6 +14,7 @@
 #include "storage/types/catalog.h"
 #include "storage/types/observer.h"
 #include "storage/types/options.h"
+#include "storage/types/policy_summary.h"
 
 namespace leafkeep {
 
@@ -34,6 +35,7 @@ class Store {
   EventAudit& events();
   Approvals& approvals();
   const Catalog& catalog() const;
+  absl::Status RecordPolicy(const PolicySummary& policy);  // See policy_changes.h.
 
  private:
   struct Parts;

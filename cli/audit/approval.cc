@@ -1,123 +1,84 @@
 // leafkeep approval list, show, approve and deny
 
 #include <algorithm>
-#include <optional>
+#include <iostream>
 
-#include "absl/strings/ascii.h"
 #include "absl/strings/str_join.h"
-#include "absl/strings/str_split.h"
-#include "absl/strings/strip.h"
-#include "base/armor.h"
+#include "absl/time/clock.h"
+#include "cli/audit/approval_text.h"
 #include "cli/audit/commands.h"
-#include "cli/audit/file_forms.h"
+#include "cli/audit/matched_requests.h"
 #include "cli/audit/report.h"
-#include "cli/commands/key_text.h"
+#include "cli/commands/label_option.h"
 #include "cli/shell/console.h"
-#include "cli/shell/json.h"
+#include "client/errors.h"
 #include "formats/pki/signed_part.h"
 
 namespace leafkeep::cli {
 namespace {
 
-constexpr size_t kHexPerLine = 64;
-constexpr size_t kMostBytesInHex = 1024;
+constexpr absl::Duration kListingPause = absl::Seconds(1);
 
-bool IsOpen(const v1::Approval& request) {
-  return request.state() == v1::APPROVAL_STATE_WAITING ||
-         request.state() == v1::APPROVAL_STATE_APPROVED;
+std::string LineOf(const google::protobuf::Map<std::string, std::string>& labels) {
+  return Inert(absl::StrJoin(LabelTexts(labels), ", "));
 }
 
-// Such as "waiting, 1 of 2".
-std::string StateOf(const v1::Approval& request) {
-  std::string state = absl::AsciiStrToLower(
-      absl::StripPrefix(v1::ApprovalState_Name(request.state()), "APPROVAL_STATE_"));
-  if (!request.denied_by().empty()) return absl::StrCat(state, " by ", request.denied_by());
-  if (!IsOpen(request)) return state;
-  return absl::StrCat(state, ", ", request.approvers_size(), " of ", request.required());
+absl::StatusOr<v1::Approval> GetRequest(Session& session, const std::string& id) {
+  v1::GetApprovalRequest request;
+  request.set_id(id);
+  ASSIGN_OR_RETURN(const auto response, session.Call(&Client::GetApproval, request));
+  return response.approval();
 }
 
-std::string ActOf(const v1::Approval& request) {
-  return absl::StrCat(request.method(), request.detail().empty() ? "" : " ", request.detail());
-}
-
-std::string KeyOf(const v1::Approval& request) {
-  return request.version() == 0 ? request.key()
-                                : absl::StrCat(request.key(), " version ", request.version());
-}
-
-Json JsonOf(const v1::Approval& request) {
-  return With(ToJson(request), {{"digest_hex", ToHex(AsView(request.digest()))}});
-}
-
-// Each line has a mark, so that the message cannot pass for the lines above it.
-void PrintQuoted(std::string_view title, std::string_view text) {
-  Print("\n", title);
-  for (const std::string_view line : absl::StrSplit(absl::StripSuffix(text, "\n"), '\n')) {
-    Print("| ", Inert(line));
+// Makes the call for each of `decisions`. One that fails does not stop the others.
+template <typename Decision, typename Response>
+absl::StatusOr<Exit> DecideEach(Session& session, Client::Method<Decision, Response> method,
+                                const std::vector<Decision>& decisions, std::string_view done,
+                                bool as_list) {
+  Json all = Json::array();
+  for (const Decision& decision : decisions) {
+    const absl::StatusOr<Response> response = session.Call(method, decision);
+    if (!response.ok() && (decisions.size() == 1 || client::ConnectionFailureOf(response.status())))
+      return response.status();
+    if (!response.ok()) {
+      Note("leafkeep: request ", Inert(decision.id()), ": ", session.Explain(response.status()));
+      continue;
+    }
+    const v1::Approval& it = response->approval();
+    all.push_back(JsonOf(it));
+    if (session.json()) continue;
+    Print(done, " request ", it.id(), ", ", ActOf(it), " on ", KeyOf(it), " for ", it.caller(),
+          ". It is now ", StateOf(it), ".");
   }
-}
-
-void PrintContent(const std::string& content) {
-  const std::string size = FormatCount(content.size(), "byte");
-  if (const std::optional<std::string> decoded = pki::DecodeSignedPart(AsView(content))) {
-    PrintQuoted(absl::StrCat("The message, ", size, ", decoded:"), *decoded);
-  } else if (DecodeText(AsView(content), "").ok()) {
-    PrintQuoted(absl::StrCat("The message, ", size, " of text:"), content);
-  } else {
-    const bool cut = content.size() > kMostBytesInHex;
-    const std::string hex = ToHex(AsView(content).first(cut ? kMostBytesInHex : content.size()));
-    PrintQuoted(absl::StrCat("The message, ", size, cut ? ", of which only the start is shown" : "",
-                             ", in hex:"),
-                absl::StrJoin(absl::StrSplit(hex, absl::ByLength(kHexPerLine)), "\n"));
-  }
-}
-
-void PrintRequest(const v1::Approval& request) {
-  std::vector<Cells> rows;
-  const auto add = [&](std::string_view title, const std::string& text) {
-    if (!text.empty()) rows.push_back({std::string(title), Inert(text)});
-  };
-  add("Request", request.id());
-  add("State", StateOf(request));
-  add("Call", ActOf(request));
-  add("Key", absl::StrCat(KeyOf(request), ", ", request.algorithm()));
-  add("Caller", request.caller());
-  for (const std::string& label : LabelTexts(request.labels())) add("Label", label);
-  add("Digest", ToHex(AsView(request.digest())));
-  add("Context", ToHex(AsView(request.context())));
-  add("Pre-hash", request.prehash());
-  for (const std::string& approver : request.approvers()) add("Approved by", approver);
-  add("Opened", TimeText(request.create_time()));
-  add("Expires", TimeText(request.expire_time()));
-  PrintTable(rows);
-  if (request.has_content()) {
-    PrintContent(request.content());
-  } else if (IsOpen(request) && !request.digest().empty()) {
-    Print("\nThe message is not shown. To check it against your own copy, approve with --file.");
-  }
+  if (session.json()) PrintJson(as_list ? Json{{"approvals", all}} : all[0]);
+  return all.size() == decisions.size() ? Exit::kDone : Exit::kFailed;
 }
 
 class ListCommand : public Command {
  public:
   void Declare(Parser& parser) override {
     parser.Add("--key", &key_, "Default: every key").Shown("NAME").NotFromEnvironment();
+    labels_.Declare(parser, "Only those with this label; repeatable").NotFromEnvironment();
     parser.AddFlag("--all", &all_, "Also list those that have ended");
+    parser.AddFlag("--wait", &wait_, "First wait until one of them lacks approvals")
+        .NotFromEnvironment();
   }
 
   absl::StatusOr<Exit> Run(Session& session) override {
+    ASSIGN_OR_RETURN(const Labels labels, labels_.Parse());
     v1::ListApprovalsRequest request;
     request.set_key(key_);
+    if (wait_) RETURN_IF_ERROR(AwaitOne(session, request, labels));
     request.set_include_closed(all_);
+    ASSIGN_OR_RETURN(const std::vector<v1::Approval> found, ListRequests(session, request, labels));
     Json approvals = Json::array();
-    std::vector<Cells> rows = {{"ID", "STATE", "KEY", "CALLER", "EXPIRES", "CALL", "LABELS"}};
-    RETURN_IF_ERROR(ForEachPage(session, &Client::ListApprovals, request, [&](const auto& page) {
-      for (const v1::Approval& it : page.approvals()) {
-        approvals.push_back(JsonOf(it));
-        rows.push_back({it.id(), StateOf(it), KeyOf(it), it.caller(), TimeText(it.expire_time()),
-                        it.method(), Inert(absl::StrJoin(LabelTexts(it.labels()), ", "))});
-      }
-      return absl::OkStatus();
-    }));
+    std::vector<Cells> rows = {
+        {"ID", "STATE", "KEY", "CALLER", "EXPIRES", "CALL", "LABELS", "FILE"}};
+    for (const v1::Approval& it : found) {
+      approvals.push_back(JsonOf(it));
+      rows.push_back({it.id(), StateOf(it), KeyOf(it), it.caller(), TimeText(it.expire_time()),
+                      it.method(), LineOf(it.labels()), Inert(it.file_name())});
+    }
     if (session.json()) {
       PrintJson({{"approvals", approvals}});
     } else if (approvals.empty()) {
@@ -129,44 +90,31 @@ class ListCommand : public Command {
   }
 
  private:
+  static absl::Status AwaitOne(Session& session, const v1::ListApprovalsRequest& request,
+                               const Labels& labels) {
+    for (bool first = true;; first = false) {
+      ASSIGN_OR_RETURN(const auto found, ListRequests(session, request, labels));
+      if (std::ranges::count(found, v1::APPROVAL_STATE_WAITING, &v1::Approval::state) > 0) {
+        return absl::OkStatus();
+      }
+      if (first) session.WarnOfShortToken(absl::InfiniteDuration());
+      absl::SleepFor(kListingPause);
+    }
+  }
+
   std::string key_;
-  bool all_ = false;
+  LabelOption labels_;
+  bool all_ = false, wait_ = false;
 };
 
-// A command on one request.
-class RequestCommand : public Command {
+class ShowCommand : public Command {
  public:
   void Declare(Parser& parser) override {
     parser.Add("ID", &id_, "The request, from `leafkeep approval list`").Required();
   }
 
- protected:
-  template <typename Request, typename Response>
-  absl::StatusOr<v1::Approval> Call(Session& session, Client::Method<Request, Response> method,
-                                    Request request = {}) const {
-    request.set_id(id_);
-    ASSIGN_OR_RETURN(const Response response, session.Call(method, request));
-    return response.approval();
-  }
-
-  static Exit Tell(const Session& session, std::string_view done, const v1::Approval& request) {
-    if (session.json()) {
-      PrintJson(JsonOf(request));
-    } else {
-      Print(done, " request ", request.id(), ", ", ActOf(request), " on ", KeyOf(request), " for ",
-            request.caller(), ". It is now ", StateOf(request), ".");
-    }
-    return Exit::kDone;
-  }
-
- private:
-  std::string id_;
-};
-
-class ShowCommand : public RequestCommand {
- public:
   absl::StatusOr<Exit> Run(Session& session) override {
-    ASSIGN_OR_RETURN(const v1::Approval request, Call(session, &Client::GetApproval));
+    ASSIGN_OR_RETURN(const v1::Approval request, GetRequest(session, id_));
     if (request.state() == v1::APPROVAL_STATE_DAMAGED) {
       return Error(Reason::kStateCorrupt, "request ", request.id(),
                    " was damaged or edited in the database. Do not approve it; tell the operator.");
@@ -181,67 +129,166 @@ class ShowCommand : public RequestCommand {
     PrintJson(json);
     return Exit::kDone;
   }
+
+ private:
+  std::string id_;
 };
 
-class ApproveCommand : public RequestCommand {
+class ApproveCommand : public Command {
  public:
   void Declare(Parser& parser) override {
-    RequestCommand::Declare(parser);
-    parser.Add("--file", &path_, "Refuse unless this is what would be signed").Shown("FILE");
+    parser.Add("ID", &words_, "The requests. With --label, these are further files")
+        .Shown("ID|FILE");
+    labels_.Declare(parser, "In place of ids: the requests with this label that are for the files")
+        .NotFromEnvironment();
+    parser.Add("--file", &paths_, "Your own copy of what would be signed; repeatable")
+        .Shown("FILE")
+        .OneAtATime();
   }
 
   absl::StatusOr<Exit> Run(Session& session) override {
-    v1::GrantApprovalRequest grant;
-    if (!path_.empty()) {
-      ASSIGN_OR_RETURN(const Form form, FormOfFile(session));
-      if (!session.json()) Print("The message matches ", path_, ": it is ", form.how, ".");
-      grant.set_digest(AsText(form.digest));
-    }
-    ASSIGN_OR_RETURN(const v1::Approval request, Call(session, &Client::GrantApproval, grant));
-    return Tell(session, "Approved", request);
+    ASSIGN_OR_RETURN(const Labels labels, labels_.Parse());
+    ASSIGN_OR_RETURN(const Grants grants,
+                     labels.empty() ? ByIds(session) : ByLabels(session, labels));
+    return DecideEach(session, &Client::GrantApproval, grants, "Approved",
+                      !labels.empty() || grants.size() > 1);
   }
 
  private:
-  absl::StatusOr<Form> FormOfFile(Session& session) const {
-    ASSIGN_OR_RETURN(FileForms file, FileForms::Open(path_));
-    ASSIGN_OR_RETURN(const v1::Approval request, Call(session, &Client::GetApproval));
-    if (request.digest().empty()) {
-      return Error(Reason::kBadRequest, "request ", request.id(), " is for ", ActOf(request),
-                   ", which signs no file. It was not approved.");
-    }
-    ASSIGN_OR_RETURN(const Algorithm* algorithm, session.registry().Find(request.algorithm()));
-    ASSIGN_OR_RETURN(const std::vector<Form> forms,
-                     file.With(*algorithm, AsView(request.context()), request.prehash()));
-    const auto form = std::ranges::find(forms, ToBytes(AsView(request.digest())), &Form::digest);
-    if (form != forms.end()) return *form;
-    return Error(Reason::kChecksumMismatch, file.name(), " is not what request ", request.id(),
-                 " would sign, so that was not approved. Check your copy, or deny the request.");
+  using Grants = std::vector<v1::GrantApprovalRequest>;
+
+  static v1::GrantApprovalRequest GrantOf(const std::string& id, View digest = {}) {
+    v1::GrantApprovalRequest grant;
+    grant.set_id(id);
+    grant.set_digest(AsText(digest));
+    return grant;
   }
 
-  std::string path_;
+  static absl::Status CheckEachFileHasOne(const Matching& matching, std::string_view where) {
+    if (matching.files_without_one.empty()) return absl::OkStatus();
+    return Error(Reason::kChecksumMismatch, "no request ", where, " would sign ",
+                 absl::StrJoin(matching.files_without_one, ", "),
+                 ", so nothing was approved. Check your copy, and that the job has asked for it.");
+  }
+
+  absl::StatusOr<Grants> ByIds(Session& session) const {
+    if (words_.empty())
+      return Invalid("name the requests by their ids, or with --label and --file.");
+    Grants grants;
+    std::vector<v1::Approval> requests;
+    for (const std::string& id : words_) {
+      if (paths_.empty()) {
+        grants.push_back(GrantOf(id));
+        continue;
+      }
+      ASSIGN_OR_RETURN(requests.emplace_back(), GetRequest(session, id));
+      if (!requests.back().digest().empty()) continue;
+      return Error(Reason::kBadRequest, "request ", requests.back().id(), " is for ",
+                   ActOf(requests.back()), ", which signs no file. Nothing was approved.");
+    }
+    ASSIGN_OR_RETURN(const Matching matching, MatchRequests(session.registry(), requests, paths_));
+    for (const auto& [request, file, form] : matching.requests) {
+      if (file.empty()) {
+        return Error(Reason::kChecksumMismatch,
+                     paths_.size() == 1 ? paths_[0] : "each of the files", " is not what request ",
+                     request.id(),
+                     " would sign, so nothing was approved. Check your copy, or deny the request.");
+      }
+      if (!session.json()) Print("The message matches ", file, ": it is ", form.how, ".");
+      grants.push_back(GrantOf(request.id(), form.digest));
+    }
+    RETURN_IF_ERROR(CheckEachFileHasOne(matching, "among these"));
+    return grants;
+  }
+
+  // Whoever may ask for a signature may give any label. So only the files decide.
+  absl::StatusOr<Grants> ByLabels(Session& session, const Labels& labels) const {
+    if (paths_.empty()) {
+      return Invalid(
+          "--label needs --file, with your own copies. A label is only the caller's word.");
+    }
+    std::vector<std::string> paths = paths_;
+    paths.insert(paths.end(), words_.begin(), words_.end());
+    ASSIGN_OR_RETURN(const auto requests, ListRequests(session, {}, labels));
+    ASSIGN_OR_RETURN(const Matching matching, MatchRequests(session.registry(), requests, paths));
+    Grants grants;
+    std::vector<Cells> rows = {
+        {"FILE", "SIGNED AS", "KEY", "CALLER", "VOUCHED BY ITS ISSUER", "LABELS"}};
+    for (const auto& [it, file, form] : matching.requests) {
+      if (file.empty()) {
+        Note("Left out, as it is for none of these files: request ", it.id(), " of ", it.caller(),
+             " on ", KeyOf(it), it.file_name().empty() ? "" : ", which calls its file ",
+             Inert(it.file_name()), ".");
+        continue;
+      }
+      const std::string context =
+          it.context().empty() ? "" : ", in the context " + ToHex(AsView(it.context()));
+      rows.push_back({Inert(file), form.how + context, KeyOf(it), it.caller(), LineOf(it.claims()),
+                      LineOf(it.labels())});
+      grants.push_back(GrantOf(it.id(), form.digest));
+    }
+    RETURN_IF_ERROR(CheckEachFileHasOne(matching, "that is open under that label"));
+    (session.json() ? std::cerr : std::cout) << FormatTable(rows) << std::flush;
+    RETURN_IF_ERROR(
+        session.Confirm(absl::StrCat("This approves ", FormatCount(grants.size(), "signature"),
+                                     " of ", FormatCount(paths.size(), "file"), ".")));
+    return grants;
+  }
+
+  std::vector<std::string> words_, paths_;
+  LabelOption labels_;
 };
 
-class DenyCommand : public RequestCommand {
+class DenyCommand : public Command {
  public:
-  absl::StatusOr<Exit> Run(Session& session) override {
-    ASSIGN_OR_RETURN(const v1::Approval request, Call(session, &Client::DenyApproval));
-    return Tell(session, "Denied", request);
+  void Declare(Parser& parser) override {
+    parser.Add("ID", &ids_, "The requests, from `leafkeep approval list`");
+    labels_.Declare(parser, "In place of ids: every open request with this label")
+        .NotFromEnvironment();
+    parser.Add("--reason", &reason_, "For the caller and the events")
+        .Shown("TEXT")
+        .NotFromEnvironment();
   }
+
+  absl::StatusOr<Exit> Run(Session& session) override {
+    ASSIGN_OR_RETURN(const Labels labels, labels_.Parse());
+    if (ids_.empty() == labels.empty())
+      return Invalid("name the requests either by their ids or with --label.");
+    if (!labels.empty()) {
+      ASSIGN_OR_RETURN(const auto requests, ListRequests(session, {}, labels));
+      for (const v1::Approval& request : requests) ids_.push_back(request.id());
+      if (ids_.empty()) return Invalid("no open request that you may see has that label.");
+    }
+    std::vector<v1::DenyApprovalRequest> denials(ids_.size());
+    for (size_t i = 0; i < ids_.size(); ++i) {
+      denials[i].set_id(ids_[i]);
+      denials[i].set_reason(reason_);
+    }
+    return DecideEach(session, &Client::DenyApproval, denials, "Denied",
+                      !labels.empty() || ids_.size() > 1);
+  }
+
+ private:
+  std::vector<std::string> ids_;
+  LabelOption labels_;
+  std::string reason_;
 };
 
 }  // namespace
 
 void AddApprovalCommands(Group& approval) {
   approval.AddCommand("list", std::make_unique<ListCommand>(), "List the open requests",
-                      {"leafkeep approval list"});
+                      {"leafkeep approval list", "leafkeep approval list --wait"});
   approval.AddCommand("show", std::make_unique<ShowCommand>(),
                       "Show what an approver would agree to",
                       {"leafkeep approval show 3f9c0d6e1b2a4c58"});
-  approval.AddCommand("approve", std::make_unique<ApproveCommand>(), "Agree to another's request",
-                      {"leafkeep approval approve 3f9c0d6e1b2a4c58 --file image.bin"});
+  approval.AddCommand("approve", std::make_unique<ApproveCommand>(), "Agree to others' requests",
+                      {"leafkeep approval approve --label release=4.2.0 --file images/*.bin",
+                       "leafkeep approval approve 3f9c0d6e1b2a4c58 --file image.bin"});
   approval.AddCommand("deny", std::make_unique<DenyCommand>(),
-                      "End a request, whoever has approved it",
-                      {"leafkeep approval deny 3f9c0d6e1b2a4c58"});
+                      "End requests, whoever has approved them, or withdraw your own",
+                      {"leafkeep approval deny 3f9c0d6e1b2a4c58 --reason \"wrong branch\"",
+                       "leafkeep approval deny --label release=4.2.0"});
 }
 
 }  // namespace leafkeep::cli

@@ -1,31 +1,13 @@
 // leafkeep audit events
 
-#include "absl/strings/str_join.h"
 #include "cli/audit/commands.h"
+#include "cli/audit/event_text.h"
 #include "cli/audit/report.h"
-#include "cli/commands/key_text.h"
 #include "cli/shell/console.h"
 #include "cli/shell/json.h"
 
 namespace leafkeep::cli {
 namespace {
-
-const Cells kEventColumns = {"number",  "time",    "tag",       "method", "caller", "key",
-                             "version", "request", "approvers", "labels", "detail"};
-
-Cells CellsOf(const v1::Event& event) {
-  return {absl::StrCat(event.number()),
-          TimeText(event.time()),
-          event.tag_valid() ? "good" : "BAD",
-          event.method(),
-          event.caller(),
-          event.key(),
-          event.version() == 0 ? "" : absl::StrCat(event.version()),
-          event.approval_id(),
-          absl::StrJoin(event.approvers(), ", "),
-          absl::StrJoin(LabelTexts(event.labels()), ", "),
-          event.detail()};
-}
 
 class EventsCommand : public Command {
  public:
@@ -41,19 +23,9 @@ class EventsCommand : public Command {
   }
 
  private:
-  absl::Status ForEachEvent(Session& session,
-                            absl::FunctionRef<absl::Status(const v1::Event&)> visit) const {
-    v1::ListEventsRequest request;
-    request.set_key(key_);
-    return ForEachPage(session, &Client::ListEvents, request, [&](const auto& page) {
-      for (const v1::Event& event : page.events()) RETURN_IF_ERROR(visit(event));
-      return absl::OkStatus();
-    });
-  }
-
   absl::Status PrintAsOneValue(Session& session) const {
     Json events = Json::array();
-    RETURN_IF_ERROR(ForEachEvent(session, [&](const v1::Event& event) {
+    RETURN_IF_ERROR(ForEachEvent(session, key_, [&](const v1::Event& event) {
       events.push_back(ToJson(event));
       return absl::OkStatus();
     }));
@@ -65,7 +37,7 @@ class EventsCommand : public Command {
     ASSIGN_OR_RETURN(const OutputFile output, OutputFile::Prepare("-"));
     return output.WritePieces([&](OutputFile::Sink sink) {
       Report report(format_, kEventColumns, sink);
-      RETURN_IF_ERROR(ForEachEvent(session, [&](const v1::Event& event) {
+      RETURN_IF_ERROR(ForEachEvent(session, key_, [&](const v1::Event& event) {
         return report.Add(event, [&] { return CellsOf(event); });
       }));
       if (report.records() == 0) Note("There are no such events.");

@@ -6,14 +6,13 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/strip.h"
 #include "cli/audit/commands.h"
+#include "cli/audit/event_text.h"
 #include "cli/audit/export_signature.h"
-#include "cli/audit/file_forms.h"
 #include "cli/audit/ledger_command.h"
 #include "cli/audit/report.h"
-#include "cli/commands/label_option.h"
+#include "cli/audit/search_options.h"
 #include "cli/commands/signature_text.h"
 #include "cli/shell/json.h"
-#include "formats/pki/fields.h"
 
 namespace leafkeep::cli {
 namespace {
@@ -24,8 +23,8 @@ std::string KindOf(const v1::LedgerEntry& entry) {
       absl::StripPrefix(v1::LedgerEntryKind_Name(entry.kind()), "LEDGER_ENTRY_KIND_"));
 }
 
-const Cells kColumns = {"time", "key",    "version",   "leaf",   "span",  "kind",
-                        "tag",  "caller", "approvers", "labels", "digest"};
+const Cells kColumns = {"time", "key",    "version",   "leaf",   "span",   "kind",
+                        "tag",  "caller", "approvers", "labels", "digest", "claims"};
 
 Cells CellsOf(const v1::LedgerEntry& entry) {
   return {TimeText(entry.time()),
@@ -38,96 +37,9 @@ Cells CellsOf(const v1::LedgerEntry& entry) {
           entry.caller(),
           absl::StrJoin(entry.approvers(), ", "),
           absl::StrJoin(LabelTexts(entry.labels()), ", "),
-          ToHex(AsView(entry.digest()))};
+          ToHex(AsView(entry.digest())),
+          absl::StrJoin(LabelTexts(entry.claims()), ", ")};
 }
-
-// The options that narrow an export. None reads the environment, where `sign` may have its own.
-class FilterOptions {
- public:
-  void Declare(Parser& parser) {
-    const auto add = [&](const char* name, std::string* value, const char* shown,
-                         const char* help) {
-      parser.Add(name, value, help).Shown(shown).NotFromEnvironment();
-    };
-    add("--since", &since_, "TIME", "From this time, or the start of this day in UTC");
-    add("--until", &until_, "TIME", "Before this time, or to the end of this day in UTC");
-    add("--caller", &caller_, "NAME", "What this caller asked for");
-    add("--request-id", &request_id_, "ID", "That caller's request with this id");
-    labels_.Declare(parser, "What has this label; repeatable").NotFromEnvironment();
-    add("--file", &path_, "FILE", "The signatures of this file");
-    add("--context", &context_, "HEX", "For --file: the context that it was signed with");
-    add("--prehash", &prehash_, "HASH", "For --file: its pre-hash, unless that is a SHA-2");
-  }
-
-  absl::Status Read() {
-    if (!request_id_.empty() && caller_.empty()) {
-      return absl::InvalidArgumentError(
-          "--request-id needs --caller, since each has ids of its own.");
-    }
-    filter_.set_caller(caller_);
-    filter_.set_request_id(request_id_);
-    ASSIGN_OR_RETURN(const Labels labels, labels_.Parse());
-    filter_.mutable_labels()->insert(labels.begin(), labels.end());
-    RETURN_IF_ERROR(ReadTimes());
-    if (path_.empty() && !(context_ + prehash_).empty()) {
-      return absl::InvalidArgumentError("--context and --prehash need --file.");
-    }
-    if (!FromHex(context_)) {
-      return absl::InvalidArgumentError("--context takes pairs of hex digits, such as 6677.");
-    }
-    if (path_.empty()) return absl::OkStatus();
-    ASSIGN_OR_RETURN(file_, FileForms::Open(path_));
-    return absl::OkStatus();
-  }
-
-  bool any() const { return file_.has_value() || filter_.ByteSizeLong() > 0; }
-  bool Replaces(const OutputFile& output) const { return !path_.empty() && output.Replaces(path_); }
-
-  // Returns false if no entry of the request's version can match.
-  absl::StatusOr<bool> Narrow(Session& session, v1::ListLedgerEntriesRequest& request) {
-    v1::LedgerFilter filter = filter_;
-    if (file_.has_value()) {
-      // The digests depend on the algorithm, which any entry tells.
-      v1::ListLedgerEntriesRequest first = request;
-      first.set_page_size(1);
-      ASSIGN_OR_RETURN(const auto page, session.Call(&Client::ListLedgerEntries, first));
-      if (page.entries().empty()) return false;
-      ASSIGN_OR_RETURN(const Algorithm* algorithm,
-                       session.registry().Find(page.entries(0).algorithm()));
-      ASSIGN_OR_RETURN(const auto forms, file_->With(*algorithm, *FromHex(context_), prehash_));
-      if (forms.empty()) return false;
-      for (const Form& form : forms) filter.add_digests(AsText(form.digest));
-    }
-    if (any()) *request.mutable_filter() = std::move(filter);
-    return true;
-  }
-
- private:
-  absl::Status ReadTimes() {
-    absl::Time since = absl::InfinitePast();
-    absl::Time until = absl::InfiniteFuture();
-    const auto fill = [](absl::Time time, google::protobuf::Timestamp& message) {
-      message.set_seconds(absl::ToUnixSeconds(time));
-      message.set_nanos(static_cast<int32_t>(absl::ToTimespec(time).tv_nsec));
-    };
-    if (!since_.empty()) {
-      ASSIGN_OR_RETURN(since, pki::ParseExactTime(since_, absl::ZeroDuration(), "--since"));
-      fill(since, *filter_.mutable_since());
-    }
-    if (!until_.empty()) {
-      ASSIGN_OR_RETURN(
-          until, pki::ParseExactTime(until_, absl::Hours(24) - absl::Nanoseconds(1), "--until"));
-      fill(until, *filter_.mutable_until());
-    }
-    if (since < until) return absl::OkStatus();
-    return absl::InvalidArgumentError("--since must be before --until.");
-  }
-
-  std::string since_, until_, caller_, request_id_, path_, context_, prehash_;
-  LabelOption labels_;
-  v1::LedgerFilter filter_;
-  std::optional<FileForms> file_;
-};
 
 class ExportCommand : public LedgerCommand {
  public:
@@ -136,7 +48,9 @@ class ExportCommand : public LedgerCommand {
     filter_.Declare(parser);
     DeclareFormat(parser, &format_);
     parser.Add("-o,--output", &path_, "Where to write the entries").Shown("FILE");
-    parser.Add("--sign-with", &signer_, "Sign the export with this key, into FILE.sig")
+    parser
+        .Add("--sign-with", &signer_,
+             "Add the events, and sign it all with this key, into FILE.sig")
         .Shown("KEY");
   }
 
@@ -156,12 +70,10 @@ class ExportCommand : public LedgerCommand {
         return AddEntries(session, RequestFor<v1::ListLedgerEntriesRequest>(key, version), report);
       }));
       entries = report.records();
-      return report.Finish();
+      RETURN_IF_ERROR(report.Finish());
+      return key_to_sign_.has_value() ? AddEvents(session, sink) : absl::OkStatus();
     }));
-    if (entries == 0 && filter_.any()) {
-      Note("No entry matches. An entry that was edited cannot be searched; `leafkeep audit check` ",
-           "tells whether there is one.");
-    }
+    if (filter_.any()) filter_.Explain(entries);
     if (filter_.any()) NoteWhatWasNotSearched(session);
     if (output.is_stdout()) return Exit::kDone;
 
@@ -194,6 +106,19 @@ class ExportCommand : public LedgerCommand {
       }
       return absl::OkStatus();
     });
+  }
+
+  // After the entries, so that they cover the approvals of each. Those of no key concern all.
+  absl::Status AddEvents(Session& session, OutputFile::Sink sink) const {
+    const bool jsonl = format_ == "jsonl";
+    if (!jsonl) RETURN_IF_ERROR(sink(AsView("\n")));
+    Report report(format_, kEventColumns, sink);
+    RETURN_IF_ERROR(ForEachEvent(session, "", [&](const v1::Event& event) {
+      if (!key_.empty() && !event.key().empty() && event.key() != key_) return absl::OkStatus();
+      if (jsonl) return sink(AsView(absl::StrCat(kEventLineStart, ToJson(event).dump(), "}\n")));
+      return report.Add(event, [&] { return cli::CellsOf(event); });
+    }));
+    return report.Finish();
   }
 
   // A version that is lost whole has no ledger to say so.
@@ -239,7 +164,7 @@ class ExportCommand : public LedgerCommand {
     return With(ToJson(*key_to_sign_, *signature), {{"output", signature_file_->name()}});
   }
 
-  FilterOptions filter_;
+  SearchOptions filter_;
   std::vector<std::string> unsearched_;
   std::string format_ = "jsonl", path_ = "-", signer_;
   std::optional<RemoteKey> key_to_sign_;

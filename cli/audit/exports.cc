@@ -2,6 +2,7 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/strip.h"
+#include "cli/audit/event_text.h"
 #include "cli/shell/json.h"
 #include "core/algorithm.h"
 
@@ -26,7 +27,7 @@ absl::Status Exports::ForEachEntryOf(const InputFile& file, Visitor visit) const
     // Exports that were joined may each begin with a byte-order mark.
     const auto json = absl::StripAsciiWhitespace(absl::StripPrefix(whole, "\xef\xbb\xbf"));
     ++number;
-    if (json.empty()) return absl::OkStatus();
+    if (json.empty() || json.starts_with(kEventLineStart)) return absl::OkStatus();
     if (!FromJson(json, entry).ok() || entry.key().empty() || entry.span() == 0 ||
         entry.leaf() > kMaxCapacity || entry.span() > kMaxCapacity) {
       return absl::InvalidArgumentError(

@@ -25,6 +25,7 @@ class FileForms {
   static absl::StatusOr<FileForms> Open(const std::string& path);
 
   const std::string& name() const { return file_.name(); }
+  const InputFile& file() const { return file_; }
 
   // Whole; as a SHA-2 digest or pre-hash; under `prehash`, if that is given; as the content of a
   // CMS or COSE signature; and, if the file is a certificate or the like, as the part that is

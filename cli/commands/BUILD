@@ -8,6 +8,7 @@ package(default_visibility = above())
 joined_library(
     name = "commands",
     deps = [
+        "//base:armor",
         "//base:crypto",
         "//base:days",
         "//base:file",

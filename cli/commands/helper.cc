@@ -15,6 +15,8 @@
 #include "absl/strings/numbers.h"
 #include "base/file.h"
 #include "cli/commands/commands.h"
+#include "cli/commands/label_option.h"
+#include "client/errors.h"
 #include "client/paging.h"
 #include "client/plugin/frames.h"
 #include "companions/ecdsa.h"
@@ -41,8 +43,9 @@ client::SignOptions OptionsIn(const Fields& request) {
 // Thread-safe.
 class Answerer {
  public:
-  Answerer(absl::StatusOr<const Client*> client, const Registry& registry)
-      : client_(std::move(client)), registry_(registry) {}
+  Answerer(absl::StatusOr<const Client*> client, const Registry& registry,
+           absl::StatusOr<Labels> labels)
+      : client_(std::move(client)), registry_(registry), labels_(std::move(labels)) {}
 
   absl::StatusOr<Fields> Answer(const Fields& request) const {
     const auto is = [&](std::string_view verb, size_t size) {
@@ -110,7 +113,8 @@ class Answerer {
   }
 
   absl::StatusOr<Fields> Sign(const std::string& name, uint32_t version,
-                              const client::SignOptions& options, View message) const {
+                              client::SignOptions options, View message) const {
+    ASSIGN_OR_RETURN(options.labels, labels_);
     // OpenSSL names no digest to a key that has none of its own, so only the message shows it.
     if (options.prehash.empty() && pki::HasWeakCmsDigest(message)) {
       return Error(Reason::kBadRequest, "this CMS signature would rest on a weak hash, such as ",
@@ -136,14 +140,25 @@ class Answerer {
 
   const absl::StatusOr<const Client*> client_;
   const Registry& registry_;
+  const absl::StatusOr<Labels> labels_;
 };
+
+// A certificate or a CMS signature holds its time, so the host's next run signs other bytes.
+std::string ExplainToHost(const Session& session, const absl::Status& error) {
+  const std::string id = ApprovalIdOf(error);
+  if (id.empty()) return session.ExplainCause(error);
+  return absl::StrCat(ReasonNameOf(error), ": request ", id,
+                      " lacks approvals. Nothing was spent. ",
+                      "Another run may sign other bytes, and so open another request. Have the ",
+                      "program wait instead: set LEAFKEEP_WAIT_FOR_APPROVAL to enough seconds.");
+}
 
 void ServeCall(const Descriptor& socket, const Answerer& answerer, const Session& session) {
   const std::optional<Fields> request = plugin::ReceiveFrame(socket.get());
   if (!request) return;
   const absl::StatusOr<Fields> answer = answerer.Answer(*request);
   const std::string reason = answer.ok() ? "" : ReasonNameOf(answer.status());
-  const std::string message = answer.ok() ? "" : session.ExplainCause(answer.status());
+  const std::string message = answer.ok() ? "" : ExplainToHost(session, answer.status());
   std::vector<std::string_view> reply = {reason, message};
   if (answer.ok()) reply.insert(reply.end(), answer->begin(), answer->end());
   plugin::SendFrame(socket.get(), reply);
@@ -160,7 +175,7 @@ absl::Status CloseInheritedFiles() {
 
 class HelperCommand : public Command {
  public:
-  void Declare(Parser& /*parser*/) override {}
+  void Declare(Parser& parser) override { labels_.Declare(parser); }
 
   absl::StatusOr<Exit> Run(Session& session) override {
     int type = 0;
@@ -172,7 +187,7 @@ class HelperCommand : public Command {
     }
     static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
     CloseInheritedFiles().IgnoreError();  // Without /proc they only stay open for longer.
-    const Answerer answerer(session.client(), session.registry());
+    const Answerer answerer(session.client(), session.registry(), labels_.Parse());
 
     // A child of the host may keep the socket open, but has a helper of its own.
     const pid_t parent = getppid();
@@ -184,6 +199,9 @@ class HelperCommand : public Command {
     }
     std::_Exit(EXIT_SUCCESS);  // Nobody waits for the calls that are left.
   }
+
+ private:
+  LabelOption labels_;
 };
 
 }  // namespace

@@ -157,6 +157,11 @@ void PrintKey(Session& session, const v1::Key& key) {
   if (settings.successor_at() != 0) {
     facts.push_back({"Successor", absl::StrCat("generated at ", settings.successor_at(), "% use")});
   }
+  if (key.approvals_to_sign() + key.approvals_to_administer() > 0) {
+    facts.push_back(
+        {"Approvals", absl::StrCat(key.approvals_to_sign(), " to sign, ",
+                                   key.approvals_to_administer(), " for an administrative act")});
+  }
   if (settings.auto_promote()) facts.push_back({"Promotion", "automatic"});
   if (settings.exportable())
     facts.push_back({"Exportable", "to other sites, by `leafkeepd hand-over`"});

@@ -13,8 +13,10 @@ namespace leafkeep::cli {
 
 class LabelOption {
  public:
+  explicit LabelOption(std::string name = "--label") : name_(std::move(name)) {}
+
   Option Declare(Parser& parser, const std::string& help = "A note for the ledger; up to 8") {
-    return parser.Add("--label", &given_, help).Shown("NAME=VALUE").OneAtATime();
+    return parser.Add(name_, &given_, help).Shown("NAME=VALUE").OneAtATime();
   }
 
   absl::StatusOr<Labels> Parse() const {
@@ -22,11 +24,11 @@ class LabelOption {
     for (const std::string& text : given_) {
       const size_t split = text.find('=');
       if (split == std::string::npos) {
-        return Error(Reason::kBadRequest, "--label takes NAME=VALUE, such as release=4.2.0.");
+        return Error(Reason::kBadRequest, name_, " takes NAME=VALUE, such as release=4.2.0.");
       }
       const auto label = labels.emplace(text.substr(0, split), text.substr(split + 1)).first;
       if (label->second != text.substr(split + 1)) {
-        return Error(Reason::kBadRequest, "--label gives '", label->first,
+        return Error(Reason::kBadRequest, name_, " gives '", label->first,
                      "' two values. Keep one.");
       }
     }
@@ -35,6 +37,7 @@ class LabelOption {
   }
 
  private:
+  std::string name_;
   std::vector<std::string> given_;
 };
 

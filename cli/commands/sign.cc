@@ -34,6 +34,7 @@ absl::Status CheckFitsWhole(const AlgorithmInfo& info, uint64_t size) {
 
 // One file on its way to a signature.
 struct Job {
+  size_t index;
   std::string path;
   OutputFile output;
   client::SignOptions options;
@@ -54,6 +55,8 @@ class SignCommand : public Command {
     parser.Add("--key-version", &version_, "Default: the primary version");
     parser.Add("-o,--output", &output_, "Default: FILE.sig, or standard output for - or a pipe")
         .Shown("SIGNATURE");
+    parser.Add("--suffix", &suffix_, "In place of .sig, as when two keys sign the same files")
+        .Shown("TEXT");
     parser.Add("--request-id", &request_id_, "Makes it free to run the same command again")
         .Shown("ID");
     label_option_.Declare(parser);
@@ -80,6 +83,7 @@ class SignCommand : public Command {
     ASSIGN_OR_RETURN(key_, session.OpenKey(key_name_, version_));
     ASSIGN_OR_RETURN(const Bytes blank, Encode(Bytes(key_->algorithm().info().signature_size)));
     file_size_ = blank.size();
+    if (several()) key_ = key_->WithoutWaiting();
     std::vector<Job> jobs;
     for (size_t i = 0; i < paths_.size(); ++i) {
       ASSIGN_OR_RETURN(Job job, Plan(i));
@@ -89,7 +93,7 @@ class SignCommand : public Command {
     if (several()) RETURN_IF_ERROR(CheckRoom(jobs));
 
     // Leaves are spent from here on.
-    if (several()) return SignSeveral(session, jobs);
+    if (several()) return SignSeveral(session, std::move(jobs));
     ASSIGN_OR_RETURN(const Json json, Deliver(jobs[0], SignAlone(jobs[0])));
     if (json_) PrintJson(json);
     return Exit::kDone;
@@ -112,7 +116,9 @@ class SignCommand : public Command {
   std::string OutputFor(const std::string& path, const char* suffix) const {
     if (!output_.empty()) return output_;
     std::error_code ignored;
-    return path == "-" || path == "/dev/stdin" || fs::is_other(path, ignored) ? "-" : path + suffix;
+    return path == "-" || path == "/dev/stdin" || fs::is_other(path, ignored)
+               ? "-"
+               : path + (suffix_.empty() ? suffix : suffix_);
   }
 
   absl::StatusOr<Exit> RunEnvelope(Session& session) const {
@@ -129,7 +135,12 @@ class SignCommand : public Command {
     const std::string& path = paths_[0];
     const std::string output = OutputFor(path, cose_ ? ".cose" : attached_ ? ".p7m" : ".p7s");
     return SignEnvelope(session, key, {path, signer_cert_, attached_},
-                        {output, /*binary=*/true, {path, signer_cert_}, request_id_, labels_});
+                        {output,
+                         /*binary=*/true,
+                         {path, signer_cert_},
+                         request_id_,
+                         labels_,
+                         NameForApprovers(path)});
   }
 
   absl::Status CheckPaths() {
@@ -170,11 +181,13 @@ class SignCommand : public Command {
     ASSIGN_OR_RETURN(Message message, message_options_.Open(path));
     message.FitTo(key_->algorithm().info());
     ASSIGN_OR_RETURN(OutputFile output, PrepareOutput(path));
-    Job job{path,
+    Job job{index,
+            path,
             std::move(output),
             {request_id_, message.context, message.prehash, labels_},
             message.Describe(),
             message.ToJson()};
+    job.options.file_name = NameForApprovers(path);
     if (several() && !request_id_.empty()) absl::StrAppend(&job.options.request_id, "/", index + 1);
     RETURN_IF_ERROR(CheckFitsWhole(key_->algorithm().info(), message.size()));
     RETURN_IF_ERROR(key_->Check(message.size(), job.options));
@@ -219,23 +232,44 @@ class SignCommand : public Command {
     return key_->SignAll(items);
   }
 
-  Exit SignSeveral(const Session& session, std::span<Job> jobs) const {
-    Json results = Json::array();
-    size_t failures = 0;
+  void SignEach(std::span<Job> jobs, const auto& take) const {
     while (!jobs.empty()) {
       for (const absl::StatusOr<Signature>& signature : SignNext(jobs)) {
-        const Job& job = jobs.front();
+        take(jobs.front(), signature);
         jobs = jobs.subspan(1);
-        absl::StatusOr<Json> json = Deliver(job, signature);
-        if (!json.ok()) {
-          const std::string error = session.Explain(json.status());
-          Note("leafkeep: ", job.path, ": ", error);
-          json = Json{{"file", job.path}, {"error", error}};
-          ++failures;
-        }
-        if (json_) results.push_back(*std::move(json));
       }
     }
+  }
+
+  // Every file is asked for before any is waited for, so that approvers see the whole release.
+  Exit SignSeveral(const Session& session, std::vector<Job> jobs) const {
+    std::vector<Json> results(jobs.size());
+    size_t failures = 0;
+    const auto settle = [&](const Job& job, const absl::StatusOr<Signature>& signature) {
+      absl::StatusOr<Json> json = Deliver(job, signature);
+      if (!json.ok()) {
+        const std::string error = session.Explain(json.status());
+        Note("leafkeep: ", job.path, ": ", error);
+        json = Json{{"file", job.path}, {"error", error}};
+        ++failures;
+      }
+      results[job.index] = *std::move(json);
+    };
+
+    std::vector<Job> held;
+    std::vector<absl::Status> refusals;
+    SignEach(jobs, [&](Job& job, const absl::StatusOr<Signature>& signature) {
+      if (ApprovalIdOf(signature.status()).empty()) return settle(job, signature);
+      held.push_back(std::move(job));
+      refusals.push_back(signature.status());
+    });
+    jobs.clear();
+    refusals = key_->AwaitApprovals(std::move(refusals));
+    for (size_t i = 0; i < held.size(); ++i) {
+      refusals[i].ok() ? jobs.push_back(std::move(held[i])) : settle(held[i], refusals[i]);
+    }
+    SignEach(jobs, settle);
+
     if (json_) PrintJson({{"results", results}});
     if (failures == 0) return Exit::kDone;
     Note("leafkeep: ", failures, " of ", paths_.size(), " files were not signed.");
@@ -261,7 +295,7 @@ class SignCommand : public Command {
   }
 
   std::vector<std::string> paths_;
-  std::string key_name_, output_, request_id_, signer_cert_, format_ = "raw";
+  std::string key_name_, output_, suffix_, request_id_, signer_cert_, format_ = "raw";
   bool cms_ = false, cose_ = false, attached_ = false;
   uint32_t version_ = 0;
   LabelOption label_option_;

@@ -77,7 +77,9 @@ absl::StatusOr<Exit> SignDraft(Session& session, const RemoteKey& key, const Dra
   }
   ASSIGN_OR_RETURN(const Labels labels, LabelsFor(draft, delivery.labels));
   ASSIGN_OR_RETURN(const client::Signature signature,
-                   key.Sign(draft.message, {.request_id = delivery.request_id, .labels = labels}));
+                   key.Sign(draft.message, {.request_id = delivery.request_id,
+                                            .labels = labels,
+                                            .file_name = delivery.file_name}));
   if (const absl::Status written = output.Write(file_with(signature.bytes)); !written.ok()) {
     return client::WithUnsettled(written, {key.version(), signature.request_id});
   }

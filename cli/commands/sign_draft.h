@@ -20,6 +20,7 @@ struct Delivery {
   std::vector<std::string> inputs;  // Paths that the output must not replace.
   std::string request_id;
   Labels labels;
+  std::string file_name;  // For approvers.
 };
 
 // Spends a leaf, after the last check.

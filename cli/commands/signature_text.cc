@@ -1,5 +1,7 @@
 #include "cli/commands/signature_text.h"
 
+#include "absl/strings/escaping.h"
+#include "base/armor.h"
 #include "cli/shell/console.h"
 #include "crc32c/crc32c.h"
 
@@ -26,6 +28,15 @@ std::string Describe(const client::RemoteKey& key, const client::Signature& sign
     absl::StrAppend(&text, ", ", FormatCount(*signature.remaining, "signature"), " left");
   }
   return text;
+}
+
+std::string NameForApprovers(const std::string& path) {
+  constexpr size_t kLongest = 255;
+  if (path == "-") return "";
+  const std::string end =
+      path.size() > kLongest ? "..." + path.substr(path.size() - kLongest) : path;
+  // A path may be any bytes, and the API takes only UTF-8.
+  return ToUtf8(AsView(" " + end), "").ok() ? end : absl::CHexEscape(end);
 }
 
 }  // namespace leafkeep::cli

@@ -16,6 +16,9 @@ Json ToJson(const client::RemoteKey& key, const client::Signature& signature);
 // Such as "fw version 1, leaf 7, 1,016 signatures left".
 std::string Describe(const client::RemoteKey& key, const client::Signature& signature);
 
+// The end of a path, as text for approvers. Empty for standard input.
+std::string NameForApprovers(const std::string& path);
+
 }  // namespace leafkeep::cli
 
 #endif  // LEAFKEEP_CLI_COMMANDS_SIGNATURE_TEXT_H_

@@ -23,6 +23,14 @@ void PrintRights(const v1::WhoAmIResponse& response) {
                     grant.has_leaves_per_day() ? quota : "-"});
   }
   PrintTable(rows);
+  if (response.approval_rules().empty()) return;
+  rows = {{"KEYS", "NEED APPROVAL FOR", "APPROVALS"}};
+  for (const v1::WhoAmIResponse::ApprovalRule& rule : response.approval_rules()) {
+    rows.push_back({Inert(absl::StrJoin(rule.keys(), ", ")),
+                    Inert(absl::StrJoin(rule.calls(), ", ")), absl::StrCat(rule.count())});
+  }
+  Print();
+  PrintTable(rows);
 }
 
 void PrintCaller(const v1::WhoAmIResponse& response) {

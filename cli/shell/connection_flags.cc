@@ -1,6 +1,8 @@
 #include "cli/shell/connection_flags.h"
 
 #include <cstdlib>
+#include <filesystem>
+#include <mutex>
 #include <utility>
 
 #include "absl/log/globals.h"
@@ -9,11 +11,14 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
+#include "absl/time/clock.h"
 #include "base/address.h"
 #include "base/armor.h"
+#include "base/bearer_token.h"
 #include "base/certificate.h"
 #include "cli/shell/console.h"
 #include "cli/shell/files.h"
+#include "cli/shell/tokens.h"
 
 namespace leafkeep::cli {
 namespace {
@@ -70,17 +75,27 @@ absl::StatusOr<std::string> ReadPem(const std::string& path, std::string_view wh
   return std::string(AsText(text.view()));
 }
 
+bool HasToken(const ConnectionFlags& flags) {
+  return !flags.token_file.empty() || !flags.token_command.empty();
+}
+
 absl::Status CheckCredentials(const ConnectionFlags& flags) {
   constexpr std::string_view kMend = " Leave out one kind, or unset its LEAFKEEP_ variable.";
   const int pair = !flags.cert.empty() + !flags.cert_key.empty();
-  const bool token = !flags.token_file.empty();
-  if (flags.plaintext && (!flags.ca.empty() || pair > 0 || token)) {
+  const bool token = HasToken(flags);
+  if (!flags.token_file.empty() && !flags.token_command.empty()) {
     return absl::InvalidArgumentError(
-        absl::StrCat("--plaintext excludes --ca, --cert, --cert-key and --token-file.", kMend));
+        absl::StrCat("--token-file excludes --token-command.", kMend));
+  }
+  if (flags.plaintext && (!flags.ca.empty() || pair > 0 || token)) {
+    return absl::InvalidArgumentError(absl::StrCat(
+        "--plaintext excludes --ca, --cert, --cert-key and --token-file or --token-command.",
+        kMend));
   }
   if (token && pair > 0) {
     return absl::InvalidArgumentError(
-        absl::StrCat("--token-file excludes --cert and --cert-key.", kMend));
+        absl::StrCat(flags.token_file.empty() ? "--token-command" : "--token-file",
+                     " excludes --cert and --cert-key.", kMend));
   }
   if (flags.plaintext || (!flags.ca.empty() && (token || pair == 2))) return absl::OkStatus();
   return absl::InvalidArgumentError(
@@ -92,7 +107,7 @@ absl::Status CheckCredentials(const ConnectionFlags& flags) {
 absl::StatusOr<client::Tls> ReadTls(const ConnectionFlags& flags) {
   client::Tls tls;
   ASSIGN_OR_RETURN(tls.ca, ReadPem(flags.ca, "the CA", "CERTIFICATE"));
-  if (!flags.token_file.empty()) return tls;
+  if (HasToken(flags)) return tls;
   ASSIGN_OR_RETURN(tls.certificate, ReadPem(flags.cert, "your certificate", "CERTIFICATE"));
   ASSIGN_OR_RETURN(tls.key, ReadPem(flags.cert_key, "your certificate's key", "PRIVATE KEY"));
   if (const std::optional<KeyPairFlaw> flaw = FindKeyPairFlaw(tls.certificate, tls.key))
@@ -139,17 +154,18 @@ absl::StatusOr<client::Client> ConnectionFlags::NewClient() const {
   if (!(timeout_seconds > 0 && timeout_seconds <= kMaxTimeoutSeconds)) {
     return absl::InvalidArgumentError("--timeout must be above 0 seconds, and at most a day.");
   }
-  client::Options options{.servers = absl::StrSplit(server, ','),
-                          .plaintext = plaintext,
-                          .retry_for = absl::Seconds(timeout_seconds),
-                          .wait_for_approval = absl::Seconds(approval_seconds),
-                          .on_approval_wait =
-                              [](const std::string& id) {
-                                Note("Waiting for approval of request ", id,
-                                     ". Approvers can read it with `leafkeep approval show ", id,
-                                     "`.");
-                              },
-                          .token_file = token_file};
+  client::Options options{
+      .servers = absl::StrSplit(server, ','),
+      .plaintext = plaintext,
+      .retry_for = absl::Seconds(timeout_seconds),
+      .wait_for_approval = absl::Seconds(approval_seconds),
+      .on_approval_wait =
+          [this, told = std::make_shared<std::once_flag>()](const std::string& id) {
+            std::call_once(*told, [this] { WarnOfShortToken(absl::Seconds(approval_seconds)); });
+            Note("Waiting for approval of request ", id,
+                 ". Approvers can read it with `leafkeep approval show ", id, "`.");
+          },
+      .token_file = token_file};
   for (std::string& address : options.servers) {
     absl::StripAsciiWhitespace(&address);
     if (Address::IsServer(address)) continue;
@@ -160,8 +176,24 @@ absl::StatusOr<client::Client> ConnectionFlags::NewClient() const {
   if (!plaintext) {
     ASSIGN_OR_RETURN(options.tls, ReadTls(*this));
   }
+  if (!token_command.empty()) {
+    options.token_source = [command = std::make_shared<TokenCommand>(token_command)] {
+      return command->Token();
+    };
+  }
   QuietenGrpc();
   return client::Client::Create(options);
+}
+
+void ConnectionFlags::WarnOfShortToken(absl::Duration wait) const {
+  std::error_code ignored;  // A pipe cannot be read again.
+  if (!std::filesystem::is_regular_file(token_file, ignored)) return;
+  const std::optional<absl::Time> expiry = ExpiryOf(ReadBearerToken(token_file).value_or(""));
+  if (!expiry.has_value() || *expiry - absl::Now() >= wait) return;
+  Note("Warning: the token in ", token_file, " expires in ",
+       FormatSeconds(absl::ToDoubleSeconds(std::max(*expiry - absl::Now(), absl::ZeroDuration()))),
+       ", and the wait will fail then unless something renews the file. --token-command gets a ",
+       "fresh token whenever one is needed.");
 }
 
 std::string ConnectionFlags::ExplainCause(const absl::Status& error) const {
@@ -169,7 +201,7 @@ std::string ConnectionFlags::ExplainCause(const absl::Status& error) const {
   if (const auto failure = client::ConnectionFailureOf(error)) {
     const bool waited = failure->trouble == Trouble::kUnreachable;
     const std::string_view advice =
-        failure->trouble == Trouble::kNotAdmitted && !token_file.empty()
+        failure->trouble == Trouble::kNotAdmitted && HasToken(*this)
             ? "It wants a certificate. For a token, it must run with --allow-tokens."
             : AdviceOn(failure->trouble);
     text = absl::StrCat(waited ? absl::StrCat("after ", FormatSeconds(timeout_seconds), ", ") : "",

@@ -14,6 +14,9 @@ struct ConnectionFlags {
   // Checks the options and reads the files that they name. It sets up gRPC's log, so call it once.
   absl::StatusOr<client::Client> NewClient() const;
 
+  // Warns if the token in its file ends before a wait of this length does.
+  void WarnOfShortToken(absl::Duration wait) const;
+
   // Any error as the user is to read it, with the options that could mend it.
   std::string Explain(const absl::Status& error) const;
   // The same without the options of a second try.
@@ -22,7 +25,7 @@ struct ConnectionFlags {
   std::string server = "127.0.0.1:7450";  // Or several, with commas between.
   bool plaintext = false;
   std::string ca, cert, cert_key;  // Paths of PEM files.
-  std::string token_file;
+  std::string token_file, token_command;
   double timeout_seconds = 10;
   uint32_t approval_seconds = 0;
 };

@@ -52,6 +52,8 @@ class Session {
     return options_.connection.ExplainCause(error);
   }
 
+  void WarnOfShortToken(absl::Duration wait) const { options_.connection.WarnOfShortToken(wait); }
+
   absl::Status Confirm(std::string_view consequence) const {
     return options_.consent.Confirm(consequence);
   }

@@ -17,9 +17,10 @@ namespace leafkeep::provider {
 namespace {
 
 // Those that openssl.cnf may set. Each is an option of the command line.
-constexpr const char* kSettings[] = {"config",    "server",   "ca",
-                                     "cert",      "cert-key", "token-file",
-                                     "plaintext", "timeout",  "wait-for-approval"};
+constexpr const char* kSettings[] = {"config",        "server",   "ca",
+                                     "cert",          "cert-key", "token-file",
+                                     "plaintext",     "timeout",  "wait-for-approval",
+                                     "token-command", "label"};
 
 // The name in the type's ASN.1 module. For HSS that is the one that OpenSSL 4.0 knows it by, so
 // there the two are swapped.

@@ -16,6 +16,8 @@ joined_library(
         "//core:bytes",
         "//core:mutex",
         "//core:status",
+        "//proto:labels",
+        "//proto:limits",
         "//storage/types",
         "@deps//:absl",
         "@deps//:crypto",

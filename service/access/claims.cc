@@ -4,6 +4,7 @@
 #include <string>
 
 #include "nlohmann/json.hpp"
+#include "proto/api_limits.h"
 
 // NOLINTBEGIN(misc-no-recursion): ParseJson bounds the depth.
 namespace leafkeep {
@@ -11,6 +12,13 @@ namespace {
 
 std::string TextOf(const Claims& value) {
   return value.is_string() ? value.get<std::string>() : value.dump();
+}
+
+const Claims* FindClaim(const Claims& given, const std::string& name) {
+  if (const auto whole = given.find(name); whole != given.end()) return &*whole;
+  const size_t slash = name.find('/');
+  const auto outer = given.find(name.substr(0, slash));
+  return outer == given.end() ? nullptr : FindClaim(*outer, name.substr(slash + 1));
 }
 
 absl::Status NeedsValues() {
@@ -42,6 +50,21 @@ bool HasClaims(const Claims& given, const Claims& wanted) {
     const auto found = given.find(field.first);
     return found != given.end() && HasClaims(*found, field.second);
   });
+}
+
+Labels ClaimsToRecord(const Claims& given, const std::set<std::string>& names) {
+  Labels values;
+  for (const std::string& name : names) {
+    const Claims* claim = FindClaim(given, name);
+    if (claim == nullptr) continue;
+    std::string& value = values[name] = TextOf(*claim);
+    size_t room = kMaxLabelSize - name.size();
+    if (value.size() <= room) continue;
+    // Not within a letter of UTF-8.
+    for (room -= 3; (static_cast<uint8_t>(value[room]) & 0xc0) == 0x80;) --room;
+    value = value.substr(0, room) + "...";
+  }
+  return values;
 }
 
 absl::Status CheckWantedClaims(const Claims& wanted) {

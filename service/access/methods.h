@@ -49,7 +49,7 @@ inline constexpr auto kMethods = std::to_array<Method>({
     {"ListApprovals", kApprove | kAudit | kAdmin | kSign, Lane::kReading},
     {"GetApproval", kApprove | kAudit | kAdmin | kSign, Lane::kReading},
     {"GrantApproval", kApprove, Lane::kManaging},
-    {"DenyApproval", kApprove, Lane::kManaging},
+    {"DenyApproval", kApprove | kAdmin | kSign, Lane::kManaging},
 });
 
 // A row of kMethods. A name that has none does not compile.

@@ -1,6 +1,7 @@
 #include "service/access/policy.h"
 
 #include <algorithm>
+#include <functional>
 #include <ranges>
 #include <set>
 #include <utility>
@@ -23,7 +24,8 @@ Permissions GivenBy(const Policy::Rule& rule, std::string_view caller, const Cla
   };
   const bool meant = !caller.starts_with(kTokenPrefix) || rule.claims != nullptr ||
                      std::ranges::any_of(rule.callers, names_token);
-  return {meant ? rule.permissions.rights : 0, rule.permissions.quotas};
+  return {meant ? rule.permissions.rights : 0, rule.permissions.quotas,
+          rule.permissions.recorded_claims};
 }
 
 }  // namespace
@@ -39,6 +41,7 @@ std::string DescribeAnyOf(Rights rights) {
 Policy Policy::AllowingEverything() {
   Policy policy;
   policy.Add({.callers = {"*"}, .keys = {"*"}, .permissions = {.rights = kEveryRight}});
+  policy.summary_.entries = {"no policy: every caller may do everything, with no approval"};
   return policy;
 }
 
@@ -61,6 +64,7 @@ Permissions Policy::PermissionsFor(std::string_view caller, std::string_view key
     const Permissions given = GivenBy(rule, caller, claims);
     permissions.rights |= given.rights;
     permissions.quotas.Add(given.quotas);
+    permissions.recorded_claims.insert(given.recorded_claims.begin(), given.recorded_claims.end());
   }
   return permissions;
 }
@@ -84,6 +88,41 @@ std::vector<Policy::Grant> Policy::GrantsOf(std::string_view caller, const Claim
     if (given.rights != 0 || !given.quotas.empty()) grants.push_back({rules_[index].keys, given});
   }
   return grants;
+}
+
+std::vector<Policy::ApprovalRule> Policy::ApprovalRulesFor(const std::vector<Grant>& grants) const {
+  std::vector<std::string> granted;
+  for (const Grant& grant : grants)
+    granted.insert(granted.end(), grant.keys.begin(), grant.keys.end());
+  // Two patterns share a name exactly if one of them matches the other.
+  const auto is_granted = [&](const std::string& pattern) {
+    return MatchesAny(granted, pattern) ||
+           std::ranges::any_of(granted,
+                               [&](const std::string& one) { return Matches(pattern, one); });
+  };
+  std::vector<ApprovalRule> rules;
+  for (ApprovalRule rule : approval_rules_) {
+    std::erase_if(rule.keys, std::not_fn(is_granted));
+    if (!rule.keys.empty()) rules.push_back(std::move(rule));
+  }
+  return rules;
+}
+
+std::vector<std::string> Policy::UnmatchedPatterns(const std::set<std::string>& keys) const {
+  std::vector<std::string> sentences;
+  const auto check = [&](const auto& rules, std::string_view before, std::string_view after) {
+    for (size_t i = 0; i < rules.size(); ++i) {
+      for (const std::string& pattern : rules[i].keys) {
+        const auto first = keys.lower_bound(pattern.substr(0, pattern.find('*')));
+        if (pattern == "*" || (first != keys.end() && Matches(pattern, *first))) continue;
+        sentences.push_back(
+            absl::StrCat("\"", pattern, "\" in ", before, i + 1, after, " matches no key."));
+      }
+    }
+  };
+  check(approval_rules_, "entry ", " of \"approvals\"");
+  check(rules_, "rule ", "");
+  return sentences;
 }
 
 Quorum Policy::QuorumFor(std::shared_ptr<const Policy> policy, const std::string& key,

@@ -6,6 +6,7 @@
 #include <array>
 #include <cstdint>
 #include <memory>
+#include <set>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -15,6 +16,7 @@
 #include "service/access/caller.h"
 #include "service/access/name_index.h"
 #include "storage/types/daily_quotas.h"
+#include "storage/types/policy_summary.h"
 #include "storage/types/quorum.h"
 
 namespace leafkeep {
@@ -44,6 +46,7 @@ std::string DescribeAnyOf(Rights rights);
 struct Permissions {
   Rights rights = 0;
   DailyQuotas quotas;
+  std::set<std::string> recorded_claims;
 };
 
 // Someone who signs tokens.
@@ -79,6 +82,9 @@ class Policy {
   std::vector<Grant> GrantsOf(std::string_view caller, const Claims* claims) const;
 
   const std::vector<Issuer>& issuers() const { return issuers_; }
+  const PolicySummary& summary() const { return summary_; }
+  // A sentence for each pattern of keys that matches none of `keys`. It may be mistyped.
+  std::vector<std::string> UnmatchedPatterns(const std::set<std::string>& keys) const;
 
   // The highest count and the shortest life among the approval rules that match. The result keeps
   // the policy alive.
@@ -100,6 +106,9 @@ class Policy {
     absl::Duration life;
   };
 
+  // Those that may bear on a key of one of the grants.
+  std::vector<ApprovalRule> ApprovalRulesFor(const std::vector<Grant>& grants) const;
+
  private:
   void Add(Rule rule);
 
@@ -109,6 +118,7 @@ class Policy {
   std::vector<ApprovalRule> approval_rules_;
   NameIndex approvals_by_key_;
   std::vector<Issuer> issuers_;
+  PolicySummary summary_;
 };
 
 }  // namespace leafkeep

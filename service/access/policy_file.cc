@@ -11,6 +11,7 @@
 #include "base/armor.h"
 #include "base/crypto.h"
 #include "nlohmann/json.hpp"
+#include "proto/api_limits.h"
 #include "service/access/claims.h"
 #include "service/access/json.h"
 #include "service/access/policy.h"
@@ -122,6 +123,23 @@ absl::Status ParseClaims(const Json& json, Policy::Rule& rule) {
   return absl::OkStatus();
 }
 
+absl::Status ParseRecordedClaims(const Json& json, Policy::Rule& rule) {
+  constexpr size_t kLongestName = 128;
+  ASSIGN_OR_RETURN(const Names names, ParseNames(json, "record_claims"));
+  const auto is_unfit = [](const std::string& name) {
+    return name.size() > kLongestName || name.find_first_of("=*") != std::string::npos;
+  };
+  if (std::ranges::any_of(names, is_unfit)) {
+    return Invalid(R"(needs whole names in "record_claims", with no = or *, of at most )",
+                   kLongestName, " bytes.");
+  }
+  if ((rule.permissions.rights & kSign) == 0) {
+    return Invalid(R"(has "record_claims" but not the right "sign".)");
+  }
+  rule.permissions.recorded_claims.insert(names.begin(), names.end());
+  return absl::OkStatus();
+}
+
 // Names the callers that a rule matches. Its count so outlives a change of its limit or its place.
 std::string GroupOf(const Policy::Rule& rule) {
   const Json who = {{"callers", std::set(rule.callers.begin(), rule.callers.end())},
@@ -157,13 +175,14 @@ absl::Status ParseQuota(const Json& json, Policy::Rule& rule) {
 }
 
 absl::StatusOr<Policy::Rule> ParseRule(const Json& json) {
-  RETURN_IF_ERROR(
-      CheckFields(json, {"callers", "keys", "rights", "leaves_per_day", "quota_per", "claims"}));
+  RETURN_IF_ERROR(CheckFields(json, {"callers", "keys", "rights", "leaves_per_day", "quota_per",
+                                     "claims", "record_claims"}));
   Policy::Rule rule;
   ASSIGN_OR_RETURN(rule.callers, ParseNames(json, "callers"));
   ASSIGN_OR_RETURN(rule.keys, ParseKeys(json));
   ASSIGN_OR_RETURN(rule.permissions.rights, ParseRights(json));
   if (json.contains("claims")) RETURN_IF_ERROR(ParseClaims(json["claims"], rule));
+  if (json.contains("record_claims")) RETURN_IF_ERROR(ParseRecordedClaims(json, rule));
   RETURN_IF_ERROR(ParseQuota(json, rule));
   return rule;
 }
@@ -234,12 +253,26 @@ absl::StatusOr<Policy> Policy::Parse(View file) {
     return Invalid("the policy needs \"rules\": a list.");
   }
   Policy policy;
+  policy.summary_.sha256 = ToHex(Sha256Of({file}));
+  for (const auto& [section, entries] : json.items()) {
+    for (const Json& entry : entries) {
+      policy.summary_.entries.insert(
+          absl::StrCat(section, " ", entry.dump(-1, ' ', /*ensure_ascii=*/true)));
+    }
+  }
+  std::set<std::string> recorded;
   for (const Json& entry : *rules) {
     absl::StatusOr<Rule> rule = ParseRule(entry);
     if (!rule.ok()) {
       return Invalid("rule ", policy.rules_.size() + 1, " of the policy ", rule.status().message());
     }
+    recorded.insert(rule->permissions.recorded_claims.begin(),
+                    rule->permissions.recorded_claims.end());
     policy.Add(*std::move(rule));
+  }
+  if (recorded.size() > kMaxRecordedClaims) {
+    return Invalid(R"(the policy may have )", kMaxRecordedClaims,
+                   R"( different names in "record_claims".)");
   }
 
   const Json approvals = json.value("approvals", Json::array());

@@ -21,6 +21,7 @@ joined_library(
         "//core/schemes:registry",
         "//formats:keys",
         "//service",
+        "//service/access",
         "//service/dev",
         "//service/telemetry",
         "//storage/maintenance:api",

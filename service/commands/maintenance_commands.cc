@@ -7,7 +7,10 @@
 #include <string_view>
 
 #include "absl/time/clock.h"
+#include "base/file.h"
+#include "service/access/policy.h"
 #include "service/commands/store_command.h"
+#include "service/watched_files.h"
 #include "storage/maintenance/maintenance.h"
 
 namespace leafkeep {
@@ -162,11 +165,34 @@ class CheckCommand : public StoreCommand {
  public:
   CheckCommand() { needs_witness_ = false; }
 
+  absl::StatusOr<Exit> Run(Invocation& invocation) override {
+    if (policy_path_.empty()) return StoreCommand::Run(invocation);
+    ASSIGN_OR_RETURN(const Bytes file, ReadInput<Bytes>(policy_path_, "the policy",
+                                                        kMaxWatchedFileSize, Dash::kStandardInput));
+    ASSIGN_OR_RETURN(policy_, Policy::Parse(file));
+    std::cout << "The policy is well formed. Its SHA-256 is " << policy_->summary().sha256 << ".\n";
+    if (!stores_.database.empty() || dev_) return StoreCommand::Run(invocation);
+    std::cout << "Without --database, its patterns were not compared with the keys.\n";
+    return Exit::kDone;
+  }
+
  private:
+  void DeclareOwn(Parser& parser) override {
+    parser
+        .Add("--policy", &policy_path_,
+             "Also check this policy, and name each pattern that matches no key")
+        .Shown("FILE");
+  }
+
   absl::Status Work(Log& /*log*/, Observer& observer) override {
     for (const std::string& line : DescribeStores(stores_)) std::cout << Printable(line) << "\n";
     ASSIGN_OR_RETURN(const Findings findings, Check(stores_, observer));
     for (const std::string& note : findings.notes) std::cout << Printable(note) << "\n";
+    if (policy_.has_value()) {
+      for (const std::string& sentence : policy_->UnmatchedPatterns(findings.keys)) {
+        std::cout << "WARNING: " << sentence << "\n";
+      }
+    }
     for (const std::string& problem : findings.problems)
       std::cout << "PROBLEM: " << Printable(problem) << "\n";
     if (!findings.problems.empty())
@@ -174,6 +200,9 @@ class CheckCommand : public StoreCommand {
     std::cout << "No problems. Nothing was changed.\n";
     return absl::OkStatus();
   }
+
+  std::string policy_path_;
+  std::optional<Policy> policy_;
 };
 
 }  // namespace
@@ -198,7 +227,8 @@ void AddMaintenanceCommands(DaemonCommands& program) {
                      {"leafkeepd write-off" + stores + " --kek ./kek"});
   program.AddCommand("check", std::make_unique<CheckCommand>(),
                      "Tell whether the stores and the KEK fit together, changing nothing",
-                     {"leafkeepd check --database postgresql://db/restored --kek ./kek"});
+                     {"leafkeepd check --database postgresql://db/restored --kek ./kek",
+                      "leafkeepd check --config leafkeepd.env --policy new-policy.json"});
 }
 
 }  // namespace leafkeep

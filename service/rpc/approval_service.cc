@@ -53,15 +53,19 @@ class ApprovalService final : public Routes {
 
   void GrantApproval(Exchange& exchange, const v1::GrantApprovalRequest* request,
                      v1::GrantApprovalResponse* response) {
-    Decide("GrantApproval", exchange, request, response, [=, this](Call& call, int64_t id) {
-      return approvals_.Grant(id, call.caller(), AsView(request->digest()));
-    });
+    Decide("GrantApproval", exchange, request, response,
+           [=, this](Call& call, const ApprovalRequest& it) {
+             return approvals_.Grant(it.id, call.caller(), AsView(request->digest()));
+           });
   }
 
   void DenyApproval(Exchange& exchange, const v1::DenyApprovalRequest* request,
                     v1::DenyApprovalResponse* response) {
     Decide("DenyApproval", exchange, request, response,
-           [this](Call& call, int64_t id) { return approvals_.Deny(id, call.caller()); });
+           [=, this](Call& call, const ApprovalRequest& it) {
+             return approvals_.Deny(
+                 it.id, {call.caller(), call.Has(kAdmin, it.subject.ref.key), request->reason()});
+           });
   }
 
   void Decide(MethodId method, Exchange& exchange, const auto* request, auto* response,
@@ -71,7 +75,7 @@ class ApprovalService final : public Routes {
       call.NoteKey(found.request.subject.ref.key);
       call.NoteVersion(found.request.subject.ref.version);
       call.NoteDetail("request=" + ApprovalIdText(found.request.id));
-      ASSIGN_OR_RETURN(const ApprovalInfo info, decide(call, found.request.id));
+      ASSIGN_OR_RETURN(const ApprovalInfo info, decide(call, found.request));
       Fill(info, *response->mutable_approval());
       return absl::OkStatus();
     });

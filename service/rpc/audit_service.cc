@@ -65,7 +65,11 @@ absl::StatusOr<LedgerFilter> FilterOf(const v1::LedgerFilter& message) {
   LedgerFilter filter{.caller = message.caller(),
                       .labels = {message.labels().begin(), message.labels().end()},
                       .request_id = message.request_id()};
+  const Labels claims(message.claims().begin(), message.claims().end());
   RETURN_IF_ERROR(CheckLabels(filter.labels));
+  RETURN_IF_ERROR(CheckLabels(claims));
+  filter.labels = WithVouched(std::move(filter.labels), claims);
+  if (message.has_leaf()) filter.leaf = std::min(message.leaf(), kMaxCapacity);
   for (const std::string& digest : message.digests())
     filter.digests.push_back(ToBytes(AsView(digest)));
   if (message.has_since()) {
@@ -161,8 +165,12 @@ class AuditService final : public Routes {
       ASSIGN_OR_RETURN(const size_t page_size, PageSize(request->page_size()));
       ASSIGN_OR_RETURN(const uint64_t after, LastEventRead(request->page_token()));
       return FillPage(page_size, *response, [&](size_t size) -> absl::Status {
-        ASSIGN_OR_RETURN(const std::vector<AuditEvent> events, events_.List(after, size));
-        for (const AuditEvent& event : events) {
+        ASSIGN_OR_RETURN(std::vector<AuditEvent> events, events_.List(after, size));
+        for (AuditEvent& event : events) {
+          // The changes name every key. Whoever audits only some of them gets the digest.
+          if (event.method == kPolicyChanged && !call.MaySee("*")) {
+            event.detail.resize(std::min(event.detail.find(';'), event.detail.size()));
+          }
           const std::string& key = event.ref.key;
           if (request->key().empty() ? key.empty() || call.MaySee(key) : key == request->key()) {
             Fill(event, *response->add_events());

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/lock_wait.h"
+#include "service/access/claims.h"
 #include "service/rpc/identity.h"
 #include "service/wire/grpc_error.h"
 #include "storage/ledger/ledger.h"
@@ -124,6 +125,8 @@ SpendRequest Call::NewSpendRequest(uint32_t version, const std::string& request_
   return {.ref = {std::string(key_), version},
           .caller = caller(),
           .request_id = request_id,
+          .vouched = claims() != nullptr ? ClaimsToRecord(*claims(), permissions_.recorded_claims)
+                                         : Labels(),
           .may_use_reserve = (permissions_.rights & kSignReserve) != 0,
           .quotas = permissions_.quotas,
           .interest = {deadline_, [exchange = &exchange_] { return exchange->IsCancelled(); }}};

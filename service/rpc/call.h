@@ -47,6 +47,7 @@ class Call {
   Runtime& runtime() const { return runtime_; }
   const std::string& caller() const { return caller_.name; }
   absl::Time caller_expiry() const { return caller_.expiry; }
+  const std::shared_ptr<const Policy>& policy() const { return policy_; }
   const Permissions& permissions() const { return permissions_; }
 
   // Fails once nobody waits for the reply, so that work can be dropped.

@@ -14,6 +14,13 @@
 namespace leafkeep {
 namespace {
 
+void FillWithApprovals(const Call& call, const KeyInfo& key, v1::Key& message) {
+  Fill(key, message);
+  message.set_approvals_to_sign(Policy::QuorumFor(call.policy(), key.name, Guarded::kSign).count);
+  message.set_approvals_to_administer(
+      Policy::QuorumFor(call.policy(), key.name, Guarded::kAdmin).count);
+}
+
 constexpr size_t kMaxSecretSize = 4096;  // Beyond any scheme's. Locked memory is scarce.
 
 NewKey NewKeyOf(const auto& request) {
@@ -56,7 +63,7 @@ absl::Status ListVisibleKeys(Call& call, const v1::ListKeysRequest& request,
         response.set_next_page_token(response.keys().rbegin()->name());
         return absl::OkStatus();
       }
-      Fill(key, *response.add_keys());
+      FillWithApprovals(call, key, *response.add_keys());
     }
     if (keys.size() < count) return absl::OkStatus();
     after = keys.back().name;
@@ -209,7 +216,7 @@ class KeyService final : public Routes {
                             std::string_view more_detail = "") {
     RETURN_IF_ERROR(key.status());
     call.NoteDetail(absl::StrCat(Describe(*key), more_detail));
-    Fill(*key, *response->mutable_key());
+    FillWithApprovals(call, *key, *response->mutable_key());
     return absl::OkStatus();
   }
 

@@ -32,6 +32,7 @@ absl::StatusOr<SpendRequest> ToSpendRequest(const Call& call, uint32_t version, 
   request.context = ToBytes(AsView(item.context()));
   request.prehash = item.prehash();
   request.fixed_width = item.fixed_width();
+  request.file_name = item.file_name();
   request.labels.insert(item.labels().begin(), item.labels().end());
   return request;
 }

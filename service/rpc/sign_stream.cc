@@ -72,6 +72,7 @@ class Streams::Stream final : public Reactor {
 
     SpendRequest request = call_.NewSpendRequest(header_.version(), header_.request_id());
     request.stream_digest = ToBytes(AsView(header_.sha256()));
+    request.file_name = header_.file_name();
     request.labels.insert(header_.labels().begin(), header_.labels().end());
     request.done = [this](absl::StatusOr<SpentLeaf> leaf) {
       if (!leaf.ok()) return End(leaf.status());

@@ -22,6 +22,13 @@ void Fill(const Policy::Grant& grant, v1::WhoAmIResponse::Grant& message) {
   message.set_quota_shared(!quotas.shared.empty());
 }
 
+void Fill(const Policy::ApprovalRule& rule, v1::WhoAmIResponse::ApprovalRule& message) {
+  message.mutable_keys()->Assign(rule.keys.begin(), rule.keys.end());
+  for (const Guarded kind : rule.kinds)
+    message.add_calls(kind == Guarded::kSign ? "sign" : "admin");
+  message.set_count(rule.count);
+}
+
 class SigningService final : public Routes {
  public:
   explicit SigningService(Runtime& runtime) : Routes(runtime, kSigningService) {
@@ -104,6 +111,9 @@ class SigningService final : public Routes {
       if (!runtime().plaintext)
         leafkeep::Fill(call.caller_expiry(), *response->mutable_expire_time());
       for (const Policy::Grant& grant : *grants) Fill(grant, *response->add_grants());
+      for (const Policy::ApprovalRule& rule : call.policy()->ApprovalRulesFor(*grants)) {
+        Fill(rule, *response->add_approval_rules());
+      }
     }
     call.Finish(grants.status());
   }

@@ -153,6 +153,12 @@ std::vector<MetricFamily> Collect(const StoreHealth& health, const Log& log) {
   MetricFamily anchor{"leafkeep_anchor_up", "1 if the TPM answers. Absent without --anchor.",
                       prometheus::MetricType::Gauge};
   if (health.anchor_up.has_value()) AddSample(anchor, {}, *health.anchor_up ? 1 : 0);
+  MetricFamily waiting{"leafkeep_key_approvals_waiting",
+                       "Open requests for this key that too few have approved. Absent without one.",
+                       prometheus::MetricType::Gauge};
+  for (const auto& [key, count] : health.waiting_approvals.by_key) {
+    AddSample(waiting, {{"key", key}}, static_cast<double>(count));
+  }
   return {
       std::move(up),
       std::move(anchor),
@@ -164,7 +170,8 @@ std::vector<MetricFamily> Collect(const StoreHealth& health, const Log& log) {
       Single("leafkeep_versions_lost",
              "Key versions that the witness knows and the database lacks.", health.lost_versions),
       Single("leafkeep_approvals_waiting", "Open requests that too few have approved.",
-             health.waiting_approvals),
+             health.waiting_approvals.in_all),
+      std::move(waiting),
       Single("leafkeep_anchor_writes_total", "Writes to the TPM's table since it was made.",
              health.anchor_writes, prometheus::MetricType::Counter),
       Single("leafkeep_ledger_bytes", "The ledger on disk, with its indices and labels.",

@@ -206,9 +206,9 @@ std::string RenderStatusPage(const std::vector<KeyInfo>& keys, const StoreHealth
         R"(<p class="bad">Both stores were restarted, restored or copied, so some keys do not sign )"
         "until an administrator has run <code>leafkeep key confirm --all</code>.</p>";
   }
-  if (health.waiting_approvals > 0) {
+  if (health.waiting_approvals.in_all > 0) {
     absl::StrAppend(&html, R"(<p class="warn">Requests waiting for approval: )",
-                    Count(health.waiting_approvals),
+                    Count(health.waiting_approvals.in_all),
                     ". <code>leafkeep approval list</code> shows them.</p>");
   }
   if (rows.empty()) {

@@ -64,11 +64,15 @@ void Fill(const LeafRange& range, v1::LeafRange& message) {
 }
 
 // Those of an edited row may not be UTF-8, which a reply must be.
-void Fill(const Labels& labels, bool tag_valid,
-          google::protobuf::Map<std::string, std::string>& map) {
-  for (const auto& [name, value] : labels) {
-    map[tag_valid ? name : Printable(name)] = tag_valid ? value : Printable(value);
-  }
+void FillLabels(const Labels& stored, bool tag_valid, auto& message) {
+  const auto fill = [&](const Labels& labels, auto& map) {
+    for (const auto& [name, value] : labels) {
+      map[tag_valid ? name : Printable(name)] = tag_valid ? value : Printable(value);
+    }
+  };
+  if (stored.empty()) return;
+  fill(OwnLabels(stored), *message.mutable_labels());
+  fill(VouchedClaims(stored), *message.mutable_claims());
 }
 
 std::string PrintableName(std::string_view recorded) {
@@ -138,7 +142,7 @@ void Fill(const std::string& key, const LedgerPage& page, const LedgerEntry& ent
   Fill(entry.at, *message.mutable_time());
   message.set_tag_valid(entry.tag_valid);
   message.set_lost(entry.kind == EntryKind::kLost);
-  Fill(entry.labels, entry.tag_valid, *message.mutable_labels());
+  FillLabels(entry.labels, entry.tag_valid, message);
   for (const std::string& approver : entry.approvers)
     message.add_approvers(PrintableName(approver));
 }
@@ -154,12 +158,15 @@ void Fill(const ApprovalInfo& info, v1::Approval& message) {
   message.set_method(Printable(subject.method));
   message.set_detail(Printable(subject.detail));
   message.set_caller(Shown(subject.requester));
-  Fill(subject.labels, request.tag_valid, *message.mutable_labels());
+  FillLabels(subject.labels, request.tag_valid, message);
   if (subject.kind() == Guarded::kSign) message.set_digest(AsText(subject.digest));
   message.set_context(AsText(subject.context));
   message.set_prehash(Printable(subject.prehash));
   if (subject.content.has_value()) message.set_content(AsText(*subject.content));
   for (const std::string& approver : request.approvers) message.add_approvers(Shown(approver));
+  for (const std::string& checker : request.checkers) message.add_checked_by(Shown(checker));
+  message.set_file_name(request.tag_valid ? subject.file_name : Printable(subject.file_name));
+  message.set_reason(request.tag_valid ? request.reason : Printable(request.reason));
   message.set_required(info.required);
   message.set_denied_by(Shown(request.denier));
   Fill(request.opened, *message.mutable_create_time());
@@ -175,11 +182,11 @@ void Fill(const AuditEvent& event, v1::Event& message) {
   message.set_version(event.ref.version);
   message.set_detail(event.method == kEventsLost
                          ? absl::StrCat("from number ", event.number - event.span + 1)
-                         : Printable(event.detail));
+                         : Printable(event.detail, kMaxEventDetailSize));
   if (event.approval_id != 0) message.set_approval_id(ApprovalIdText(event.approval_id));
   for (const std::string& approver : event.approvers)
     message.add_approvers(PrintableName(approver));
-  Fill(event.labels, event.tag_valid, *message.mutable_labels());
+  FillLabels(event.labels, event.tag_valid, message);
   message.set_tag_valid(event.tag_valid);
 }
 

@@ -1,15 +1,24 @@
 #include "storage/approvals/approval.h"
 
+#include <algorithm>
+
 #include "absl/strings/ascii.h"
+#include "absl/strings/escaping.h"
 #include "absl/strings/numbers.h"
 
 namespace leafkeep {
+namespace {
+
+// So that it cannot pass for further fields.
+std::string Quoted(std::string_view text) { return absl::StrCat("\"", absl::CEscape(text), "\""); }
+
+}  // namespace
 
 Digest Subject::Binding() const {
   Fields fields("leafkeep subject");
   fields.Add(ref.key).Add(ref.version).Add(fingerprint).Add(algorithm).Add(method).Add(detail);
   fields.Add(digest).Add(requester);
-  for (const auto& [name, value] : labels) fields.Add(name).Add(value);
+  for (const auto& [name, value] : OwnLabels(labels)) fields.Add(name).Add(value);
   return Sha256Of({fields.bytes()});
 }
 
@@ -33,6 +42,13 @@ AuditEvent EventAbout(const ApprovalRequest& request, std::string_view method,
   std::string detail = subject.method;
   if (!subject.detail.empty()) absl::StrAppend(&detail, " ", subject.detail);
   if (subject.kind() == Guarded::kSign) absl::StrAppend(&detail, " digest=", ToHex(subject.digest));
+  if (!subject.file_name.empty()) absl::StrAppend(&detail, " file=", Quoted(subject.file_name));
+  if (request.stage == ApprovalStage::kDenied) {
+    if (!request.reason.empty()) absl::StrAppend(&detail, " reason=", Quoted(request.reason));
+  } else if (subject.kind() == Guarded::kSign && caller != subject.requester) {
+    absl::StrAppend(
+        &detail, " checked=", std::ranges::count(request.checkers, caller) > 0 ? "true" : "false");
+  }
   return {.method = std::string(method),
           .caller = std::string(caller),
           .ref = subject.ref,

@@ -31,12 +31,13 @@ struct Subject {
   std::string detail;  // The arguments of an administrative call.
   Bytes digest;        // Of the message, or of all that an import brings.
   std::string requester;
-  Labels labels;
+  Labels labels;  // With the vouched claims, which bind nothing: a job that runs again has others.
 
   // For approvers to read. The digest binds them.
   Bytes context;
   std::string prehash;
   std::optional<Bytes> content;  // The message, if it is short and was not streamed.
+  std::string file_name;         // Only the requester's word.
 
   Guarded kind() const { return method == kSignMethod ? Guarded::kSign : Guarded::kAdmin; }
   // The same for two calls only if one approval could serve either.
@@ -57,9 +58,18 @@ struct ApprovalRequest {
   ApprovalStage stage = ApprovalStage::kOpen;
   Approvers approvers;
   std::string denier;
+  Approvers checkers;  // Those of the approvers who gave the digest themselves.
+  std::string reason;  // The denier's.
 
   bool tag_valid = false;
   bool closed = false;  // At the witness: some copy of the database has used or denied it.
+};
+
+// An approver may end a request, and so may its requester and an administrator of its key.
+struct Denial {
+  std::string_view caller;
+  bool administers = false;
+  std::string_view reason;
 };
 
 // resources.proto explains each, and has the same numbers.

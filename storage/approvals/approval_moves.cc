@@ -82,7 +82,7 @@ ApprovalCase Open(int64_t id, Subject subject, Quorum quorum, uint64_t witness, 
   return {std::move(request), std::move(quorum), witness, now};
 }
 
-absl::Status Approve(ApprovalCase& it, std::string_view approver) {
+absl::Status Approve(ApprovalCase& it, std::string_view approver, bool checked) {
   RETURN_IF_ERROR(CheckRight(it, approver));
   Approvers& approvers = it.request.approvers;
   const bool repeat = std::ranges::count(approvers, approver) > 0;
@@ -92,15 +92,20 @@ absl::Status Approve(ApprovalCase& it, std::string_view approver) {
     return Error(Reason::kNotAllowed, "this is your own request. Ask others to approve it.");
   }
   if (!repeat) approvers.emplace_back(approver);
+  Approvers& checkers = it.request.checkers;
+  if (checked && std::ranges::count(checkers, approver) == 0) checkers.emplace_back(approver);
   return absl::OkStatus();
 }
 
-absl::Status Deny(ApprovalCase& it, std::string_view approver) {
-  RETURN_IF_ERROR(CheckRight(it, approver));
+absl::Status Deny(ApprovalCase& it, const Denial& denial) {
+  if (!denial.administers && denial.caller != it.request.subject.requester) {
+    RETURN_IF_ERROR(CheckRight(it, denial.caller));
+  }
   if (StateOf(it) == kDenied) return absl::OkStatus();
   RETURN_IF_ERROR(CheckOpen(it));
   it.request.stage = ApprovalStage::kDenied;
-  it.request.denier = approver;
+  it.request.denier = denial.caller;
+  it.request.reason = denial.reason;
   return absl::OkStatus();
 }
 

@@ -35,8 +35,8 @@ ApprovalInfo InfoOf(const ApprovalCase& it);
 
 ApprovalCase Open(int64_t id, Subject subject, Quorum quorum, uint64_t witness, absl::Time now);
 // A repeat of either, as after a lost reply, succeeds and changes nothing.
-absl::Status Approve(ApprovalCase& it, std::string_view approver);
-absl::Status Deny(ApprovalCase& it, std::string_view approver);
+absl::Status Approve(ApprovalCase& it, std::string_view approver, bool checked = false);
+absl::Status Deny(ApprovalCase& it, const Denial& denial);
 // Uses the request up, if it is approved and for this very call. Its approvers are then those who
 // counted.
 bool Use(ApprovalCase& it, const Digest& binding);

@@ -45,7 +45,7 @@ TEST(ApprovalMoves, WhateverEndsARequestKeepsItFromUse) {
       {[](ApprovalCase& it) { it.request.tag_valid = false; }, kDamaged},
       {[](ApprovalCase& it) { it.quorum.count = 3; }, kWaiting},
       {[](ApprovalCase& it) { it.request.approvers = {"a", "a", "ci"}; }, kWaiting},
-      {[](ApprovalCase& it) { EXPECT_TRUE(Deny(it, "c").ok()); }, kDenied}};
+      {[](ApprovalCase& it) { EXPECT_TRUE(Deny(it, {"c"}).ok()); }, kDenied}};
   for (const auto& [change, state] : changes) {
     ApprovalCase it = Approved();
     change(it);

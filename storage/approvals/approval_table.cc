@@ -12,7 +12,9 @@ constexpr absl::Duration kKeptAfterExpiry = absl::Hours(30 * 24);
 
 const std::string kColumns =
     "id, name, version, fingerprint, algorithm, method, detail, digest, requester, labels, context,"
-    " prehash, content_hash, witness_id, opened, expires, stage, approvers, denier, tag";
+    " prehash, content_hash, witness_id, opened, expires, stage, approvers, denier, file_name, "
+    "checkers,"
+    " reason, tag";
 
 Fields FieldsOf(const Tagger& tagger, const ApprovalRequest& request) {
   const Subject& subject = request.subject;
@@ -23,6 +25,15 @@ Fields FieldsOf(const Tagger& tagger, const ApprovalRequest& request) {
   fields.Add(static_cast<uint64_t>(request.stage))
       .Add(sql::Pack(request.approvers))
       .Add(request.denier);
+  // A request without these has the tag that schema 5 gave it.
+  const Labels vouched = VouchedClaims(subject.labels);
+  if (!vouched.empty() || !request.checkers.empty() ||
+      !(subject.file_name + request.reason).empty()) {
+    fields.Add(sql::Pack(vouched))
+        .Add(subject.file_name)
+        .Add(sql::Pack(request.checkers))
+        .Add(request.reason);
+  }
   return fields;
 }
 
@@ -74,6 +85,9 @@ ApprovalRequest Parse(const Tagger& tagger, sql::Row row, bool with_content) {
                              row.Next<ApprovalStage>(),
                              sql::UnpackTexts(row.NextBytes()),
                              row.NextText()};
+  request.subject.file_name = row.NextText();
+  request.checkers = sql::UnpackTexts(row.NextBytes());
+  request.reason = row.NextText();
   const bool tag_matches = tagger.Matches(FieldsOf(tagger, request), row.NextBytes());
   request.tag_valid = row.Next<bool>() && tag_matches;
   if (with_content && request.stage == ApprovalStage::kOpen && !request.content_hash.empty()) {
@@ -104,7 +118,7 @@ class PostgresApprovalTable final : public ApprovalTable {
       session_.Write(
           {"INSERT INTO approval (" + kColumns +
                ", binding, content) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13,"
-               " $14, $15, $16, $17, $18, $19, $20, $21, $22)",
+               " $14, $15, $16, $17, $18, $19, $20, $21, $22, $23, $24, $25)",
            {request.id,
             subject.ref.key,
             subject.ref.version,
@@ -124,6 +138,9 @@ class PostgresApprovalTable final : public ApprovalTable {
             request.stage,
             sql::Pack(request.approvers),
             AsView(request.denier),
+            AsView(subject.file_name),
+            sql::Pack(request.checkers),
+            AsView(request.reason),
             tagger_->Tag(FieldsOf(*tagger_, request)),
             subject.Binding(),
             subject.content}});
@@ -139,10 +156,12 @@ class PostgresApprovalTable final : public ApprovalTable {
     LK_CHECK(request.tag_valid);  // Or the new tag would vouch for an edit.
     RETURN_IF_ERROR(OpenKey());
     session_.Write(
-        {"UPDATE approval SET stage = $2, approvers = $3, denier = $4, tag = $5,"
+        {"UPDATE approval SET stage = $2, approvers = $3, denier = $4, tag = $5, checkers = $6,"
+         " reason = $7,"
          " content = CASE WHEN $2 = 0 THEN content END WHERE id = $1",
          {request.id, request.stage, sql::Pack(request.approvers), AsView(request.denier),
-          tagger_->Tag(FieldsOf(*tagger_, request))}});
+          tagger_->Tag(FieldsOf(*tagger_, request)), sql::Pack(request.checkers),
+          AsView(request.reason)}});
     return absl::OkStatus();
   }
 

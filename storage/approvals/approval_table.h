@@ -44,7 +44,7 @@ class ApprovalTable {
   virtual absl::StatusOr<std::vector<ApprovalRequest>> Read(const WhichRequests& which) = 0;
   // It also deletes those that expired long ago.
   virtual absl::Status Insert(std::span<const ApprovalRequest> requests) = 0;
-  // Writes its stage, approvers and denier. One that is no longer open loses its content.
+  // Writes its stage, and who decided what. One that is no longer open loses its content.
   virtual absl::Status Update(const ApprovalRequest& request) = 0;
 
   // Nobody, if the tag is bad.

@@ -41,9 +41,11 @@ class OpenCount {
 
   absl::Status AddOneOf(const std::string& requester) {
     const auto too_many = [](const auto&... who_has) {
-      return Error(Reason::kQuotaExceeded, who_has...,
-                   " requests for approval open, which is the most. Have some used or denied; "
-                   "`leafkeep approval list` shows them.");
+      return Error(
+          Reason::kQuotaExceeded, who_has...,
+          " requests for approval open, which is the most. Have some used, or withdraw them with "
+          "`leafkeep approval deny`; "
+          "`leafkeep approval list` shows them.");
     };
     if (by_requester_[requester] >= kMaxOpenApprovals)
       return too_many("this caller has ", kMaxOpenApprovals);
@@ -70,7 +72,9 @@ absl::StatusOr<ApprovalInfo> Change(Operations& operations, int64_t id, std::str
   const ApprovalRequest before = it.request;
   RETURN_IF_ERROR(move(it));
   const ApprovalRequest& after = it.request;
-  if (after.stage == before.stage && after.approvers == before.approvers) return moves::InfoOf(it);
+  if (after.stage == before.stage && after.approvers == before.approvers &&
+      after.checkers == before.checkers)
+    return moves::InfoOf(it);
   RETURN_IF_ERROR(operation.Perform({.approval = ApprovalNeed::None(),
                                      .event = EventAbout(after, method, approver),
                                      .requests = {after}}));
@@ -143,16 +147,20 @@ absl::StatusOr<ApprovalInfo> Approvals::Get(int64_t id) {
 
 absl::StatusOr<ApprovalInfo> Approvals::Grant(int64_t id, std::string_view approver, View digest) {
   return Change(operations_, id, "GrantApproval", approver, [&](ApprovalCase& it) {
-    RETURN_IF_ERROR(moves::Approve(it, approver));
+    RETURN_IF_ERROR(moves::Approve(it, approver, /*checked=*/!digest.empty()));
     if (digest.empty() || Equal(digest, it.request.subject.digest)) return absl::OkStatus();
     return Error(Reason::kChecksumMismatch, "request ", ApprovalIdText(id),
                  " is for another message, and was not approved.");
   });
 }
 
-absl::StatusOr<ApprovalInfo> Approvals::Deny(int64_t id, std::string_view approver) {
-  return Change(operations_, id, "DenyApproval", approver,
-                [&](ApprovalCase& it) { return moves::Deny(it, approver); });
+absl::StatusOr<ApprovalInfo> Approvals::Deny(int64_t id, const Denial& denial) {
+  if (denial.reason.size() > kMaxReasonSize) {
+    return Error(Reason::kBadRequest, "the reason may have ", kMaxReasonSize,
+                 " bytes. Shorten it.");
+  }
+  return Change(operations_, id, "DenyApproval", denial.caller,
+                [&](ApprovalCase& it) { return moves::Deny(it, denial); });
 }
 
 }  // namespace leafkeep

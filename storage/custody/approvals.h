@@ -29,9 +29,9 @@ class Approvals {
   // With its content, if that is kept.
   absl::StatusOr<ApprovalInfo> Get(int64_t id);
 
-  // A `digest` that is not empty must be the request's.
+  // A `digest` that is not empty must be the request's. The approver has then checked the file.
   absl::StatusOr<ApprovalInfo> Grant(int64_t id, std::string_view approver, View digest);
-  absl::StatusOr<ApprovalInfo> Deny(int64_t id, std::string_view approver);
+  absl::StatusOr<ApprovalInfo> Deny(int64_t id, const Denial& denial);
 
  private:
   Operations& operations_;

@@ -17,6 +17,7 @@
 #include "storage/events/audit_event.h"
 #include "storage/rules/key_rules.h"
 #include "storage/tables/tables.h"
+#include "storage/types/policy_summary.h"
 
 namespace leafkeep {
 
@@ -64,6 +65,8 @@ struct Description {
   std::optional<Batch> batch;
   // Records who approved that the event's key promotes by itself, or forgets it.
   std::optional<bool> auto_promotes;
+
+  std::optional<PolicySummary> policy;  // That the event tells of.
 
   std::vector<ApprovalRequest> opened;
   std::vector<ApprovalRequest> requests;  // That are locked, and that a move has changed.

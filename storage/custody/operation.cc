@@ -183,6 +183,7 @@ absl::Status Operation::WriteRows(Description& what) {
   if (!what.opened.empty()) RETURN_IF_ERROR(approvals.Insert(what.opened));
   for (const ApprovalRequest& request : what.opened)
     AddEvent(EventAbout(request, "RequestApproval", request.subject.requester));
+  if (what.policy.has_value()) transaction_->events().SaveLastPolicy(*what.policy);
   if (what.event.has_value()) AddEvent(std::move(event));
   return absl::OkStatus();
 }

@@ -94,6 +94,7 @@ class Operation {
   absl::StatusOr<std::vector<ApprovalCase>> ReadRequests(const WhichRequests& which);
   // Perform takes this lock if it has an event.
   absl::Status LockEvents();
+  EventTable& events() { return transaction_->events(); }  // After that, to read.
 
   // What a caller may look at.
 

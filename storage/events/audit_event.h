@@ -18,6 +18,9 @@ namespace leafkeep {
 // which accepts the loss.
 inline constexpr std::string_view kEventsLost = "EventsLost";
 inline constexpr std::string_view kWriteOffMethod = "write-off";
+inline constexpr std::string_view kPolicyChanged = "PolicyChanged";
+// Its detail is cut to this.
+inline constexpr size_t kMaxEventDetailSize = size_t{32} << 10;
 
 // resources.proto explains the fields. Callers' names are as the ledger records them.
 struct AuditEvent {

@@ -81,7 +81,33 @@ class PostgresEventTable final : public EventTable {
                      tagger_->Tag(FieldsOf(*tagger_, event))}});
   }
 
+  absl::StatusOr<std::optional<PolicySummary>> ReadLastPolicy() override {
+    ASSIGN_OR_RETURN(const sql::Result selected,
+                     session_.Run({"SELECT entries, tag FROM last_policy"}));
+    if (selected.empty()) return std::nullopt;
+    sql::Row row = selected[0];
+    const View packed = row.NextBytes();
+    if (!tagger_->Matches(PolicyFields(packed), row.NextBytes())) return std::nullopt;
+    const std::vector<std::string> texts = sql::UnpackTexts(packed);
+    return PolicySummary{texts.at(0), {texts.begin() + 1, texts.end()}};
+  }
+
+  void SaveLastPolicy(const PolicySummary& policy) override {
+    std::vector<std::string> texts = {policy.sha256};
+    texts.insert(texts.end(), policy.entries.begin(), policy.entries.end());
+    const Bytes packed = sql::Pack(texts);
+    session_.Write({"DELETE FROM last_policy"});
+    session_.Write(
+        {"INSERT INTO last_policy VALUES ($1, $2)", {packed, tagger_->Tag(PolicyFields(packed))}});
+  }
+
  private:
+  Fields PolicyFields(View packed) const {
+    Fields fields = tagger_->Begin("leafkeep policy");
+    fields.Add(packed);
+    return fields;
+  }
+
   const sql::Session session_;
   RecordKeys& keys_;
   const Tagger* tagger_ = nullptr;  // From Lock on.

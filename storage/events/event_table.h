@@ -13,6 +13,7 @@
 
 #include "core/status.h"
 #include "storage/events/audit_event.h"
+#include "storage/types/policy_summary.h"
 
 namespace leafkeep {
 
@@ -41,6 +42,10 @@ class EventTable {
   // number of the last event, or 0.
   virtual absl::StatusOr<uint64_t> Lock() = 0;
   virtual void Insert(const AuditEvent& event) = 0;
+
+  // These two need that lock. Nothing if there is none, or it was edited.
+  virtual absl::StatusOr<std::optional<PolicySummary>> ReadLastPolicy() = 0;
+  virtual void SaveLastPolicy(const PolicySummary& policy) = 0;
 };
 
 // Without a transaction it is thread-safe, and only reads.

@@ -52,8 +52,9 @@ absl::StatusOr<VersionInfo> KeyManager::Promote(const VersionRef& ref, std::stri
   ASSIGN_OR_RETURN(const LockedVersion* locked, operation.Lock(chosen));
   RETURN_IF_ERROR(locked->row().CheckEnabled());
   operation.rows().MakePrimary(chosen);
+  const std::string detail = "public_key_sha256=" + ToHex(Sha256Of({locked->key().public_key}));
   RETURN_IF_ERROR(operation.Perform({ApprovalNeed::ByEffect({.promotes = !locked->row().primary()}),
-                                     EventOf("PromoteKeyVersion", caller, chosen)}));
+                                     EventOf("PromoteKeyVersion", caller, chosen, detail)}));
   return reports_.RefreshVersion(chosen);
 }
 

@@ -167,7 +167,13 @@ absl::Status Sweeper::TendSuccession(const VersionRow& row, bool newest) {
 
 absl::Status Sweeper::CountWaitingApprovals() {
   ASSIGN_OR_RETURN(const auto open, operations_.Begin().ReadRequests({.open = true}));
-  catalog_.SetWaitingApprovals(std::ranges::count(open, ApprovalState::kWaiting, moves::StateOf));
+  WaitingApprovals waiting;
+  for (const ApprovalCase& it : open) {
+    if (moves::StateOf(it) != ApprovalState::kWaiting) continue;
+    ++waiting.in_all;
+    ++waiting.by_key[it.request.subject.ref.key];
+  }
+  catalog_.SetWaitingApprovals(std::move(waiting));
   return absl::OkStatus();
 }
 

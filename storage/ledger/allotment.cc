@@ -27,7 +27,7 @@ absl::StatusOr<Allotted> Allotment::Decide(const Claim& claim) {
       return Error(Reason::kRequestIdReused,
                    "this request id already signed another message. Give each message its own id.");
     }
-    if (known->second.labels != claim.labels) {
+    if (known->second.labels != OwnLabels(claim.labels)) {
       return Error(Reason::kRequestIdReused,
                    "this repeats a request that had other labels, and the ledger keeps those. Give "
                    "the same ones; `leafkeep audit export` shows them.");
@@ -56,7 +56,7 @@ absl::StatusOr<Allotted> Allotment::Decide(const Claim& claim) {
 
 void Allotment::Remember(const LedgerEntry& entry) {
   const Bytes& name = usage_ == Usage::kFewTime ? entry.digest : entry.retry_key;
-  if (!name.empty()) known_.emplace(name, Known{entry.leaf, entry.digest, entry.labels});
+  if (!name.empty()) known_.emplace(name, Known{entry.leaf, entry.digest, OwnLabels(entry.labels)});
 }
 
 uint64_t Allotment::RemainingAt(uint64_t leaf) const {

@@ -60,6 +60,7 @@ bool Meets(const LedgerEntry& entry, const LedgerFilter& filter) {
   return entry.at >= filter.since.value_or(absl::InfinitePast()) &&
          entry.at < filter.until.value_or(absl::InfiniteFuture()) &&
          (filter.caller.empty() || entry.caller == filter.caller) &&
+         entry.leaf == filter.leaf.value_or(entry.leaf) &&
          std::ranges::includes(entry.labels, filter.labels) &&
          (filter.digests.empty() || std::ranges::count(filter.digests, entry.digest) > 0);
 }
@@ -158,14 +159,15 @@ absl::StatusOr<LedgerPage> Audit::Search(const VersionRef& ref, uint64_t from, s
 
   const bool by_id = !filter.request_id.empty();
   const Bytes retry_key = RetryKeyOf(caller, filter.request_id);
-  const uint64_t end = from + kSearchedPerPage;
+  const uint64_t first = filter.leaf.value_or(from);
+  const uint64_t end = first + (filter.leaf ? 1 : kSearchedPerPage);
   LedgerPage page{key.ref.version, &key.algorithm};
   ASSIGN_OR_RETURN(page.entries, by_id ? tables_.ReadByRetryKey(key, std::array{View(retry_key)})
-                                       : tables_.Search(key, from, end, count + 1, recorded));
+                                       : tables_.Search(key, first, end, count + 1, recorded));
   if (page.entries.size() > count) {
     page.next = page.entries.back().leaf;
     page.entries.pop_back();
-  } else if (!by_id) {
+  } else if (!by_id && !filter.leaf) {
     ASSIGN_OR_RETURN(page.next, tables_.ReadFirstLeafFrom(key, end));
   }
   std::erase_if(page.entries, [&](const LedgerEntry& entry) { return !Meets(entry, recorded); });

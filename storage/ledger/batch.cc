@@ -168,6 +168,7 @@ absl::StatusOr<BatchResult> CommitBatch(Operations& operations,
     const SpendRequest& request = requests[i];
     Subject& subject = subjects.emplace_back(SubjectOf(*key, claims[i]));
     subject.context = request.context;
+    subject.file_name = request.file_name;
     if (!request.prehash.empty()) subject.prehash = (*FindPrehash(request.prehash))->name;
     if (!request.stream_digest.has_value() && request.message.size() <= kMaxShownMessageSize)
       subject.content = request.message;

@@ -83,10 +83,14 @@ absl::StatusOr<Claim> Claim::For(const OpenVersion& key, const SpendRequest& req
                  algorithm.name, ". Leave out fixed_width.");
   }
   RETURN_IF_ERROR(CheckLabels(request.labels));
+  if (request.file_name.size() > kMaxFileNameSize) {
+    return Error(Reason::kBadRequest, "file_name may have ", kMaxFileNameSize,
+                 " bytes. Shorten it.");
+  }
 
   Claim claim{.caller = RecordedCaller(request.caller),
               .may_use_reserve = request.may_use_reserve,
-              .labels = request.labels,
+              .labels = WithVouched(request.labels, request.vouched),
               .requester = request.caller};
   claim.limits = LimitsOf(request.quotas, claim.caller);
   if (request.stream_digest.has_value()) {

@@ -33,7 +33,7 @@ struct Claim {
   std::string caller;
   bool may_use_reserve;
   std::vector<Limit> limits;
-  Labels labels;
+  Labels labels;          // With the vouched claims.
   std::string requester;  // The caller as the policy names it, not as it is recorded.
 };
 

@@ -31,6 +31,8 @@ struct SpendRequest {
   std::string caller;
   std::string request_id;
   Labels labels;
+  Labels vouched;         // The claims to record, which the service has checked.
+  std::string file_name;  // For approvers.
   bool may_use_reserve = false;
   DailyQuotas quotas;
   size_t max_signature_size = SIZE_MAX;  // This request's share of a reply.

@@ -86,6 +86,7 @@ class Checker {
   // Says how the version stands.
   absl::StatusOr<std::string> CheckVersion(int64_t id, VersionRow* row) {
     ASSIGN_OR_RETURN(const VersionSecrets secrets, tables_.ReadSecrets(id));
+    findings_.keys.insert(secrets.name);
     ASSIGN_OR_RETURN(const Algorithm* algorithm, options_.find_algorithm(secrets.algorithm));
     ASSIGN_OR_RETURN(const auto key, OpenVersion::Make(secrets, *algorithm));
     if (row != nullptr) TagRowOfSchema1(*key, *row);

@@ -5,6 +5,7 @@
 #define LEAFKEEP_STORAGE_MAINTENANCE_MAINTENANCE_H_
 
 #include <cstdint>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -46,6 +47,7 @@ absl::StatusOr<uint64_t> ReseedAt(const StoreOptions& options, Observer& observe
 struct Findings {
   std::vector<std::string> notes;
   std::vector<std::string> problems;
+  std::set<std::string> keys;  // The names of all.
 };
 absl::StatusOr<Findings> Check(const StoreOptions& options, Observer& observer);
 // A line for each store, KEK and anchor that the options lead to. None has a password or a PIN.

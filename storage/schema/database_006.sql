@@ -94,3 +94,14 @@ CREATE TABLE IF NOT EXISTS lost_mark (
   state       smallint NOT NULL DEFAULT 0 CHECK (state BETWEEN 0 AND 3)
 );
 INSERT INTO lost_mark SELECT DISTINCT fingerprint FROM lost_number ON CONFLICT DO NOTHING;
+
+ALTER TABLE approval
+  ADD IF NOT EXISTS file_name bytea NOT NULL DEFAULT '',
+  ADD IF NOT EXISTS checkers  bytea NOT NULL DEFAULT '',
+  ADD IF NOT EXISTS reason    bytea NOT NULL DEFAULT '';
+
+-- At most one row: the entries of the policy that the last PolicyChanged event tells of.
+CREATE TABLE IF NOT EXISTS last_policy (
+  entries bytea NOT NULL,
+  tag     bytea NOT NULL
+);

@@ -92,9 +92,9 @@ void Catalog::SetProbed(Probed probed) {
   probed_ = std::move(probed);
 }
 
-void Catalog::SetWaitingApprovals(size_t count) {
+void Catalog::SetWaitingApprovals(WaitingApprovals waiting) {
   const MutexLock lock(mutex_);
-  waiting_approvals_ = count;
+  waiting_approvals_ = std::move(waiting);
 }
 
 void Catalog::SetAnchorUp(bool up) {

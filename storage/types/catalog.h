@@ -16,14 +16,20 @@
 
 namespace leafkeep {
 
+// How many requests too few have approved.
+struct WaitingApprovals {
+  size_t in_all = 0;
+  std::map<std::string, size_t> by_key;
+};
+
 struct StoreHealth {
   absl::Status database;  // As the latest sweep found them, or else the latest probe.
   absl::Status witness;
   Instant last_sweep;        // When one last brought every row up to its mark.
   size_t lost_versions = 0;  // That the witness knows and the database lacks.
   absl::Status kek;
-  size_t waiting_approvals = 0;  // Requests that too few have approved.
-  uint64_t anchor_writes = 0;    // In the life of the TPM's table.
+  WaitingApprovals waiting_approvals;
+  uint64_t anchor_writes = 0;  // In the life of the TPM's table.
   uint64_t ledger_bytes = 0;
   std::optional<bool> anchor_up;  // Nothing without a TPM.
 };
@@ -51,7 +57,7 @@ class Catalog {
                     uint64_t skipped);
   void SetHealth(StoreHealth health);
   void SetProbed(Probed probed);
-  void SetWaitingApprovals(size_t count);
+  void SetWaitingApprovals(WaitingApprovals waiting);
   void SetAnchorUp(bool up);
 
  private:
@@ -66,7 +72,7 @@ class Catalog {
   uint64_t clock_ ABSL_GUARDED_BY(mutex_) = 0;
   StoreHealth health_ ABSL_GUARDED_BY(mutex_);
   Probed probed_ ABSL_GUARDED_BY(mutex_);
-  size_t waiting_approvals_ ABSL_GUARDED_BY(mutex_) = 0;
+  WaitingApprovals waiting_approvals_ ABSL_GUARDED_BY(mutex_);
   std::optional<bool> anchor_up_ ABSL_GUARDED_BY(mutex_);
 };
 

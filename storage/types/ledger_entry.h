@@ -40,7 +40,7 @@ struct LedgerEntry {
   absl::Time at;
   bool tag_valid = false;
   // Only a signed entry has these. The approvers are recorded like the caller.
-  Labels labels;
+  Labels labels;  // With the vouched claims.
   std::vector<std::string> approvers;
 
   bool IsOtherSites() const { return kind == EntryKind::kHanded || kind == EntryKind::kElsewhere; }
@@ -55,6 +55,7 @@ struct LedgerFilter {
   Labels labels;
   std::vector<Bytes> digests;
   std::string request_id;
+  std::optional<uint64_t> leaf;
 };
 
 }  // namespace leafkeep

@@ -28,14 +28,21 @@ cc_test(
 
 cc_test(
     name = "cli_test",
-    srcs = ["cli_test.cc"],
+    srcs = [
+        "cli_test.cc",
+        "release_test.cc",
+    ],
     data = [
+        "//client/openssl:leafkeep.so",
         "//docs/guides:two-approvals.md",
         "//tests/harness:shifted_clock.so",
     ],
+    shard_count = 2,
     deps = [
+        "//tests/access:issuer",
         "//tests/cli:fixture",
         "//tests/harness:authority",
         "//tests/interop:guide",
+        "@deps//:absl",
     ],
 )

@@ -4,12 +4,11 @@
 
 #include "tests/cli/fixture.h"
 #include "tests/harness/authority.h"
-#include "tests/interop/guide.h"
 
 namespace leafkeep::harness {
 namespace {
 
-// The guide's own policy, callers and shell function `as`, on two replicas.
+// Callers with certificates, and the guide's shell function `as`, on two replicas.
 class Guarded : public CliTest {
  protected:
   Guarded() {
@@ -24,11 +23,12 @@ class Guarded : public CliTest {
     Write("image.bin", "image");
   }
 
-  static std::string PolicyOfGuide() {
-    const std::string page = ReadFile("docs/guides/two-approvals.md");
-    const size_t start = page.find("```json\n") + 8;
-    return page.substr(start, page.find("```", start) - start);
-  }
+  static constexpr const char* kPolicy = R"({"rules": [
+      {"callers": ["ci"], "keys": ["firmware-*"], "rights": ["read", "sign"]},
+      {"callers": ["release-manager", "security-officer"], "keys": ["firmware-*"], "rights": ["approve"]},
+      {"callers": ["operator"], "keys": ["*"], "rights": ["admin"]},
+      {"callers": ["auditor"], "keys": ["*"], "rights": ["read", "audit"]}],
+    "approvals": [{"keys": ["firmware-*"], "for": ["sign", "admin"], "count": 2}]})";
 
   // `next` waits for a request that lacks approvals, and prints its id.
   static std::string Script(const std::string& lines) {
@@ -48,21 +48,11 @@ class Guarded : public CliTest {
     return Field(Do("as operator key show firmware-a --json"), "/versions/0/next_leaf");
   }
 
-  Access access_{PolicyOfGuide()};
+  Access access_{kPolicy};
   FreshStores stores_;
   Daemon first_{stores_, access_.DaemonFlags()};
   Daemon second_{stores_, access_.DaemonFlags()};
 };
-
-TEST_F(Guarded, TheGuideRuns) {
-  Write("firmware.bin", std::string(5 * kMiB, 'f'));
-  const Outcome outcome = Run("unset LEAFKEEP_PLAINTEXT\n" + CommandsOfGuide("two-approvals.md"));
-  EXPECT_TRUE(Ends(outcome, 0, "APPROVAL_REQUIRED"));
-  EXPECT_TRUE(
-      Ends(outcome, 0,
-           "release-manager, security-officer  release=4.2.0  " + Sha256Hex(Read("firmware.bin"))));
-  EXPECT_TRUE(Ends(outcome, 0, "The export is as"));
-}
 
 TEST_F(Guarded, AnApproverSeesTheMessageAsInertTextAndCanCheckAFile) {
   Create();

@@ -452,10 +452,10 @@ class RulesTest(unittest.TestCase):
         self.expect_alerts(65, GenerationQueued="stuck")
         self.check()
 
-    def test_a_request_that_nobody_answers(self) -> None:
-        self.report("leafkeep_approvals_waiting", step(30, 0, 1))
-        self.expect_alerts(40)
-        self.expect_alerts(50, ApprovalsWaiting="")
+    def test_a_request_that_waits(self) -> None:
+        self.report("leafkeep_key_approvals_waiting", step(30, 0, 1), key="firmware")
+        self.expect_alerts(29)
+        self.expect_alerts(31, ApprovalsWaiting="firmware")
         self.check()
 
     def test_only_the_services_own_errors_alert(self) -> None:

@@ -25,6 +25,7 @@ cc_library(
         "//core/schemes/lms:lms_params",
         "//formats:cose",
         "//formats:digest",
+        "//formats:images",
         "//formats:keys",
         "//formats:last_signature",
         "//formats:signature",

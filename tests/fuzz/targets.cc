@@ -11,6 +11,7 @@
 #include "core/schemes/lms/lms_params.h"
 #include "formats/cose.h"
 #include "formats/digest.h"
+#include "formats/images.h"
 #include "formats/last_signature.h"
 #include "formats/pki/chain.h"
 #include "formats/pki/cms_reader.h"
@@ -187,6 +188,10 @@ bool Lines(View input) {
     accepted = true;
     LK_CHECK(pki::ParseTime(pki::TextOf(pki::ToTime(*time).get()), {}, "it").value() == *time);
   }
+  if (const auto parts = formats::HashedPartsOf(input, input.size())) {
+    LK_CHECK(parts->head + parts->tail <= input.size());
+  }
+  LK_CHECK(formats::RaucSignatureIn(input).size() <= input.size());
   for (const std::string_view set : {kImageSet, std::string_view("XMSS-SHA2_10_192")}) {
     const Algorithm& algorithm = *TheRegistry().Find(set).value();
     const absl::StatusOr<Bytes> signature = formats::ReadLastSignature(algorithm, {}, input);

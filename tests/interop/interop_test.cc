@@ -313,6 +313,8 @@ TEST_F(InteropTest, ImgtoolAndRaucTakeOurSignaturesAsTheManualSays) {
   EXPECT_TRUE(Ends(guide, 0, "Image was correctly validated"));
   EXPECT_TRUE(Ends(guide, 0, "Verified inline signature by 'CN = Bundles'"));
   EXPECT_EQ(Ok("leafkeep audit export --key bundles | wc -l"), "2\n");
+  EXPECT_EQ(Field(Ok("leafkeep audit export --file app.signed.bin"), "/key"), "mcuboot");
+  EXPECT_EQ(Field(Ok("leafkeep audit export --file update.raucb"), "/key"), "bundles");
 
   // RAUC, with no provider, also takes a signature that the command line has made.
   Ok(R"(set -e

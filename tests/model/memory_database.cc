@@ -309,6 +309,8 @@ class MemoryTransaction final : public Transaction,
     return std::vector<AuditEvent>();
   }
   absl::StatusOr<uint64_t> Lock() override { return stored_.last_event; }
+  absl::StatusOr<std::optional<PolicySummary>> ReadLastPolicy() override { return std::nullopt; }
+  void SaveLastPolicy(const PolicySummary& /*policy*/) override {}
   void Insert(const AuditEvent& event) override {
     Write([number = event.number](Contents& to) {
       LK_CHECK(std::exchange(to.last_event, number) < number);

@@ -122,7 +122,7 @@ class PureSystem final : public System {
       Approvals approvals(it.operations);
       const int64_t id = ParseApprovalId(request).value();
       return (approve ? approvals.Grant(id, absl::StrCat(person), {})
-                      : approvals.Deny(id, absl::StrCat(person)))
+                      : approvals.Deny(id, {absl::StrCat(person)}))
           .status();
     });
   }

@@ -128,10 +128,13 @@ class Runner {
     const std::string id = ChooseRefused().id;
     const bool approve = step_.act == Act::kApprove;
     for (int i = 0; i <= (approve ? std::min(step_.which % 4, 2) : 0); ++i) {
-      const int person = (step_.amount + i) % kPeople;
+      const int person = step_.act == Act::kWithdraw ? 0 : (step_.amount + i) % kPeople;
       Tell(id, " as person ", person);
-      if (Succeeded(system_.Decide(replica(), id, person, approve)))
-        judge_.SeeDecision(id, person, approve);
+      const absl::Status decided = system_.Decide(replica(), id, person, approve);
+      if (person == 0 && !approve && ReasonOf(decided) == Reason::kNotAllowed) {
+        return absl::InternalError("a caller could not withdraw its own request");
+      }
+      if (Succeeded(decided)) judge_.SeeDecision(id, person, approve);
     }
     return absl::OkStatus();
   }
@@ -205,6 +208,7 @@ class Runner {
         return SetGuard();
       case Act::kApprove:
       case Act::kDeny:
+      case Act::kWithdraw:
         return Decide();
       case Act::kRepeat:  // Take has put the call in its place.
         break;

@@ -50,6 +50,7 @@ constexpr auto kKinds = std::to_array<Kind>({
     {"change the policy", 3},
     {"approve", 10},
     {"deny", 2},
+    {"withdraw", 2},
     {"repeat a refused call", 12},
 });
 static_assert(kKinds.size() == kActs);

@@ -44,6 +44,7 @@ enum class Act : uint8_t {
   kGuard,  // A sequence has all of the acts from here on, or none.
   kApprove,
   kDeny,
+  kWithdraw,
   kRepeat,
 };
 inline constexpr int kActs = static_cast<int>(Act::kRepeat) + 1;

@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <thread>
 
+#include "absl/strings/ascii.h"
 #include "absl/strings/str_replace.h"
 #include "tests/harness/gates.h"
 #include "tests/harness/old_signer.h"
@@ -425,6 +426,19 @@ TEST_P(FilesTest, APackageOpensAfterBothSitesHaveChangedTheirKeks) {
   }
   Share(3);
   EXPECT_EQ(SignAll(other_), 3);
+}
+
+TEST(CompanionKeys, SignAlikeAtBothSites) {
+  Site giver, receiver;
+  for (const std::string algorithm : {"ECDSA-P384-SHA384", "ML-DSA-87"}) {
+    const std::string key = absl::AsciiStrToLower(algorithm), package = giver.NewPath();
+    Must(giver.client().CreateAndWait(key, algorithm, Proto("exportable: true")));
+    ASSERT_TRUE(Ends(giver.HandOver(key, 5, receiver, package), 0));
+    ASSERT_TRUE(Ends(receiver.Receive(package), 0));
+    Must(receiver.client().WaitForKey(key));
+    EXPECT_EQ(Must(receiver.client().Sign(key, "m")).signature(),
+              Must(giver.client().Sign(key, "m")).signature());
+  }
 }
 
 }  // namespace

@@ -1470,7 +1470,11 @@ type LedgerFilter struct {
 	// The entry has one of these, at most 64.
 	Digests [][]byte `protobuf:"bytes,5,rep,name=digests,proto3" json:"digests,omitempty"`
 	// Needs `caller`, to which an id is scoped.
-	RequestId     string `protobuf:"bytes,6,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
+	RequestId string `protobuf:"bytes,6,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
+	// The entry has each of these.
+	Claims map[string]string `protobuf:"bytes,7,rep,name=claims,proto3" json:"claims,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
+	// The entry is for this leaf.
+	Leaf          *uint64 `protobuf:"varint,8,opt,name=leaf,proto3,oneof" json:"leaf,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1545,6 +1549,20 @@ func (x *LedgerFilter) GetRequestId() string {
 		return x.RequestId
 	}
 	return ""
+}
+
+func (x *LedgerFilter) GetClaims() map[string]string {
+	if x != nil {
+		return x.Claims
+	}
+	return nil
+}
+
+func (x *LedgerFilter) GetLeaf() uint64 {
+	if x != nil && x.Leaf != nil {
+		return *x.Leaf
+	}
+	return 0
 }
 
 type ListLedgerEntriesResponse struct {
@@ -2363,7 +2381,9 @@ func (x *GrantApprovalResponse) GetApproval() *Approval {
 type DenyApprovalRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Required.
-	Id            string `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
+	Id string `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
+	// Optional, at most 1,024 bytes. For the requester and the events.
+	Reason        string `protobuf:"bytes,2,opt,name=reason,proto3" json:"reason,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -2401,6 +2421,13 @@ func (*DenyApprovalRequest) Descriptor() ([]byte, []int) {
 func (x *DenyApprovalRequest) GetId() string {
 	if x != nil {
 		return x.Id
+	}
+	return ""
+}
+
+func (x *DenyApprovalRequest) GetReason() string {
+	if x != nil {
+		return x.Reason
 	}
 	return ""
 }
@@ -2560,7 +2587,7 @@ const file_leafkeep_v1_key_service_proto_rawDesc = "" +
 	"\tpage_size\x18\x03 \x01(\rR\bpageSize\x12\x1d\n" +
 	"\n" +
 	"page_token\x18\x04 \x01(\tR\tpageToken\x121\n" +
-	"\x06filter\x18\x05 \x01(\v2\x19.leafkeep.v1.LedgerFilterR\x06filter\"\xbd\x02\n" +
+	"\x06filter\x18\x05 \x01(\v2\x19.leafkeep.v1.LedgerFilterR\x06filter\"\xd9\x03\n" +
 	"\fLedgerFilter\x120\n" +
 	"\x05since\x18\x01 \x01(\v2\x1a.google.protobuf.TimestampR\x05since\x120\n" +
 	"\x05until\x18\x02 \x01(\v2\x1a.google.protobuf.TimestampR\x05until\x12\x16\n" +
@@ -2568,10 +2595,16 @@ const file_leafkeep_v1_key_service_proto_rawDesc = "" +
 	"\x06labels\x18\x04 \x03(\v2%.leafkeep.v1.LedgerFilter.LabelsEntryR\x06labels\x12\x18\n" +
 	"\adigests\x18\x05 \x03(\fR\adigests\x12\x1d\n" +
 	"\n" +
-	"request_id\x18\x06 \x01(\tR\trequestId\x1a9\n" +
+	"request_id\x18\x06 \x01(\tR\trequestId\x12=\n" +
+	"\x06claims\x18\a \x03(\v2%.leafkeep.v1.LedgerFilter.ClaimsEntryR\x06claims\x12\x17\n" +
+	"\x04leaf\x18\b \x01(\x04H\x00R\x04leaf\x88\x01\x01\x1a9\n" +
 	"\vLabelsEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
-	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"\x83\x02\n" +
+	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\x1a9\n" +
+	"\vClaimsEntry\x12\x10\n" +
+	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
+	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01B\a\n" +
+	"\x05_leaf\"\x83\x02\n" +
 	"\x19ListLedgerEntriesResponse\x122\n" +
 	"\aentries\x18\x01 \x03(\v2\x18.leafkeep.v1.LedgerEntryR\aentries\x12&\n" +
 	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\x12\x1a\n" +
@@ -2631,9 +2664,10 @@ const file_leafkeep_v1_key_service_proto_rawDesc = "" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x16\n" +
 	"\x06digest\x18\x02 \x01(\fR\x06digest\"J\n" +
 	"\x15GrantApprovalResponse\x121\n" +
-	"\bapproval\x18\x01 \x01(\v2\x15.leafkeep.v1.ApprovalR\bapproval\"%\n" +
+	"\bapproval\x18\x01 \x01(\v2\x15.leafkeep.v1.ApprovalR\bapproval\"=\n" +
 	"\x13DenyApprovalRequest\x12\x0e\n" +
-	"\x02id\x18\x01 \x01(\tR\x02id\"I\n" +
+	"\x02id\x18\x01 \x01(\tR\x02id\x12\x16\n" +
+	"\x06reason\x18\x02 \x01(\tR\x06reason\"I\n" +
 	"\x14DenyApprovalResponse\x121\n" +
 	"\bapproval\x18\x01 \x01(\v2\x15.leafkeep.v1.ApprovalR\bapproval2\xe0\r\n" +
 	"\n" +
@@ -2673,7 +2707,7 @@ func file_leafkeep_v1_key_service_proto_rawDescGZIP() []byte {
 	return file_leafkeep_v1_key_service_proto_rawDescData
 }
 
-var file_leafkeep_v1_key_service_proto_msgTypes = make([]protoimpl.MessageInfo, 42)
+var file_leafkeep_v1_key_service_proto_msgTypes = make([]protoimpl.MessageInfo, 43)
 var file_leafkeep_v1_key_service_proto_goTypes = []any{
 	(*CreateKeyRequest)(nil),          // 0: leafkeep.v1.CreateKeyRequest
 	(*CreateKeyResponse)(nil),         // 1: leafkeep.v1.CreateKeyResponse
@@ -2717,92 +2751,94 @@ var file_leafkeep_v1_key_service_proto_goTypes = []any{
 	(*DenyApprovalRequest)(nil),       // 39: leafkeep.v1.DenyApprovalRequest
 	(*DenyApprovalResponse)(nil),      // 40: leafkeep.v1.DenyApprovalResponse
 	nil,                               // 41: leafkeep.v1.LedgerFilter.LabelsEntry
-	(*KeySettings)(nil),               // 42: leafkeep.v1.KeySettings
-	(*Key)(nil),                       // 43: leafkeep.v1.Key
-	(*KeyVersion)(nil),                // 44: leafkeep.v1.KeyVersion
-	(*LedgerEntry)(nil),               // 45: leafkeep.v1.LedgerEntry
-	(*Event)(nil),                     // 46: leafkeep.v1.Event
-	(*timestamppb.Timestamp)(nil),     // 47: google.protobuf.Timestamp
-	(*Finding)(nil),                   // 48: leafkeep.v1.Finding
-	(*Approval)(nil),                  // 49: leafkeep.v1.Approval
+	nil,                               // 42: leafkeep.v1.LedgerFilter.ClaimsEntry
+	(*KeySettings)(nil),               // 43: leafkeep.v1.KeySettings
+	(*Key)(nil),                       // 44: leafkeep.v1.Key
+	(*KeyVersion)(nil),                // 45: leafkeep.v1.KeyVersion
+	(*LedgerEntry)(nil),               // 46: leafkeep.v1.LedgerEntry
+	(*Event)(nil),                     // 47: leafkeep.v1.Event
+	(*timestamppb.Timestamp)(nil),     // 48: google.protobuf.Timestamp
+	(*Finding)(nil),                   // 49: leafkeep.v1.Finding
+	(*Approval)(nil),                  // 50: leafkeep.v1.Approval
 }
 var file_leafkeep_v1_key_service_proto_depIdxs = []int32{
-	42, // 0: leafkeep.v1.CreateKeyRequest.settings:type_name -> leafkeep.v1.KeySettings
-	43, // 1: leafkeep.v1.CreateKeyResponse.key:type_name -> leafkeep.v1.Key
-	42, // 2: leafkeep.v1.ImportKeyRequest.settings:type_name -> leafkeep.v1.KeySettings
-	43, // 3: leafkeep.v1.ImportKeyResponse.key:type_name -> leafkeep.v1.Key
-	43, // 4: leafkeep.v1.GetKeyResponse.key:type_name -> leafkeep.v1.Key
-	43, // 5: leafkeep.v1.ListKeysResponse.keys:type_name -> leafkeep.v1.Key
-	42, // 6: leafkeep.v1.UpdateKeyRequest.settings:type_name -> leafkeep.v1.KeySettings
-	43, // 7: leafkeep.v1.UpdateKeyResponse.key:type_name -> leafkeep.v1.Key
-	44, // 8: leafkeep.v1.CreateKeyVersionResponse.key_version:type_name -> leafkeep.v1.KeyVersion
-	44, // 9: leafkeep.v1.PromoteKeyVersionResponse.key_version:type_name -> leafkeep.v1.KeyVersion
-	44, // 10: leafkeep.v1.DisableKeyVersionResponse.key_version:type_name -> leafkeep.v1.KeyVersion
-	44, // 11: leafkeep.v1.EnableKeyVersionResponse.key_version:type_name -> leafkeep.v1.KeyVersion
-	44, // 12: leafkeep.v1.DestroyKeyVersionResponse.key_version:type_name -> leafkeep.v1.KeyVersion
-	44, // 13: leafkeep.v1.AdvanceKeyVersionResponse.key_version:type_name -> leafkeep.v1.KeyVersion
-	44, // 14: leafkeep.v1.ConfirmKeyVersionResponse.key_version:type_name -> leafkeep.v1.KeyVersion
-	45, // 15: leafkeep.v1.ConfirmKeyVersionResponse.last_signature:type_name -> leafkeep.v1.LedgerEntry
-	46, // 16: leafkeep.v1.ConfirmKeyVersionResponse.last_event:type_name -> leafkeep.v1.Event
+	43, // 0: leafkeep.v1.CreateKeyRequest.settings:type_name -> leafkeep.v1.KeySettings
+	44, // 1: leafkeep.v1.CreateKeyResponse.key:type_name -> leafkeep.v1.Key
+	43, // 2: leafkeep.v1.ImportKeyRequest.settings:type_name -> leafkeep.v1.KeySettings
+	44, // 3: leafkeep.v1.ImportKeyResponse.key:type_name -> leafkeep.v1.Key
+	44, // 4: leafkeep.v1.GetKeyResponse.key:type_name -> leafkeep.v1.Key
+	44, // 5: leafkeep.v1.ListKeysResponse.keys:type_name -> leafkeep.v1.Key
+	43, // 6: leafkeep.v1.UpdateKeyRequest.settings:type_name -> leafkeep.v1.KeySettings
+	44, // 7: leafkeep.v1.UpdateKeyResponse.key:type_name -> leafkeep.v1.Key
+	45, // 8: leafkeep.v1.CreateKeyVersionResponse.key_version:type_name -> leafkeep.v1.KeyVersion
+	45, // 9: leafkeep.v1.PromoteKeyVersionResponse.key_version:type_name -> leafkeep.v1.KeyVersion
+	45, // 10: leafkeep.v1.DisableKeyVersionResponse.key_version:type_name -> leafkeep.v1.KeyVersion
+	45, // 11: leafkeep.v1.EnableKeyVersionResponse.key_version:type_name -> leafkeep.v1.KeyVersion
+	45, // 12: leafkeep.v1.DestroyKeyVersionResponse.key_version:type_name -> leafkeep.v1.KeyVersion
+	45, // 13: leafkeep.v1.AdvanceKeyVersionResponse.key_version:type_name -> leafkeep.v1.KeyVersion
+	45, // 14: leafkeep.v1.ConfirmKeyVersionResponse.key_version:type_name -> leafkeep.v1.KeyVersion
+	46, // 15: leafkeep.v1.ConfirmKeyVersionResponse.last_signature:type_name -> leafkeep.v1.LedgerEntry
+	47, // 16: leafkeep.v1.ConfirmKeyVersionResponse.last_event:type_name -> leafkeep.v1.Event
 	25, // 17: leafkeep.v1.ListLedgerEntriesRequest.filter:type_name -> leafkeep.v1.LedgerFilter
-	47, // 18: leafkeep.v1.LedgerFilter.since:type_name -> google.protobuf.Timestamp
-	47, // 19: leafkeep.v1.LedgerFilter.until:type_name -> google.protobuf.Timestamp
+	48, // 18: leafkeep.v1.LedgerFilter.since:type_name -> google.protobuf.Timestamp
+	48, // 19: leafkeep.v1.LedgerFilter.until:type_name -> google.protobuf.Timestamp
 	41, // 20: leafkeep.v1.LedgerFilter.labels:type_name -> leafkeep.v1.LedgerFilter.LabelsEntry
-	45, // 21: leafkeep.v1.ListLedgerEntriesResponse.entries:type_name -> leafkeep.v1.LedgerEntry
-	45, // 22: leafkeep.v1.ListLedgerEntriesResponse.received:type_name -> leafkeep.v1.LedgerEntry
-	45, // 23: leafkeep.v1.ListLedgerEntriesResponse.unrecorded:type_name -> leafkeep.v1.LedgerEntry
-	48, // 24: leafkeep.v1.CheckLedgerResponse.findings:type_name -> leafkeep.v1.Finding
-	46, // 25: leafkeep.v1.ListEventsResponse.events:type_name -> leafkeep.v1.Event
-	48, // 26: leafkeep.v1.CheckEventsResponse.findings:type_name -> leafkeep.v1.Finding
-	49, // 27: leafkeep.v1.ListApprovalsResponse.approvals:type_name -> leafkeep.v1.Approval
-	49, // 28: leafkeep.v1.GetApprovalResponse.approval:type_name -> leafkeep.v1.Approval
-	49, // 29: leafkeep.v1.GrantApprovalResponse.approval:type_name -> leafkeep.v1.Approval
-	49, // 30: leafkeep.v1.DenyApprovalResponse.approval:type_name -> leafkeep.v1.Approval
-	0,  // 31: leafkeep.v1.KeyService.CreateKey:input_type -> leafkeep.v1.CreateKeyRequest
-	2,  // 32: leafkeep.v1.KeyService.ImportKey:input_type -> leafkeep.v1.ImportKeyRequest
-	4,  // 33: leafkeep.v1.KeyService.GetKey:input_type -> leafkeep.v1.GetKeyRequest
-	6,  // 34: leafkeep.v1.KeyService.ListKeys:input_type -> leafkeep.v1.ListKeysRequest
-	8,  // 35: leafkeep.v1.KeyService.UpdateKey:input_type -> leafkeep.v1.UpdateKeyRequest
-	10, // 36: leafkeep.v1.KeyService.CreateKeyVersion:input_type -> leafkeep.v1.CreateKeyVersionRequest
-	12, // 37: leafkeep.v1.KeyService.PromoteKeyVersion:input_type -> leafkeep.v1.PromoteKeyVersionRequest
-	14, // 38: leafkeep.v1.KeyService.DisableKeyVersion:input_type -> leafkeep.v1.DisableKeyVersionRequest
-	16, // 39: leafkeep.v1.KeyService.EnableKeyVersion:input_type -> leafkeep.v1.EnableKeyVersionRequest
-	18, // 40: leafkeep.v1.KeyService.DestroyKeyVersion:input_type -> leafkeep.v1.DestroyKeyVersionRequest
-	20, // 41: leafkeep.v1.KeyService.AdvanceKeyVersion:input_type -> leafkeep.v1.AdvanceKeyVersionRequest
-	22, // 42: leafkeep.v1.KeyService.ConfirmKeyVersion:input_type -> leafkeep.v1.ConfirmKeyVersionRequest
-	24, // 43: leafkeep.v1.KeyService.ListLedgerEntries:input_type -> leafkeep.v1.ListLedgerEntriesRequest
-	27, // 44: leafkeep.v1.KeyService.CheckLedger:input_type -> leafkeep.v1.CheckLedgerRequest
-	29, // 45: leafkeep.v1.KeyService.ListEvents:input_type -> leafkeep.v1.ListEventsRequest
-	31, // 46: leafkeep.v1.KeyService.CheckEvents:input_type -> leafkeep.v1.CheckEventsRequest
-	33, // 47: leafkeep.v1.KeyService.ListApprovals:input_type -> leafkeep.v1.ListApprovalsRequest
-	35, // 48: leafkeep.v1.KeyService.GetApproval:input_type -> leafkeep.v1.GetApprovalRequest
-	37, // 49: leafkeep.v1.KeyService.GrantApproval:input_type -> leafkeep.v1.GrantApprovalRequest
-	39, // 50: leafkeep.v1.KeyService.DenyApproval:input_type -> leafkeep.v1.DenyApprovalRequest
-	1,  // 51: leafkeep.v1.KeyService.CreateKey:output_type -> leafkeep.v1.CreateKeyResponse
-	3,  // 52: leafkeep.v1.KeyService.ImportKey:output_type -> leafkeep.v1.ImportKeyResponse
-	5,  // 53: leafkeep.v1.KeyService.GetKey:output_type -> leafkeep.v1.GetKeyResponse
-	7,  // 54: leafkeep.v1.KeyService.ListKeys:output_type -> leafkeep.v1.ListKeysResponse
-	9,  // 55: leafkeep.v1.KeyService.UpdateKey:output_type -> leafkeep.v1.UpdateKeyResponse
-	11, // 56: leafkeep.v1.KeyService.CreateKeyVersion:output_type -> leafkeep.v1.CreateKeyVersionResponse
-	13, // 57: leafkeep.v1.KeyService.PromoteKeyVersion:output_type -> leafkeep.v1.PromoteKeyVersionResponse
-	15, // 58: leafkeep.v1.KeyService.DisableKeyVersion:output_type -> leafkeep.v1.DisableKeyVersionResponse
-	17, // 59: leafkeep.v1.KeyService.EnableKeyVersion:output_type -> leafkeep.v1.EnableKeyVersionResponse
-	19, // 60: leafkeep.v1.KeyService.DestroyKeyVersion:output_type -> leafkeep.v1.DestroyKeyVersionResponse
-	21, // 61: leafkeep.v1.KeyService.AdvanceKeyVersion:output_type -> leafkeep.v1.AdvanceKeyVersionResponse
-	23, // 62: leafkeep.v1.KeyService.ConfirmKeyVersion:output_type -> leafkeep.v1.ConfirmKeyVersionResponse
-	26, // 63: leafkeep.v1.KeyService.ListLedgerEntries:output_type -> leafkeep.v1.ListLedgerEntriesResponse
-	28, // 64: leafkeep.v1.KeyService.CheckLedger:output_type -> leafkeep.v1.CheckLedgerResponse
-	30, // 65: leafkeep.v1.KeyService.ListEvents:output_type -> leafkeep.v1.ListEventsResponse
-	32, // 66: leafkeep.v1.KeyService.CheckEvents:output_type -> leafkeep.v1.CheckEventsResponse
-	34, // 67: leafkeep.v1.KeyService.ListApprovals:output_type -> leafkeep.v1.ListApprovalsResponse
-	36, // 68: leafkeep.v1.KeyService.GetApproval:output_type -> leafkeep.v1.GetApprovalResponse
-	38, // 69: leafkeep.v1.KeyService.GrantApproval:output_type -> leafkeep.v1.GrantApprovalResponse
-	40, // 70: leafkeep.v1.KeyService.DenyApproval:output_type -> leafkeep.v1.DenyApprovalResponse
-	51, // [51:71] is the sub-list for method output_type
-	31, // [31:51] is the sub-list for method input_type
-	31, // [31:31] is the sub-list for extension type_name
-	31, // [31:31] is the sub-list for extension extendee
-	0,  // [0:31] is the sub-list for field type_name
+	42, // 21: leafkeep.v1.LedgerFilter.claims:type_name -> leafkeep.v1.LedgerFilter.ClaimsEntry
+	46, // 22: leafkeep.v1.ListLedgerEntriesResponse.entries:type_name -> leafkeep.v1.LedgerEntry
+	46, // 23: leafkeep.v1.ListLedgerEntriesResponse.received:type_name -> leafkeep.v1.LedgerEntry
+	46, // 24: leafkeep.v1.ListLedgerEntriesResponse.unrecorded:type_name -> leafkeep.v1.LedgerEntry
+	49, // 25: leafkeep.v1.CheckLedgerResponse.findings:type_name -> leafkeep.v1.Finding
+	47, // 26: leafkeep.v1.ListEventsResponse.events:type_name -> leafkeep.v1.Event
+	49, // 27: leafkeep.v1.CheckEventsResponse.findings:type_name -> leafkeep.v1.Finding
+	50, // 28: leafkeep.v1.ListApprovalsResponse.approvals:type_name -> leafkeep.v1.Approval
+	50, // 29: leafkeep.v1.GetApprovalResponse.approval:type_name -> leafkeep.v1.Approval
+	50, // 30: leafkeep.v1.GrantApprovalResponse.approval:type_name -> leafkeep.v1.Approval
+	50, // 31: leafkeep.v1.DenyApprovalResponse.approval:type_name -> leafkeep.v1.Approval
+	0,  // 32: leafkeep.v1.KeyService.CreateKey:input_type -> leafkeep.v1.CreateKeyRequest
+	2,  // 33: leafkeep.v1.KeyService.ImportKey:input_type -> leafkeep.v1.ImportKeyRequest
+	4,  // 34: leafkeep.v1.KeyService.GetKey:input_type -> leafkeep.v1.GetKeyRequest
+	6,  // 35: leafkeep.v1.KeyService.ListKeys:input_type -> leafkeep.v1.ListKeysRequest
+	8,  // 36: leafkeep.v1.KeyService.UpdateKey:input_type -> leafkeep.v1.UpdateKeyRequest
+	10, // 37: leafkeep.v1.KeyService.CreateKeyVersion:input_type -> leafkeep.v1.CreateKeyVersionRequest
+	12, // 38: leafkeep.v1.KeyService.PromoteKeyVersion:input_type -> leafkeep.v1.PromoteKeyVersionRequest
+	14, // 39: leafkeep.v1.KeyService.DisableKeyVersion:input_type -> leafkeep.v1.DisableKeyVersionRequest
+	16, // 40: leafkeep.v1.KeyService.EnableKeyVersion:input_type -> leafkeep.v1.EnableKeyVersionRequest
+	18, // 41: leafkeep.v1.KeyService.DestroyKeyVersion:input_type -> leafkeep.v1.DestroyKeyVersionRequest
+	20, // 42: leafkeep.v1.KeyService.AdvanceKeyVersion:input_type -> leafkeep.v1.AdvanceKeyVersionRequest
+	22, // 43: leafkeep.v1.KeyService.ConfirmKeyVersion:input_type -> leafkeep.v1.ConfirmKeyVersionRequest
+	24, // 44: leafkeep.v1.KeyService.ListLedgerEntries:input_type -> leafkeep.v1.ListLedgerEntriesRequest
+	27, // 45: leafkeep.v1.KeyService.CheckLedger:input_type -> leafkeep.v1.CheckLedgerRequest
+	29, // 46: leafkeep.v1.KeyService.ListEvents:input_type -> leafkeep.v1.ListEventsRequest
+	31, // 47: leafkeep.v1.KeyService.CheckEvents:input_type -> leafkeep.v1.CheckEventsRequest
+	33, // 48: leafkeep.v1.KeyService.ListApprovals:input_type -> leafkeep.v1.ListApprovalsRequest
+	35, // 49: leafkeep.v1.KeyService.GetApproval:input_type -> leafkeep.v1.GetApprovalRequest
+	37, // 50: leafkeep.v1.KeyService.GrantApproval:input_type -> leafkeep.v1.GrantApprovalRequest
+	39, // 51: leafkeep.v1.KeyService.DenyApproval:input_type -> leafkeep.v1.DenyApprovalRequest
+	1,  // 52: leafkeep.v1.KeyService.CreateKey:output_type -> leafkeep.v1.CreateKeyResponse
+	3,  // 53: leafkeep.v1.KeyService.ImportKey:output_type -> leafkeep.v1.ImportKeyResponse
+	5,  // 54: leafkeep.v1.KeyService.GetKey:output_type -> leafkeep.v1.GetKeyResponse
+	7,  // 55: leafkeep.v1.KeyService.ListKeys:output_type -> leafkeep.v1.ListKeysResponse
+	9,  // 56: leafkeep.v1.KeyService.UpdateKey:output_type -> leafkeep.v1.UpdateKeyResponse
+	11, // 57: leafkeep.v1.KeyService.CreateKeyVersion:output_type -> leafkeep.v1.CreateKeyVersionResponse
+	13, // 58: leafkeep.v1.KeyService.PromoteKeyVersion:output_type -> leafkeep.v1.PromoteKeyVersionResponse
+	15, // 59: leafkeep.v1.KeyService.DisableKeyVersion:output_type -> leafkeep.v1.DisableKeyVersionResponse
+	17, // 60: leafkeep.v1.KeyService.EnableKeyVersion:output_type -> leafkeep.v1.EnableKeyVersionResponse
+	19, // 61: leafkeep.v1.KeyService.DestroyKeyVersion:output_type -> leafkeep.v1.DestroyKeyVersionResponse
+	21, // 62: leafkeep.v1.KeyService.AdvanceKeyVersion:output_type -> leafkeep.v1.AdvanceKeyVersionResponse
+	23, // 63: leafkeep.v1.KeyService.ConfirmKeyVersion:output_type -> leafkeep.v1.ConfirmKeyVersionResponse
+	26, // 64: leafkeep.v1.KeyService.ListLedgerEntries:output_type -> leafkeep.v1.ListLedgerEntriesResponse
+	28, // 65: leafkeep.v1.KeyService.CheckLedger:output_type -> leafkeep.v1.CheckLedgerResponse
+	30, // 66: leafkeep.v1.KeyService.ListEvents:output_type -> leafkeep.v1.ListEventsResponse
+	32, // 67: leafkeep.v1.KeyService.CheckEvents:output_type -> leafkeep.v1.CheckEventsResponse
+	34, // 68: leafkeep.v1.KeyService.ListApprovals:output_type -> leafkeep.v1.ListApprovalsResponse
+	36, // 69: leafkeep.v1.KeyService.GetApproval:output_type -> leafkeep.v1.GetApprovalResponse
+	38, // 70: leafkeep.v1.KeyService.GrantApproval:output_type -> leafkeep.v1.GrantApprovalResponse
+	40, // 71: leafkeep.v1.KeyService.DenyApproval:output_type -> leafkeep.v1.DenyApprovalResponse
+	52, // [52:72] is the sub-list for method output_type
+	32, // [32:52] is the sub-list for method input_type
+	32, // [32:32] is the sub-list for extension type_name
+	32, // [32:32] is the sub-list for extension extendee
+	0,  // [0:32] is the sub-list for field type_name
 }
 
 func init() { file_leafkeep_v1_key_service_proto_init() }
@@ -2813,13 +2849,14 @@ func file_leafkeep_v1_key_service_proto_init() {
 	file_leafkeep_v1_resources_proto_init()
 	file_leafkeep_v1_key_service_proto_msgTypes[2].OneofWrappers = []any{}
 	file_leafkeep_v1_key_service_proto_msgTypes[22].OneofWrappers = []any{}
+	file_leafkeep_v1_key_service_proto_msgTypes[25].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_leafkeep_v1_key_service_proto_rawDesc), len(file_leafkeep_v1_key_service_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   42,
+			NumMessages:   43,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

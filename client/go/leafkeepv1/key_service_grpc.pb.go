@@ -93,7 +93,8 @@ type KeyServiceClient interface {
 	GetApproval(ctx context.Context, in *GetApprovalRequest, opts ...grpc.CallOption) (*GetApprovalResponse, error)
 	// Needs "approve", and is refused to the requester. A second call by one approver adds nothing.
 	GrantApproval(ctx context.Context, in *GrantApprovalRequest, opts ...grpc.CallOption) (*GrantApprovalResponse, error)
-	// Needs "approve". One denial ends a request, however many have approved it.
+	// Needs "approve" or "admin", or else the request must be the caller's own. One denial ends a
+	// request, however many have approved it.
 	DenyApproval(ctx context.Context, in *DenyApprovalRequest, opts ...grpc.CallOption) (*DenyApprovalResponse, error)
 }
 
@@ -357,7 +358,8 @@ type KeyServiceServer interface {
 	GetApproval(context.Context, *GetApprovalRequest) (*GetApprovalResponse, error)
 	// Needs "approve", and is refused to the requester. A second call by one approver adds nothing.
 	GrantApproval(context.Context, *GrantApprovalRequest) (*GrantApprovalResponse, error)
-	// Needs "approve". One denial ends a request, however many have approved it.
+	// Needs "approve" or "admin", or else the request must be the caller's own. One denial ends a
+	// request, however many have approved it.
 	DenyApproval(context.Context, *DenyApprovalRequest) (*DenyApprovalResponse, error)
 	mustEmbedUnimplementedKeyServiceServer()
 }

@@ -578,9 +578,12 @@ type Key struct {
 	PrimaryVersion uint32       `protobuf:"varint,3,opt,name=primary_version,json=primaryVersion,proto3" json:"primary_version,omitempty"`
 	Settings       *KeySettings `protobuf:"bytes,4,opt,name=settings,proto3" json:"settings,omitempty"`
 	// Oldest first.
-	Versions      []*KeyVersion `protobuf:"bytes,5,rep,name=versions,proto3" json:"versions,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	Versions []*KeyVersion `protobuf:"bytes,5,rep,name=versions,proto3" json:"versions,omitempty"`
+	// How many approvals the policy asks for now: for a signature, and for an administrative act.
+	ApprovalsToSign       uint32 `protobuf:"varint,6,opt,name=approvals_to_sign,json=approvalsToSign,proto3" json:"approvals_to_sign,omitempty"`
+	ApprovalsToAdminister uint32 `protobuf:"varint,7,opt,name=approvals_to_administer,json=approvalsToAdminister,proto3" json:"approvals_to_administer,omitempty"`
+	unknownFields         protoimpl.UnknownFields
+	sizeCache             protoimpl.SizeCache
 }
 
 func (x *Key) Reset() {
@@ -646,6 +649,20 @@ func (x *Key) GetVersions() []*KeyVersion {
 		return x.Versions
 	}
 	return nil
+}
+
+func (x *Key) GetApprovalsToSign() uint32 {
+	if x != nil {
+		return x.ApprovalsToSign
+	}
+	return 0
+}
+
+func (x *Key) GetApprovalsToAdminister() uint32 {
+	if x != nil {
+		return x.ApprovalsToAdminister
+	}
+	return 0
 }
 
 // One key pair. All fields are output only.
@@ -964,7 +981,9 @@ type LedgerEntry struct {
 	// As the signing request gave them.
 	Labels map[string]string `protobuf:"bytes,12,rep,name=labels,proto3" json:"labels,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
 	// Whose approval let it be signed. Escaped like `caller`.
-	Approvers     []string `protobuf:"bytes,13,rep,name=approvers,proto3" json:"approvers,omitempty"`
+	Approvers []string `protobuf:"bytes,13,rep,name=approvers,proto3" json:"approvers,omitempty"`
+	// From the caller's token, as the policy's "record_claims" asks. Its issuer vouched for them.
+	Claims        map[string]string `protobuf:"bytes,14,rep,name=claims,proto3" json:"claims,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1086,6 +1105,13 @@ func (x *LedgerEntry) GetLabels() map[string]string {
 func (x *LedgerEntry) GetApprovers() []string {
 	if x != nil {
 		return x.Approvers
+	}
+	return nil
+}
+
+func (x *LedgerEntry) GetClaims() map[string]string {
+	if x != nil {
+		return x.Claims
 	}
 	return nil
 }
@@ -1215,10 +1241,19 @@ type Approval struct {
 	// Those who have approved and, while the request is open, still hold the right.
 	Approvers []string `protobuf:"bytes,14,rep,name=approvers,proto3" json:"approvers,omitempty"`
 	// How many the policy asks for now.
-	Required      uint32                 `protobuf:"varint,15,opt,name=required,proto3" json:"required,omitempty"`
-	DeniedBy      string                 `protobuf:"bytes,16,opt,name=denied_by,json=deniedBy,proto3" json:"denied_by,omitempty"`
-	CreateTime    *timestamppb.Timestamp `protobuf:"bytes,17,opt,name=create_time,json=createTime,proto3" json:"create_time,omitempty"`
-	ExpireTime    *timestamppb.Timestamp `protobuf:"bytes,18,opt,name=expire_time,json=expireTime,proto3" json:"expire_time,omitempty"`
+	Required uint32 `protobuf:"varint,15,opt,name=required,proto3" json:"required,omitempty"`
+	// The requester itself, if it has withdrawn the request.
+	DeniedBy   string                 `protobuf:"bytes,16,opt,name=denied_by,json=deniedBy,proto3" json:"denied_by,omitempty"`
+	CreateTime *timestamppb.Timestamp `protobuf:"bytes,17,opt,name=create_time,json=createTime,proto3" json:"create_time,omitempty"`
+	ExpireTime *timestamppb.Timestamp `protobuf:"bytes,18,opt,name=expire_time,json=expireTime,proto3" json:"expire_time,omitempty"`
+	// As in LedgerEntry, from the call that opened the request. A repeat may have others.
+	Claims map[string]string `protobuf:"bytes,19,rep,name=claims,proto3" json:"claims,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
+	// As that call gave it.
+	FileName string `protobuf:"bytes,20,opt,name=file_name,json=fileName,proto3" json:"file_name,omitempty"`
+	// The approvers who gave the digest of a copy of their own.
+	CheckedBy []string `protobuf:"bytes,21,rep,name=checked_by,json=checkedBy,proto3" json:"checked_by,omitempty"`
+	// Why it was denied, if that was said.
+	Reason        string `protobuf:"bytes,22,opt,name=reason,proto3" json:"reason,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1379,14 +1414,42 @@ func (x *Approval) GetExpireTime() *timestamppb.Timestamp {
 	return nil
 }
 
+func (x *Approval) GetClaims() map[string]string {
+	if x != nil {
+		return x.Claims
+	}
+	return nil
+}
+
+func (x *Approval) GetFileName() string {
+	if x != nil {
+		return x.FileName
+	}
+	return ""
+}
+
+func (x *Approval) GetCheckedBy() []string {
+	if x != nil {
+		return x.CheckedBy
+	}
+	return nil
+}
+
+func (x *Approval) GetReason() string {
+	if x != nil {
+		return x.Reason
+	}
+	return ""
+}
+
 // Something that was done, other than signing. All fields are output only.
 type Event struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Counts from 1.
 	Number uint64                 `protobuf:"varint,1,opt,name=number,proto3" json:"number,omitempty"`
 	Time   *timestamppb.Timestamp `protobuf:"bytes,2,opt,name=time,proto3" json:"time,omitempty"`
-	// An RPC such as "CreateKey"; "RequestApproval"; a command of leafkeepd such as "reseed"; or
-	// "EventsLost", which stands for events that a restore took away.
+	// An RPC such as "CreateKey"; "RequestApproval"; "PolicyChanged"; a command of leafkeepd such as
+	// "reseed"; or "EventsLost", which stands for events that a restore took away.
 	Method string `protobuf:"bytes,3,opt,name=method,proto3" json:"method,omitempty"`
 	// Escaped as in LedgerEntry. Empty for a command, and for what a daemon did by itself.
 	Caller string `protobuf:"bytes,4,opt,name=caller,proto3" json:"caller,omitempty"`
@@ -1399,7 +1462,9 @@ type Event struct {
 	Approvers  []string          `protobuf:"bytes,9,rep,name=approvers,proto3" json:"approvers,omitempty"`
 	Labels     map[string]string `protobuf:"bytes,10,rep,name=labels,proto3" json:"labels,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
 	// Whether the event is as a holder of the key-encryption key wrote it.
-	TagValid      bool `protobuf:"varint,11,opt,name=tag_valid,json=tagValid,proto3" json:"tag_valid,omitempty"`
+	TagValid bool `protobuf:"varint,11,opt,name=tag_valid,json=tagValid,proto3" json:"tag_valid,omitempty"`
+	// As in Approval.
+	Claims        map[string]string `protobuf:"bytes,12,rep,name=claims,proto3" json:"claims,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1511,6 +1576,13 @@ func (x *Event) GetTagValid() bool {
 	return false
 }
 
+func (x *Event) GetClaims() map[string]string {
+	if x != nil {
+		return x.Claims
+	}
+	return nil
+}
+
 var File_leafkeep_v1_resources_proto protoreflect.FileDescriptor
 
 const file_leafkeep_v1_resources_proto_rawDesc = "" +
@@ -1545,13 +1617,15 @@ const file_leafkeep_v1_resources_proto_rawDesc = "" +
 	"\r_successor_atB\x0f\n" +
 	"\r_auto_promoteB\r\n" +
 	"\v_exportableB\v\n" +
-	"\t_anchored\"\xcb\x01\n" +
+	"\t_anchored\"\xaf\x02\n" +
 	"\x03Key\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x1c\n" +
 	"\talgorithm\x18\x02 \x01(\tR\talgorithm\x12'\n" +
 	"\x0fprimary_version\x18\x03 \x01(\rR\x0eprimaryVersion\x124\n" +
 	"\bsettings\x18\x04 \x01(\v2\x18.leafkeep.v1.KeySettingsR\bsettings\x123\n" +
-	"\bversions\x18\x05 \x03(\v2\x17.leafkeep.v1.KeyVersionR\bversions\"\x83\x06\n" +
+	"\bversions\x18\x05 \x03(\v2\x17.leafkeep.v1.KeyVersionR\bversions\x12*\n" +
+	"\x11approvals_to_sign\x18\x06 \x01(\rR\x0fapprovalsToSign\x126\n" +
+	"\x17approvals_to_administer\x18\a \x01(\rR\x15approvalsToAdminister\"\x83\x06\n" +
 	"\n" +
 	"KeyVersion\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x18\n" +
@@ -1588,7 +1662,7 @@ const file_leafkeep_v1_resources_proto_rawDesc = "" +
 	"\x06leaves\x18\x02 \x01(\x04R\x06leaves\x12\x1a\n" +
 	"\breceived\x18\x03 \x01(\bR\breceived\x12\x12\n" +
 	"\x04site\x18\x04 \x01(\tR\x04site\x12.\n" +
-	"\x04time\x18\x05 \x01(\v2\x1a.google.protobuf.TimestampR\x04time\"\xd9\x03\n" +
+	"\x04time\x18\x05 \x01(\v2\x1a.google.protobuf.TimestampR\x04time\"\xd2\x04\n" +
 	"\vLedgerEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x18\n" +
 	"\aversion\x18\x02 \x01(\rR\aversion\x12\x1c\n" +
@@ -1603,8 +1677,12 @@ const file_leafkeep_v1_resources_proto_rawDesc = "" +
 	" \x01(\bR\btagValid\x12\x12\n" +
 	"\x04lost\x18\v \x01(\bR\x04lost\x12<\n" +
 	"\x06labels\x18\f \x03(\v2$.leafkeep.v1.LedgerEntry.LabelsEntryR\x06labels\x12\x1c\n" +
-	"\tapprovers\x18\r \x03(\tR\tapprovers\x1a9\n" +
+	"\tapprovers\x18\r \x03(\tR\tapprovers\x12<\n" +
+	"\x06claims\x18\x0e \x03(\v2$.leafkeep.v1.LedgerEntry.ClaimsEntryR\x06claims\x1a9\n" +
 	"\vLabelsEntry\x12\x10\n" +
+	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
+	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\x1a9\n" +
+	"\vClaimsEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
 	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"\xc4\x01\n" +
 	"\aFinding\x12,\n" +
@@ -1615,7 +1693,7 @@ const file_leafkeep_v1_resources_proto_rawDesc = "" +
 	"\x05count\x18\x05 \x01(\x04R\x05count\x12\x12\n" +
 	"\x04text\x18\x06 \x01(\tR\x04text\x12\x1f\n" +
 	"\vwritten_off\x18\a \x01(\bR\n" +
-	"writtenOff\"\x9c\x05\n" +
+	"writtenOff\"\xe6\x06\n" +
 	"\bApproval\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x120\n" +
 	"\x05state\x18\x02 \x01(\x0e2\x1a.leafkeep.v1.ApprovalStateR\x05state\x12\x10\n" +
@@ -1637,12 +1715,20 @@ const file_leafkeep_v1_resources_proto_rawDesc = "" +
 	"\vcreate_time\x18\x11 \x01(\v2\x1a.google.protobuf.TimestampR\n" +
 	"createTime\x12;\n" +
 	"\vexpire_time\x18\x12 \x01(\v2\x1a.google.protobuf.TimestampR\n" +
-	"expireTime\x1a9\n" +
+	"expireTime\x129\n" +
+	"\x06claims\x18\x13 \x03(\v2!.leafkeep.v1.Approval.ClaimsEntryR\x06claims\x12\x1b\n" +
+	"\tfile_name\x18\x14 \x01(\tR\bfileName\x12\x1d\n" +
+	"\n" +
+	"checked_by\x18\x15 \x03(\tR\tcheckedBy\x12\x16\n" +
+	"\x06reason\x18\x16 \x01(\tR\x06reason\x1a9\n" +
 	"\vLabelsEntry\x12\x10\n" +
+	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
+	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\x1a9\n" +
+	"\vClaimsEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
 	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01B\n" +
 	"\n" +
-	"\b_content\"\x92\x03\n" +
+	"\b_content\"\x85\x04\n" +
 	"\x05Event\x12\x16\n" +
 	"\x06number\x18\x01 \x01(\x04R\x06number\x12.\n" +
 	"\x04time\x18\x02 \x01(\v2\x1a.google.protobuf.TimestampR\x04time\x12\x16\n" +
@@ -1656,8 +1742,12 @@ const file_leafkeep_v1_resources_proto_rawDesc = "" +
 	"\tapprovers\x18\t \x03(\tR\tapprovers\x126\n" +
 	"\x06labels\x18\n" +
 	" \x03(\v2\x1e.leafkeep.v1.Event.LabelsEntryR\x06labels\x12\x1b\n" +
-	"\ttag_valid\x18\v \x01(\bR\btagValid\x1a9\n" +
+	"\ttag_valid\x18\v \x01(\bR\btagValid\x126\n" +
+	"\x06claims\x18\f \x03(\v2\x1e.leafkeep.v1.Event.ClaimsEntryR\x06claims\x1a9\n" +
 	"\vLabelsEntry\x12\x10\n" +
+	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
+	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\x1a9\n" +
+	"\vClaimsEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
 	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01*[\n" +
 	"\x05Usage\x12\x15\n" +
@@ -1712,7 +1802,7 @@ func file_leafkeep_v1_resources_proto_rawDescGZIP() []byte {
 }
 
 var file_leafkeep_v1_resources_proto_enumTypes = make([]protoimpl.EnumInfo, 5)
-var file_leafkeep_v1_resources_proto_msgTypes = make([]protoimpl.MessageInfo, 12)
+var file_leafkeep_v1_resources_proto_msgTypes = make([]protoimpl.MessageInfo, 15)
 var file_leafkeep_v1_resources_proto_goTypes = []any{
 	(Usage)(0),                    // 0: leafkeep.v1.Usage
 	(KeyState)(0),                 // 1: leafkeep.v1.KeyState
@@ -1729,33 +1819,39 @@ var file_leafkeep_v1_resources_proto_goTypes = []any{
 	(*Approval)(nil),              // 12: leafkeep.v1.Approval
 	(*Event)(nil),                 // 13: leafkeep.v1.Event
 	nil,                           // 14: leafkeep.v1.LedgerEntry.LabelsEntry
-	nil,                           // 15: leafkeep.v1.Approval.LabelsEntry
-	nil,                           // 16: leafkeep.v1.Event.LabelsEntry
-	(*timestamppb.Timestamp)(nil), // 17: google.protobuf.Timestamp
+	nil,                           // 15: leafkeep.v1.LedgerEntry.ClaimsEntry
+	nil,                           // 16: leafkeep.v1.Approval.LabelsEntry
+	nil,                           // 17: leafkeep.v1.Approval.ClaimsEntry
+	nil,                           // 18: leafkeep.v1.Event.LabelsEntry
+	nil,                           // 19: leafkeep.v1.Event.ClaimsEntry
+	(*timestamppb.Timestamp)(nil), // 20: google.protobuf.Timestamp
 }
 var file_leafkeep_v1_resources_proto_depIdxs = []int32{
 	0,  // 0: leafkeep.v1.Algorithm.usage:type_name -> leafkeep.v1.Usage
 	6,  // 1: leafkeep.v1.Key.settings:type_name -> leafkeep.v1.KeySettings
 	8,  // 2: leafkeep.v1.Key.versions:type_name -> leafkeep.v1.KeyVersion
 	1,  // 3: leafkeep.v1.KeyVersion.state:type_name -> leafkeep.v1.KeyState
-	17, // 4: leafkeep.v1.KeyVersion.create_time:type_name -> google.protobuf.Timestamp
+	20, // 4: leafkeep.v1.KeyVersion.create_time:type_name -> google.protobuf.Timestamp
 	9,  // 5: leafkeep.v1.KeyVersion.ranges:type_name -> leafkeep.v1.LeafRange
-	17, // 6: leafkeep.v1.LeafRange.time:type_name -> google.protobuf.Timestamp
+	20, // 6: leafkeep.v1.LeafRange.time:type_name -> google.protobuf.Timestamp
 	2,  // 7: leafkeep.v1.LedgerEntry.kind:type_name -> leafkeep.v1.LedgerEntryKind
-	17, // 8: leafkeep.v1.LedgerEntry.time:type_name -> google.protobuf.Timestamp
+	20, // 8: leafkeep.v1.LedgerEntry.time:type_name -> google.protobuf.Timestamp
 	14, // 9: leafkeep.v1.LedgerEntry.labels:type_name -> leafkeep.v1.LedgerEntry.LabelsEntry
-	3,  // 10: leafkeep.v1.Finding.kind:type_name -> leafkeep.v1.FindingKind
-	4,  // 11: leafkeep.v1.Approval.state:type_name -> leafkeep.v1.ApprovalState
-	15, // 12: leafkeep.v1.Approval.labels:type_name -> leafkeep.v1.Approval.LabelsEntry
-	17, // 13: leafkeep.v1.Approval.create_time:type_name -> google.protobuf.Timestamp
-	17, // 14: leafkeep.v1.Approval.expire_time:type_name -> google.protobuf.Timestamp
-	17, // 15: leafkeep.v1.Event.time:type_name -> google.protobuf.Timestamp
-	16, // 16: leafkeep.v1.Event.labels:type_name -> leafkeep.v1.Event.LabelsEntry
-	17, // [17:17] is the sub-list for method output_type
-	17, // [17:17] is the sub-list for method input_type
-	17, // [17:17] is the sub-list for extension type_name
-	17, // [17:17] is the sub-list for extension extendee
-	0,  // [0:17] is the sub-list for field type_name
+	15, // 10: leafkeep.v1.LedgerEntry.claims:type_name -> leafkeep.v1.LedgerEntry.ClaimsEntry
+	3,  // 11: leafkeep.v1.Finding.kind:type_name -> leafkeep.v1.FindingKind
+	4,  // 12: leafkeep.v1.Approval.state:type_name -> leafkeep.v1.ApprovalState
+	16, // 13: leafkeep.v1.Approval.labels:type_name -> leafkeep.v1.Approval.LabelsEntry
+	20, // 14: leafkeep.v1.Approval.create_time:type_name -> google.protobuf.Timestamp
+	20, // 15: leafkeep.v1.Approval.expire_time:type_name -> google.protobuf.Timestamp
+	17, // 16: leafkeep.v1.Approval.claims:type_name -> leafkeep.v1.Approval.ClaimsEntry
+	20, // 17: leafkeep.v1.Event.time:type_name -> google.protobuf.Timestamp
+	18, // 18: leafkeep.v1.Event.labels:type_name -> leafkeep.v1.Event.LabelsEntry
+	19, // 19: leafkeep.v1.Event.claims:type_name -> leafkeep.v1.Event.ClaimsEntry
+	20, // [20:20] is the sub-list for method output_type
+	20, // [20:20] is the sub-list for method input_type
+	20, // [20:20] is the sub-list for extension type_name
+	20, // [20:20] is the sub-list for extension extendee
+	0,  // [0:20] is the sub-list for field type_name
 }
 
 func init() { file_leafkeep_v1_resources_proto_init() }
@@ -1773,7 +1869,7 @@ func file_leafkeep_v1_resources_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_leafkeep_v1_resources_proto_rawDesc), len(file_leafkeep_v1_resources_proto_rawDesc)),
 			NumEnums:      5,
-			NumMessages:   12,
+			NumMessages:   15,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

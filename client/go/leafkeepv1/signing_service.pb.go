@@ -47,7 +47,10 @@ type SignRequest struct {
 	Labels map[string]string `protobuf:"bytes,8,rep,name=labels,proto3" json:"labels,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
 	// Optional, and only for ECDSA. The signature is r and then s, each as wide as the curve's order,
 	// in place of DER.
-	FixedWidth    bool `protobuf:"varint,9,opt,name=fixed_width,json=fixedWidth,proto3" json:"fixed_width,omitempty"`
+	FixedWidth bool `protobuf:"varint,9,opt,name=fixed_width,json=fixedWidth,proto3" json:"fixed_width,omitempty"`
+	// Optional, at most 2,048 bytes. If this call opens a request for approval, approvers see it as
+	// the name of the file. It binds nothing, and the ledger does not keep it.
+	FileName      string `protobuf:"bytes,10,opt,name=file_name,json=fileName,proto3" json:"file_name,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -143,6 +146,13 @@ func (x *SignRequest) GetFixedWidth() bool {
 		return x.FixedWidth
 	}
 	return false
+}
+
+func (x *SignRequest) GetFileName() string {
+	if x != nil {
+		return x.FileName
+	}
+	return ""
 }
 
 type SignResponse struct {
@@ -1089,7 +1099,9 @@ type WhoAmIResponse struct {
 	// In the order of the policy.
 	Grants []*WhoAmIResponse_Grant `protobuf:"bytes,2,rep,name=grants,proto3" json:"grants,omitempty"`
 	// When the caller's certificate or token expires. Absent in plaintext.
-	ExpireTime    *timestamppb.Timestamp `protobuf:"bytes,3,opt,name=expire_time,json=expireTime,proto3" json:"expire_time,omitempty"`
+	ExpireTime *timestamppb.Timestamp `protobuf:"bytes,3,opt,name=expire_time,json=expireTime,proto3" json:"expire_time,omitempty"`
+	// What the policy asks on the keys of those grants.
+	ApprovalRules []*WhoAmIResponse_ApprovalRule `protobuf:"bytes,4,rep,name=approval_rules,json=approvalRules,proto3" json:"approval_rules,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1145,6 +1157,13 @@ func (x *WhoAmIResponse) GetExpireTime() *timestamppb.Timestamp {
 	return nil
 }
 
+func (x *WhoAmIResponse) GetApprovalRules() []*WhoAmIResponse_ApprovalRule {
+	if x != nil {
+		return x.ApprovalRules
+	}
+	return nil
+}
+
 // The fields are those of SignRequest.
 type BatchSignRequest_Item struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
@@ -1155,6 +1174,7 @@ type BatchSignRequest_Item struct {
 	MessageCrc32C *uint32                `protobuf:"varint,5,opt,name=message_crc32c,json=messageCrc32c,proto3,oneof" json:"message_crc32c,omitempty"`
 	Labels        map[string]string      `protobuf:"bytes,6,rep,name=labels,proto3" json:"labels,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
 	FixedWidth    bool                   `protobuf:"varint,7,opt,name=fixed_width,json=fixedWidth,proto3" json:"fixed_width,omitempty"`
+	FileName      string                 `protobuf:"bytes,8,opt,name=file_name,json=fileName,proto3" json:"file_name,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1236,6 +1256,13 @@ func (x *BatchSignRequest_Item) GetFixedWidth() bool {
 		return x.FixedWidth
 	}
 	return false
+}
+
+func (x *BatchSignRequest_Item) GetFileName() string {
+	if x != nil {
+		return x.FileName
+	}
+	return ""
 }
 
 // What a call of Sign would have failed with.
@@ -1405,6 +1432,7 @@ type SignStreamRequest_Header struct {
 	Size *uint64 `protobuf:"varint,5,opt,name=size,proto3,oneof" json:"size,omitempty"`
 	// Optional. As in SignRequest.
 	Labels        map[string]string `protobuf:"bytes,6,rep,name=labels,proto3" json:"labels,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
+	FileName      string            `protobuf:"bytes,7,opt,name=file_name,json=fileName,proto3" json:"file_name,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1481,6 +1509,13 @@ func (x *SignStreamRequest_Header) GetLabels() map[string]string {
 	return nil
 }
 
+func (x *SignStreamRequest_Header) GetFileName() string {
+	if x != nil {
+		return x.FileName
+	}
+	return ""
+}
+
 // What one rule of the policy gives the caller.
 type WhoAmIResponse_Grant struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -1553,11 +1588,73 @@ func (x *WhoAmIResponse_Grant) GetQuotaShared() bool {
 	return false
 }
 
+// One entry of the policy's "approvals".
+type WhoAmIResponse_ApprovalRule struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Keys  []string               `protobuf:"bytes,1,rep,name=keys,proto3" json:"keys,omitempty"`
+	// "sign", "admin" or both.
+	Calls         []string `protobuf:"bytes,2,rep,name=calls,proto3" json:"calls,omitempty"`
+	Count         uint32   `protobuf:"varint,3,opt,name=count,proto3" json:"count,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *WhoAmIResponse_ApprovalRule) Reset() {
+	*x = WhoAmIResponse_ApprovalRule{}
+	mi := &file_leafkeep_v1_signing_service_proto_msgTypes[25]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *WhoAmIResponse_ApprovalRule) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*WhoAmIResponse_ApprovalRule) ProtoMessage() {}
+
+func (x *WhoAmIResponse_ApprovalRule) ProtoReflect() protoreflect.Message {
+	mi := &file_leafkeep_v1_signing_service_proto_msgTypes[25]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use WhoAmIResponse_ApprovalRule.ProtoReflect.Descriptor instead.
+func (*WhoAmIResponse_ApprovalRule) Descriptor() ([]byte, []int) {
+	return file_leafkeep_v1_signing_service_proto_rawDescGZIP(), []int{15, 1}
+}
+
+func (x *WhoAmIResponse_ApprovalRule) GetKeys() []string {
+	if x != nil {
+		return x.Keys
+	}
+	return nil
+}
+
+func (x *WhoAmIResponse_ApprovalRule) GetCalls() []string {
+	if x != nil {
+		return x.Calls
+	}
+	return nil
+}
+
+func (x *WhoAmIResponse_ApprovalRule) GetCount() uint32 {
+	if x != nil {
+		return x.Count
+	}
+	return 0
+}
+
 var File_leafkeep_v1_signing_service_proto protoreflect.FileDescriptor
 
 const file_leafkeep_v1_signing_service_proto_rawDesc = "" +
 	"\n" +
-	"!leafkeep/v1/signing_service.proto\x12\vleafkeep.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1bleafkeep/v1/resources.proto\"\xff\x02\n" +
+	"!leafkeep/v1/signing_service.proto\x12\vleafkeep.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1bleafkeep/v1/resources.proto\"\x9c\x03\n" +
 	"\vSignRequest\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x18\n" +
 	"\aversion\x18\x02 \x01(\rR\aversion\x12\x18\n" +
@@ -1569,7 +1666,9 @@ const file_leafkeep_v1_signing_service_proto_rawDesc = "" +
 	"\x0emessage_crc32c\x18\a \x01(\rH\x00R\rmessageCrc32c\x88\x01\x01\x12<\n" +
 	"\x06labels\x18\b \x03(\v2$.leafkeep.v1.SignRequest.LabelsEntryR\x06labels\x12\x1f\n" +
 	"\vfixed_width\x18\t \x01(\bR\n" +
-	"fixedWidth\x1a9\n" +
+	"fixedWidth\x12\x1b\n" +
+	"\tfile_name\x18\n" +
+	" \x01(\tR\bfileName\x1a9\n" +
 	"\vLabelsEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
 	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01B\x11\n" +
@@ -1585,14 +1684,14 @@ const file_leafkeep_v1_signing_service_proto_rawDesc = "" +
 	"\x10signature_crc32c\x18\b \x01(\rR\x0fsignatureCrc32cB\a\n" +
 	"\x05_leafB\f\n" +
 	"\n" +
-	"_remaining\"\xee\x04\n" +
+	"_remaining\"\x8b\x05\n" +
 	"\x10BatchSignRequest\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x18\n" +
 	"\aversion\x18\x02 \x01(\rR\aversion\x128\n" +
 	"\x05items\x18\x03 \x03(\v2\".leafkeep.v1.BatchSignRequest.ItemR\x05items\x12A\n" +
 	"\x06labels\x18\x04 \x03(\v2).leafkeep.v1.BatchSignRequest.LabelsEntryR\x06labels\x12\x1d\n" +
 	"\n" +
-	"request_id\x18\x05 \x01(\tR\trequestId\x1a\xd6\x02\n" +
+	"request_id\x18\x05 \x01(\tR\trequestId\x1a\xf3\x02\n" +
 	"\x04Item\x12\x18\n" +
 	"\amessage\x18\x01 \x01(\fR\amessage\x12\x1d\n" +
 	"\n" +
@@ -1602,7 +1701,8 @@ const file_leafkeep_v1_signing_service_proto_rawDesc = "" +
 	"\x0emessage_crc32c\x18\x05 \x01(\rH\x00R\rmessageCrc32c\x88\x01\x01\x12F\n" +
 	"\x06labels\x18\x06 \x03(\v2..leafkeep.v1.BatchSignRequest.Item.LabelsEntryR\x06labels\x12\x1f\n" +
 	"\vfixed_width\x18\a \x01(\bR\n" +
-	"fixedWidth\x1a9\n" +
+	"fixedWidth\x12\x1b\n" +
+	"\tfile_name\x18\b \x01(\tR\bfileName\x1a9\n" +
 	"\vLabelsEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
 	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01B\x11\n" +
@@ -1621,10 +1721,10 @@ const file_leafkeep_v1_signing_service_proto_rawDesc = "" +
 	"\x06Result\x127\n" +
 	"\bresponse\x18\x01 \x01(\v2\x19.leafkeep.v1.SignResponseH\x00R\bresponse\x12<\n" +
 	"\x05error\x18\x02 \x01(\v2$.leafkeep.v1.BatchSignResponse.ErrorH\x00R\x05errorB\t\n" +
-	"\aoutcome\"\x8b\x03\n" +
+	"\aoutcome\"\xa8\x03\n" +
 	"\x11SignStreamRequest\x12?\n" +
 	"\x06header\x18\x01 \x01(\v2%.leafkeep.v1.SignStreamRequest.HeaderH\x00R\x06header\x12\x16\n" +
-	"\x05chunk\x18\x02 \x01(\fH\x00R\x05chunk\x1a\x93\x02\n" +
+	"\x05chunk\x18\x02 \x01(\fH\x00R\x05chunk\x1a\xb0\x02\n" +
 	"\x06Header\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x18\n" +
 	"\aversion\x18\x02 \x01(\rR\aversion\x12\x1d\n" +
@@ -1632,7 +1732,8 @@ const file_leafkeep_v1_signing_service_proto_rawDesc = "" +
 	"request_id\x18\x03 \x01(\tR\trequestId\x12\x16\n" +
 	"\x06sha256\x18\x04 \x01(\fR\x06sha256\x12\x17\n" +
 	"\x04size\x18\x05 \x01(\x04H\x00R\x04size\x88\x01\x01\x12I\n" +
-	"\x06labels\x18\x06 \x03(\v21.leafkeep.v1.SignStreamRequest.Header.LabelsEntryR\x06labels\x1a9\n" +
+	"\x06labels\x18\x06 \x03(\v21.leafkeep.v1.SignStreamRequest.Header.LabelsEntryR\x06labels\x12\x1b\n" +
+	"\tfile_name\x18\a \x01(\tR\bfileName\x1a9\n" +
 	"\vLabelsEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
 	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01B\a\n" +
@@ -1685,18 +1786,23 @@ const file_leafkeep_v1_signing_service_proto_rawDesc = "" +
 	"\n" +
 	"algorithms\x18\x01 \x03(\v2\x16.leafkeep.v1.AlgorithmR\n" +
 	"algorithms\"\x0f\n" +
-	"\rWhoAmIRequest\"\xb7\x02\n" +
+	"\rWhoAmIRequest\"\xd8\x03\n" +
 	"\x0eWhoAmIResponse\x12\x16\n" +
 	"\x06caller\x18\x01 \x01(\tR\x06caller\x129\n" +
 	"\x06grants\x18\x02 \x03(\v2!.leafkeep.v1.WhoAmIResponse.GrantR\x06grants\x12;\n" +
 	"\vexpire_time\x18\x03 \x01(\v2\x1a.google.protobuf.TimestampR\n" +
-	"expireTime\x1a\x94\x01\n" +
+	"expireTime\x12O\n" +
+	"\x0eapproval_rules\x18\x04 \x03(\v2(.leafkeep.v1.WhoAmIResponse.ApprovalRuleR\rapprovalRules\x1a\x94\x01\n" +
 	"\x05Grant\x12\x12\n" +
 	"\x04keys\x18\x01 \x03(\tR\x04keys\x12\x16\n" +
 	"\x06rights\x18\x02 \x03(\tR\x06rights\x12)\n" +
 	"\x0eleaves_per_day\x18\x03 \x01(\x04H\x00R\fleavesPerDay\x88\x01\x01\x12!\n" +
 	"\fquota_shared\x18\x04 \x01(\bR\vquotaSharedB\x11\n" +
-	"\x0f_leaves_per_day2\xf5\x04\n" +
+	"\x0f_leaves_per_day\x1aN\n" +
+	"\fApprovalRule\x12\x12\n" +
+	"\x04keys\x18\x01 \x03(\tR\x04keys\x12\x14\n" +
+	"\x05calls\x18\x02 \x03(\tR\x05calls\x12\x14\n" +
+	"\x05count\x18\x03 \x01(\rR\x05count2\xf5\x04\n" +
 	"\x0eSigningService\x12;\n" +
 	"\x04Sign\x12\x18.leafkeep.v1.SignRequest\x1a\x19.leafkeep.v1.SignResponse\x12J\n" +
 	"\tBatchSign\x12\x1d.leafkeep.v1.BatchSignRequest\x1a\x1e.leafkeep.v1.BatchSignResponse\x12O\n" +
@@ -1721,35 +1827,36 @@ func file_leafkeep_v1_signing_service_proto_rawDescGZIP() []byte {
 	return file_leafkeep_v1_signing_service_proto_rawDescData
 }
 
-var file_leafkeep_v1_signing_service_proto_msgTypes = make([]protoimpl.MessageInfo, 25)
+var file_leafkeep_v1_signing_service_proto_msgTypes = make([]protoimpl.MessageInfo, 26)
 var file_leafkeep_v1_signing_service_proto_goTypes = []any{
-	(*SignRequest)(nil),              // 0: leafkeep.v1.SignRequest
-	(*SignResponse)(nil),             // 1: leafkeep.v1.SignResponse
-	(*BatchSignRequest)(nil),         // 2: leafkeep.v1.BatchSignRequest
-	(*BatchSignResponse)(nil),        // 3: leafkeep.v1.BatchSignResponse
-	(*SignStreamRequest)(nil),        // 4: leafkeep.v1.SignStreamRequest
-	(*SignStreamResponse)(nil),       // 5: leafkeep.v1.SignStreamResponse
-	(*VerifyRequest)(nil),            // 6: leafkeep.v1.VerifyRequest
-	(*VerifyResponse)(nil),           // 7: leafkeep.v1.VerifyResponse
-	(*GetPublicKeyRequest)(nil),      // 8: leafkeep.v1.GetPublicKeyRequest
-	(*GetPublicKeyResponse)(nil),     // 9: leafkeep.v1.GetPublicKeyResponse
-	(*CheckGenuineRequest)(nil),      // 10: leafkeep.v1.CheckGenuineRequest
-	(*CheckGenuineResponse)(nil),     // 11: leafkeep.v1.CheckGenuineResponse
-	(*ListAlgorithmsRequest)(nil),    // 12: leafkeep.v1.ListAlgorithmsRequest
-	(*ListAlgorithmsResponse)(nil),   // 13: leafkeep.v1.ListAlgorithmsResponse
-	(*WhoAmIRequest)(nil),            // 14: leafkeep.v1.WhoAmIRequest
-	(*WhoAmIResponse)(nil),           // 15: leafkeep.v1.WhoAmIResponse
-	nil,                              // 16: leafkeep.v1.SignRequest.LabelsEntry
-	(*BatchSignRequest_Item)(nil),    // 17: leafkeep.v1.BatchSignRequest.Item
-	nil,                              // 18: leafkeep.v1.BatchSignRequest.LabelsEntry
-	nil,                              // 19: leafkeep.v1.BatchSignRequest.Item.LabelsEntry
-	(*BatchSignResponse_Error)(nil),  // 20: leafkeep.v1.BatchSignResponse.Error
-	(*BatchSignResponse_Result)(nil), // 21: leafkeep.v1.BatchSignResponse.Result
-	(*SignStreamRequest_Header)(nil), // 22: leafkeep.v1.SignStreamRequest.Header
-	nil,                              // 23: leafkeep.v1.SignStreamRequest.Header.LabelsEntry
-	(*WhoAmIResponse_Grant)(nil),     // 24: leafkeep.v1.WhoAmIResponse.Grant
-	(*Algorithm)(nil),                // 25: leafkeep.v1.Algorithm
-	(*timestamppb.Timestamp)(nil),    // 26: google.protobuf.Timestamp
+	(*SignRequest)(nil),                 // 0: leafkeep.v1.SignRequest
+	(*SignResponse)(nil),                // 1: leafkeep.v1.SignResponse
+	(*BatchSignRequest)(nil),            // 2: leafkeep.v1.BatchSignRequest
+	(*BatchSignResponse)(nil),           // 3: leafkeep.v1.BatchSignResponse
+	(*SignStreamRequest)(nil),           // 4: leafkeep.v1.SignStreamRequest
+	(*SignStreamResponse)(nil),          // 5: leafkeep.v1.SignStreamResponse
+	(*VerifyRequest)(nil),               // 6: leafkeep.v1.VerifyRequest
+	(*VerifyResponse)(nil),              // 7: leafkeep.v1.VerifyResponse
+	(*GetPublicKeyRequest)(nil),         // 8: leafkeep.v1.GetPublicKeyRequest
+	(*GetPublicKeyResponse)(nil),        // 9: leafkeep.v1.GetPublicKeyResponse
+	(*CheckGenuineRequest)(nil),         // 10: leafkeep.v1.CheckGenuineRequest
+	(*CheckGenuineResponse)(nil),        // 11: leafkeep.v1.CheckGenuineResponse
+	(*ListAlgorithmsRequest)(nil),       // 12: leafkeep.v1.ListAlgorithmsRequest
+	(*ListAlgorithmsResponse)(nil),      // 13: leafkeep.v1.ListAlgorithmsResponse
+	(*WhoAmIRequest)(nil),               // 14: leafkeep.v1.WhoAmIRequest
+	(*WhoAmIResponse)(nil),              // 15: leafkeep.v1.WhoAmIResponse
+	nil,                                 // 16: leafkeep.v1.SignRequest.LabelsEntry
+	(*BatchSignRequest_Item)(nil),       // 17: leafkeep.v1.BatchSignRequest.Item
+	nil,                                 // 18: leafkeep.v1.BatchSignRequest.LabelsEntry
+	nil,                                 // 19: leafkeep.v1.BatchSignRequest.Item.LabelsEntry
+	(*BatchSignResponse_Error)(nil),     // 20: leafkeep.v1.BatchSignResponse.Error
+	(*BatchSignResponse_Result)(nil),    // 21: leafkeep.v1.BatchSignResponse.Result
+	(*SignStreamRequest_Header)(nil),    // 22: leafkeep.v1.SignStreamRequest.Header
+	nil,                                 // 23: leafkeep.v1.SignStreamRequest.Header.LabelsEntry
+	(*WhoAmIResponse_Grant)(nil),        // 24: leafkeep.v1.WhoAmIResponse.Grant
+	(*WhoAmIResponse_ApprovalRule)(nil), // 25: leafkeep.v1.WhoAmIResponse.ApprovalRule
+	(*Algorithm)(nil),                   // 26: leafkeep.v1.Algorithm
+	(*timestamppb.Timestamp)(nil),       // 27: google.protobuf.Timestamp
 }
 var file_leafkeep_v1_signing_service_proto_depIdxs = []int32{
 	16, // 0: leafkeep.v1.SignRequest.labels:type_name -> leafkeep.v1.SignRequest.LabelsEntry
@@ -1758,35 +1865,36 @@ var file_leafkeep_v1_signing_service_proto_depIdxs = []int32{
 	21, // 3: leafkeep.v1.BatchSignResponse.results:type_name -> leafkeep.v1.BatchSignResponse.Result
 	22, // 4: leafkeep.v1.SignStreamRequest.header:type_name -> leafkeep.v1.SignStreamRequest.Header
 	1,  // 5: leafkeep.v1.SignStreamResponse.response:type_name -> leafkeep.v1.SignResponse
-	25, // 6: leafkeep.v1.GetPublicKeyResponse.parameters:type_name -> leafkeep.v1.Algorithm
-	25, // 7: leafkeep.v1.ListAlgorithmsResponse.algorithms:type_name -> leafkeep.v1.Algorithm
+	26, // 6: leafkeep.v1.GetPublicKeyResponse.parameters:type_name -> leafkeep.v1.Algorithm
+	26, // 7: leafkeep.v1.ListAlgorithmsResponse.algorithms:type_name -> leafkeep.v1.Algorithm
 	24, // 8: leafkeep.v1.WhoAmIResponse.grants:type_name -> leafkeep.v1.WhoAmIResponse.Grant
-	26, // 9: leafkeep.v1.WhoAmIResponse.expire_time:type_name -> google.protobuf.Timestamp
-	19, // 10: leafkeep.v1.BatchSignRequest.Item.labels:type_name -> leafkeep.v1.BatchSignRequest.Item.LabelsEntry
-	1,  // 11: leafkeep.v1.BatchSignResponse.Result.response:type_name -> leafkeep.v1.SignResponse
-	20, // 12: leafkeep.v1.BatchSignResponse.Result.error:type_name -> leafkeep.v1.BatchSignResponse.Error
-	23, // 13: leafkeep.v1.SignStreamRequest.Header.labels:type_name -> leafkeep.v1.SignStreamRequest.Header.LabelsEntry
-	0,  // 14: leafkeep.v1.SigningService.Sign:input_type -> leafkeep.v1.SignRequest
-	2,  // 15: leafkeep.v1.SigningService.BatchSign:input_type -> leafkeep.v1.BatchSignRequest
-	4,  // 16: leafkeep.v1.SigningService.SignStream:input_type -> leafkeep.v1.SignStreamRequest
-	6,  // 17: leafkeep.v1.SigningService.Verify:input_type -> leafkeep.v1.VerifyRequest
-	8,  // 18: leafkeep.v1.SigningService.GetPublicKey:input_type -> leafkeep.v1.GetPublicKeyRequest
-	10, // 19: leafkeep.v1.SigningService.CheckGenuine:input_type -> leafkeep.v1.CheckGenuineRequest
-	12, // 20: leafkeep.v1.SigningService.ListAlgorithms:input_type -> leafkeep.v1.ListAlgorithmsRequest
-	14, // 21: leafkeep.v1.SigningService.WhoAmI:input_type -> leafkeep.v1.WhoAmIRequest
-	1,  // 22: leafkeep.v1.SigningService.Sign:output_type -> leafkeep.v1.SignResponse
-	3,  // 23: leafkeep.v1.SigningService.BatchSign:output_type -> leafkeep.v1.BatchSignResponse
-	5,  // 24: leafkeep.v1.SigningService.SignStream:output_type -> leafkeep.v1.SignStreamResponse
-	7,  // 25: leafkeep.v1.SigningService.Verify:output_type -> leafkeep.v1.VerifyResponse
-	9,  // 26: leafkeep.v1.SigningService.GetPublicKey:output_type -> leafkeep.v1.GetPublicKeyResponse
-	11, // 27: leafkeep.v1.SigningService.CheckGenuine:output_type -> leafkeep.v1.CheckGenuineResponse
-	13, // 28: leafkeep.v1.SigningService.ListAlgorithms:output_type -> leafkeep.v1.ListAlgorithmsResponse
-	15, // 29: leafkeep.v1.SigningService.WhoAmI:output_type -> leafkeep.v1.WhoAmIResponse
-	22, // [22:30] is the sub-list for method output_type
-	14, // [14:22] is the sub-list for method input_type
-	14, // [14:14] is the sub-list for extension type_name
-	14, // [14:14] is the sub-list for extension extendee
-	0,  // [0:14] is the sub-list for field type_name
+	27, // 9: leafkeep.v1.WhoAmIResponse.expire_time:type_name -> google.protobuf.Timestamp
+	25, // 10: leafkeep.v1.WhoAmIResponse.approval_rules:type_name -> leafkeep.v1.WhoAmIResponse.ApprovalRule
+	19, // 11: leafkeep.v1.BatchSignRequest.Item.labels:type_name -> leafkeep.v1.BatchSignRequest.Item.LabelsEntry
+	1,  // 12: leafkeep.v1.BatchSignResponse.Result.response:type_name -> leafkeep.v1.SignResponse
+	20, // 13: leafkeep.v1.BatchSignResponse.Result.error:type_name -> leafkeep.v1.BatchSignResponse.Error
+	23, // 14: leafkeep.v1.SignStreamRequest.Header.labels:type_name -> leafkeep.v1.SignStreamRequest.Header.LabelsEntry
+	0,  // 15: leafkeep.v1.SigningService.Sign:input_type -> leafkeep.v1.SignRequest
+	2,  // 16: leafkeep.v1.SigningService.BatchSign:input_type -> leafkeep.v1.BatchSignRequest
+	4,  // 17: leafkeep.v1.SigningService.SignStream:input_type -> leafkeep.v1.SignStreamRequest
+	6,  // 18: leafkeep.v1.SigningService.Verify:input_type -> leafkeep.v1.VerifyRequest
+	8,  // 19: leafkeep.v1.SigningService.GetPublicKey:input_type -> leafkeep.v1.GetPublicKeyRequest
+	10, // 20: leafkeep.v1.SigningService.CheckGenuine:input_type -> leafkeep.v1.CheckGenuineRequest
+	12, // 21: leafkeep.v1.SigningService.ListAlgorithms:input_type -> leafkeep.v1.ListAlgorithmsRequest
+	14, // 22: leafkeep.v1.SigningService.WhoAmI:input_type -> leafkeep.v1.WhoAmIRequest
+	1,  // 23: leafkeep.v1.SigningService.Sign:output_type -> leafkeep.v1.SignResponse
+	3,  // 24: leafkeep.v1.SigningService.BatchSign:output_type -> leafkeep.v1.BatchSignResponse
+	5,  // 25: leafkeep.v1.SigningService.SignStream:output_type -> leafkeep.v1.SignStreamResponse
+	7,  // 26: leafkeep.v1.SigningService.Verify:output_type -> leafkeep.v1.VerifyResponse
+	9,  // 27: leafkeep.v1.SigningService.GetPublicKey:output_type -> leafkeep.v1.GetPublicKeyResponse
+	11, // 28: leafkeep.v1.SigningService.CheckGenuine:output_type -> leafkeep.v1.CheckGenuineResponse
+	13, // 29: leafkeep.v1.SigningService.ListAlgorithms:output_type -> leafkeep.v1.ListAlgorithmsResponse
+	15, // 30: leafkeep.v1.SigningService.WhoAmI:output_type -> leafkeep.v1.WhoAmIResponse
+	23, // [23:31] is the sub-list for method output_type
+	15, // [15:23] is the sub-list for method input_type
+	15, // [15:15] is the sub-list for extension type_name
+	15, // [15:15] is the sub-list for extension extendee
+	0,  // [0:15] is the sub-list for field type_name
 }
 
 func init() { file_leafkeep_v1_signing_service_proto_init() }
@@ -1815,7 +1923,7 @@ func file_leafkeep_v1_signing_service_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_leafkeep_v1_signing_service_proto_rawDesc), len(file_leafkeep_v1_signing_service_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   25,
+			NumMessages:   26,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

@@ -447,10 +447,12 @@ groups:
         annotations:
           summary: "The new {{ $labels.file }} files are broken, or cannot be fetched. The old ones hold only until a restart."
           runbook_url: docs/runbook.md#errors
+  - name: leafkeep-approvals
+    interval: 15s # People are waiting, so this one fires within a minute.
+    rules:
       - alert: LeafkeepApprovalsWaiting
-        expr: max by (namespace, job) (leafkeep_approvals_waiting{job="leafkeep"}) > 0
-        for: 15m
+        expr: max by (namespace, job, key) (leafkeep_key_approvals_waiting{job="leafkeep"}) > 0
         labels: {severity: warning}
         annotations:
-          summary: "Requests are waiting for approval: {{ $value }}."
+          summary: "Requests for {{ $labels.key }} are waiting for approval: {{ $value }}."
           runbook_url: docs/runbook.md#approvals-waiting

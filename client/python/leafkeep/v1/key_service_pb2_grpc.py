@@ -287,7 +287,8 @@ class KeyServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def DenyApproval(self, request, context):
-        """Needs "approve". One denial ends a request, however many have approved it.
+        """Needs "approve" or "admin", or else the request must be the caller's own. One denial ends a
+        request, however many have approved it.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

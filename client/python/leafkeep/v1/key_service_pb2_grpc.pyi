@@ -86,7 +86,9 @@ class KeyServiceStub:
     GrantApproval: _grpc.UnaryUnaryMultiCallable[_key_service_pb2.GrantApprovalRequest, _key_service_pb2.GrantApprovalResponse]
     """Needs "approve", and is refused to the requester. A second call by one approver adds nothing."""
     DenyApproval: _grpc.UnaryUnaryMultiCallable[_key_service_pb2.DenyApprovalRequest, _key_service_pb2.DenyApprovalResponse]
-    """Needs "approve". One denial ends a request, however many have approved it."""
+    """Needs "approve" or "admin", or else the request must be the caller's own. One denial ends a
+    request, however many have approved it.
+    """
 
 @_typing.type_check_only
 class KeyServiceAsyncStub(KeyServiceStub):
@@ -146,7 +148,9 @@ class KeyServiceAsyncStub(KeyServiceStub):
     GrantApproval: _aio.UnaryUnaryMultiCallable[_key_service_pb2.GrantApprovalRequest, _key_service_pb2.GrantApprovalResponse]  # type: ignore[assignment]
     """Needs "approve", and is refused to the requester. A second call by one approver adds nothing."""
     DenyApproval: _aio.UnaryUnaryMultiCallable[_key_service_pb2.DenyApprovalRequest, _key_service_pb2.DenyApprovalResponse]  # type: ignore[assignment]
-    """Needs "approve". One denial ends a request, however many have approved it."""
+    """Needs "approve" or "admin", or else the request must be the caller's own. One denial ends a
+    request, however many have approved it.
+    """
 
 class KeyServiceServicer(metaclass=_abc_1.ABCMeta):
     """Keys, their lifecycle and their ledger. Calls need the right "admin" unless they say otherwise.
@@ -323,6 +327,8 @@ class KeyServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _key_service_pb2.DenyApprovalRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_key_service_pb2.DenyApprovalResponse, _abc.Awaitable[_key_service_pb2.DenyApprovalResponse]]:
-        """Needs "approve". One denial ends a request, however many have approved it."""
+        """Needs "approve" or "admin", or else the request must be the caller's own. One denial ends a
+        request, however many have approved it.
+        """
 
 def add_KeyServiceServicer_to_server(servicer: KeyServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

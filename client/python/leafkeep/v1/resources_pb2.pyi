@@ -339,11 +339,16 @@ class Key(_message.Message):
     PRIMARY_VERSION_FIELD_NUMBER: _builtins.int
     SETTINGS_FIELD_NUMBER: _builtins.int
     VERSIONS_FIELD_NUMBER: _builtins.int
+    APPROVALS_TO_SIGN_FIELD_NUMBER: _builtins.int
+    APPROVALS_TO_ADMINISTER_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """1 to 63 of a-z, 0-9, ".", "_" and "-", starting with a letter or digit."""
     algorithm: _builtins.str
     primary_version: _builtins.int
     """The version that signs when a request names none."""
+    approvals_to_sign: _builtins.int
+    """How many approvals the policy asks for now: for a signature, and for an administrative act."""
+    approvals_to_administer: _builtins.int
     @_builtins.property
     def settings(self) -> Global___KeySettings: ...
     @_builtins.property
@@ -358,10 +363,12 @@ class Key(_message.Message):
         primary_version: _builtins.int = ...,
         settings: Global___KeySettings | None = ...,
         versions: _abc.Iterable[Global___KeyVersion] | None = ...,
+        approvals_to_sign: _builtins.int = ...,
+        approvals_to_administer: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["settings", b"settings"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["algorithm", b"algorithm", "name", b"name", "primary_version", b"primary_version", "settings", b"settings", "versions", b"versions"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["algorithm", b"algorithm", "approvals_to_administer", b"approvals_to_administer", "approvals_to_sign", b"approvals_to_sign", "name", b"name", "primary_version", b"primary_version", "settings", b"settings", "versions", b"versions"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -547,6 +554,26 @@ class LedgerEntry(_message.Message):
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
+    @_typing.final
+    class ClaimsEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        value: _builtins.str
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: _builtins.str = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
     KEY_FIELD_NUMBER: _builtins.int
     VERSION_FIELD_NUMBER: _builtins.int
     ALGORITHM_FIELD_NUMBER: _builtins.int
@@ -560,6 +587,7 @@ class LedgerEntry(_message.Message):
     LOST_FIELD_NUMBER: _builtins.int
     LABELS_FIELD_NUMBER: _builtins.int
     APPROVERS_FIELD_NUMBER: _builtins.int
+    CLAIMS_FIELD_NUMBER: _builtins.int
     key: _builtins.str
     version: _builtins.int
     algorithm: _builtins.str
@@ -586,6 +614,10 @@ class LedgerEntry(_message.Message):
     def approvers(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Whose approval let it be signed. Escaped like `caller`."""
 
+    @_builtins.property
+    def claims(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]:
+        """From the caller's token, as the policy's "record_claims" asks. Its issuer vouched for them."""
+
     def __init__(
         self,
         *,
@@ -602,10 +634,11 @@ class LedgerEntry(_message.Message):
         lost: _builtins.bool = ...,
         labels: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
         approvers: _abc.Iterable[_builtins.str] | None = ...,
+        claims: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["time", b"time"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["algorithm", b"algorithm", "approvers", b"approvers", "caller", b"caller", "digest", b"digest", "key", b"key", "kind", b"kind", "labels", b"labels", "leaf", b"leaf", "lost", b"lost", "span", b"span", "tag_valid", b"tag_valid", "time", b"time", "version", b"version"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["algorithm", b"algorithm", "approvers", b"approvers", "caller", b"caller", "claims", b"claims", "digest", b"digest", "key", b"key", "kind", b"kind", "labels", b"labels", "leaf", b"leaf", "lost", b"lost", "span", b"span", "tag_valid", b"tag_valid", "time", b"time", "version", b"version"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -682,6 +715,26 @@ class Approval(_message.Message):
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
+    @_typing.final
+    class ClaimsEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        value: _builtins.str
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: _builtins.str = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
     ID_FIELD_NUMBER: _builtins.int
     STATE_FIELD_NUMBER: _builtins.int
     KEY_FIELD_NUMBER: _builtins.int
@@ -700,6 +753,10 @@ class Approval(_message.Message):
     DENIED_BY_FIELD_NUMBER: _builtins.int
     CREATE_TIME_FIELD_NUMBER: _builtins.int
     EXPIRE_TIME_FIELD_NUMBER: _builtins.int
+    CLAIMS_FIELD_NUMBER: _builtins.int
+    FILE_NAME_FIELD_NUMBER: _builtins.int
+    CHECKED_BY_FIELD_NUMBER: _builtins.int
+    REASON_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """16 hex digits."""
     state: Global___ApprovalState.ValueType
@@ -724,6 +781,11 @@ class Approval(_message.Message):
     required: _builtins.int
     """How many the policy asks for now."""
     denied_by: _builtins.str
+    """The requester itself, if it has withdrawn the request."""
+    file_name: _builtins.str
+    """As that call gave it."""
+    reason: _builtins.str
+    """Why it was denied, if that was said."""
     @_builtins.property
     def labels(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]: ...
     @_builtins.property
@@ -734,6 +796,14 @@ class Approval(_message.Message):
     def create_time(self) -> _timestamp_pb2.Timestamp: ...
     @_builtins.property
     def expire_time(self) -> _timestamp_pb2.Timestamp: ...
+    @_builtins.property
+    def claims(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]:
+        """As in LedgerEntry, from the call that opened the request. A repeat may have others."""
+
+    @_builtins.property
+    def checked_by(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The approvers who gave the digest of a copy of their own."""
+
     def __init__(
         self,
         *,
@@ -755,10 +825,14 @@ class Approval(_message.Message):
         denied_by: _builtins.str = ...,
         create_time: _timestamp_pb2.Timestamp | None = ...,
         expire_time: _timestamp_pb2.Timestamp | None = ...,
+        claims: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
+        file_name: _builtins.str = ...,
+        checked_by: _abc.Iterable[_builtins.str] | None = ...,
+        reason: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_content", b"_content", "content", b"content", "create_time", b"create_time", "expire_time", b"expire_time"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_content", b"_content", "algorithm", b"algorithm", "approvers", b"approvers", "caller", b"caller", "content", b"content", "context", b"context", "create_time", b"create_time", "denied_by", b"denied_by", "detail", b"detail", "digest", b"digest", "expire_time", b"expire_time", "id", b"id", "key", b"key", "labels", b"labels", "method", b"method", "prehash", b"prehash", "required", b"required", "state", b"state", "version", b"version"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_content", b"_content", "algorithm", b"algorithm", "approvers", b"approvers", "caller", b"caller", "checked_by", b"checked_by", "claims", b"claims", "content", b"content", "context", b"context", "create_time", b"create_time", "denied_by", b"denied_by", "detail", b"detail", "digest", b"digest", "expire_time", b"expire_time", "file_name", b"file_name", "id", b"id", "key", b"key", "labels", b"labels", "method", b"method", "prehash", b"prehash", "reason", b"reason", "required", b"required", "state", b"state", "version", b"version"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__content: _TypeAlias = _typing.Literal["content"]  # noqa: Y015
     _WhichOneofArgType__content: _TypeAlias = _typing.Literal["_content", b"_content"]  # noqa: Y015
@@ -792,6 +866,26 @@ class Event(_message.Message):
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
+    @_typing.final
+    class ClaimsEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        value: _builtins.str
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: _builtins.str = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
     NUMBER_FIELD_NUMBER: _builtins.int
     TIME_FIELD_NUMBER: _builtins.int
     METHOD_FIELD_NUMBER: _builtins.int
@@ -803,11 +897,12 @@ class Event(_message.Message):
     APPROVERS_FIELD_NUMBER: _builtins.int
     LABELS_FIELD_NUMBER: _builtins.int
     TAG_VALID_FIELD_NUMBER: _builtins.int
+    CLAIMS_FIELD_NUMBER: _builtins.int
     number: _builtins.int
     """Counts from 1."""
     method: _builtins.str
-    """An RPC such as "CreateKey"; "RequestApproval"; a command of leafkeepd such as "reseed"; or
-    "EventsLost", which stands for events that a restore took away.
+    """An RPC such as "CreateKey"; "RequestApproval"; "PolicyChanged"; a command of leafkeepd such as
+    "reseed"; or "EventsLost", which stands for events that a restore took away.
     """
     caller: _builtins.str
     """Escaped as in LedgerEntry. Empty for a command, and for what a daemon did by itself."""
@@ -825,6 +920,10 @@ class Event(_message.Message):
     def approvers(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
     @_builtins.property
     def labels(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]: ...
+    @_builtins.property
+    def claims(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]:
+        """As in Approval."""
+
     def __init__(
         self,
         *,
@@ -839,10 +938,11 @@ class Event(_message.Message):
         approvers: _abc.Iterable[_builtins.str] | None = ...,
         labels: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
         tag_valid: _builtins.bool = ...,
+        claims: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["time", b"time"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["approval_id", b"approval_id", "approvers", b"approvers", "caller", b"caller", "detail", b"detail", "key", b"key", "labels", b"labels", "method", b"method", "number", b"number", "tag_valid", b"tag_valid", "time", b"time", "version", b"version"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["approval_id", b"approval_id", "approvers", b"approvers", "caller", b"caller", "claims", b"claims", "detail", b"detail", "key", b"key", "labels", b"labels", "method", b"method", "number", b"number", "tag_valid", b"tag_valid", "time", b"time", "version", b"version"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -53,6 +53,7 @@ class SignRequest(_message.Message):
     MESSAGE_CRC32C_FIELD_NUMBER: _builtins.int
     LABELS_FIELD_NUMBER: _builtins.int
     FIXED_WIDTH_FIELD_NUMBER: _builtins.int
+    FILE_NAME_FIELD_NUMBER: _builtins.int
     key: _builtins.str
     """Required. The key's name."""
     version: _builtins.int
@@ -77,6 +78,10 @@ class SignRequest(_message.Message):
     """Optional, and only for ECDSA. The signature is r and then s, each as wide as the curve's order,
     in place of DER.
     """
+    file_name: _builtins.str
+    """Optional, at most 2,048 bytes. If this call opens a request for approval, approvers see it as
+    the name of the file. It binds nothing, and the ledger does not keep it.
+    """
     @_builtins.property
     def labels(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]:
         """Optional. Notes for the ledger and for approvers, such as {"release": "4.2.0"}. At most 8, each
@@ -95,10 +100,11 @@ class SignRequest(_message.Message):
         message_crc32c: _builtins.int | None = ...,
         labels: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
         fixed_width: _builtins.bool = ...,
+        file_name: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_message_crc32c", b"_message_crc32c", "message_crc32c", b"message_crc32c"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_message_crc32c", b"_message_crc32c", "context", b"context", "fixed_width", b"fixed_width", "key", b"key", "labels", b"labels", "message", b"message", "message_crc32c", b"message_crc32c", "prehash", b"prehash", "request_id", b"request_id", "version", b"version"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_message_crc32c", b"_message_crc32c", "context", b"context", "file_name", b"file_name", "fixed_width", b"fixed_width", "key", b"key", "labels", b"labels", "message", b"message", "message_crc32c", b"message_crc32c", "prehash", b"prehash", "request_id", b"request_id", "version", b"version"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__message_crc32c: _TypeAlias = _typing.Literal["message_crc32c"]  # noqa: Y015
     _WhichOneofArgType__message_crc32c: _TypeAlias = _typing.Literal["_message_crc32c", b"_message_crc32c"]  # noqa: Y015
@@ -196,12 +202,14 @@ class BatchSignRequest(_message.Message):
         MESSAGE_CRC32C_FIELD_NUMBER: _builtins.int
         LABELS_FIELD_NUMBER: _builtins.int
         FIXED_WIDTH_FIELD_NUMBER: _builtins.int
+        FILE_NAME_FIELD_NUMBER: _builtins.int
         message: _builtins.bytes
         request_id: _builtins.str
         context: _builtins.bytes
         prehash: _builtins.str
         message_crc32c: _builtins.int
         fixed_width: _builtins.bool
+        file_name: _builtins.str
         @_builtins.property
         def labels(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]: ...
         def __init__(
@@ -214,10 +222,11 @@ class BatchSignRequest(_message.Message):
             message_crc32c: _builtins.int | None = ...,
             labels: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
             fixed_width: _builtins.bool = ...,
+            file_name: _builtins.str = ...,
         ) -> None: ...
         _HasFieldArgType: _TypeAlias = _typing.Literal["_message_crc32c", b"_message_crc32c", "message_crc32c", b"message_crc32c"]  # noqa: Y015
         def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-        _ClearFieldArgType: _TypeAlias = _typing.Literal["_message_crc32c", b"_message_crc32c", "context", b"context", "fixed_width", b"fixed_width", "labels", b"labels", "message", b"message", "message_crc32c", b"message_crc32c", "prehash", b"prehash", "request_id", b"request_id"]  # noqa: Y015
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["_message_crc32c", b"_message_crc32c", "context", b"context", "file_name", b"file_name", "fixed_width", b"fixed_width", "labels", b"labels", "message", b"message", "message_crc32c", b"message_crc32c", "prehash", b"prehash", "request_id", b"request_id"]  # noqa: Y015
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         _WhichOneofReturnType__message_crc32c: _TypeAlias = _typing.Literal["message_crc32c"]  # noqa: Y015
         _WhichOneofArgType__message_crc32c: _TypeAlias = _typing.Literal["_message_crc32c", b"_message_crc32c"]  # noqa: Y015
@@ -395,6 +404,7 @@ class SignStreamRequest(_message.Message):
         SHA256_FIELD_NUMBER: _builtins.int
         SIZE_FIELD_NUMBER: _builtins.int
         LABELS_FIELD_NUMBER: _builtins.int
+        FILE_NAME_FIELD_NUMBER: _builtins.int
         key: _builtins.str
         """Required. The key's name."""
         version: _builtins.int
@@ -405,6 +415,7 @@ class SignStreamRequest(_message.Message):
         """Required. SHA-256 of the whole message."""
         size: _builtins.int
         """Optional. The message's length, so that one over the limit is refused at no cost."""
+        file_name: _builtins.str
         @_builtins.property
         def labels(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]:
             """Optional. As in SignRequest."""
@@ -418,10 +429,11 @@ class SignStreamRequest(_message.Message):
             sha256: _builtins.bytes = ...,
             size: _builtins.int | None = ...,
             labels: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
+            file_name: _builtins.str = ...,
         ) -> None: ...
         _HasFieldArgType: _TypeAlias = _typing.Literal["_size", b"_size", "size", b"size"]  # noqa: Y015
         def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-        _ClearFieldArgType: _TypeAlias = _typing.Literal["_size", b"_size", "key", b"key", "labels", b"labels", "request_id", b"request_id", "sha256", b"sha256", "size", b"size", "version", b"version"]  # noqa: Y015
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["_size", b"_size", "file_name", b"file_name", "key", b"key", "labels", b"labels", "request_id", b"request_id", "sha256", b"sha256", "size", b"size", "version", b"version"]  # noqa: Y015
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         _WhichOneofReturnType__size: _TypeAlias = _typing.Literal["size"]  # noqa: Y015
         _WhichOneofArgType__size: _TypeAlias = _typing.Literal["_size", b"_size"]  # noqa: Y015
@@ -768,9 +780,39 @@ class WhoAmIResponse(_message.Message):
         _WhichOneofArgType__leaves_per_day: _TypeAlias = _typing.Literal["_leaves_per_day", b"_leaves_per_day"]  # noqa: Y015
         def WhichOneof(self, oneof_group: _WhichOneofArgType__leaves_per_day) -> _WhichOneofReturnType__leaves_per_day | None: ...
 
+    @_typing.final
+    class ApprovalRule(_message.Message):
+        """One entry of the policy's "approvals"."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEYS_FIELD_NUMBER: _builtins.int
+        CALLS_FIELD_NUMBER: _builtins.int
+        COUNT_FIELD_NUMBER: _builtins.int
+        count: _builtins.int
+        @_builtins.property
+        def keys(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
+        @_builtins.property
+        def calls(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+            """"sign", "admin" or both."""
+
+        def __init__(
+            self,
+            *,
+            keys: _abc.Iterable[_builtins.str] | None = ...,
+            calls: _abc.Iterable[_builtins.str] | None = ...,
+            count: _builtins.int = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["calls", b"calls", "count", b"count", "keys", b"keys"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
     CALLER_FIELD_NUMBER: _builtins.int
     GRANTS_FIELD_NUMBER: _builtins.int
     EXPIRE_TIME_FIELD_NUMBER: _builtins.int
+    APPROVAL_RULES_FIELD_NUMBER: _builtins.int
     caller: _builtins.str
     """As the policy and the ledger have it."""
     @_builtins.property
@@ -781,16 +823,21 @@ class WhoAmIResponse(_message.Message):
     def expire_time(self) -> _timestamp_pb2.Timestamp:
         """When the caller's certificate or token expires. Absent in plaintext."""
 
+    @_builtins.property
+    def approval_rules(self) -> _containers.RepeatedCompositeFieldContainer[Global___WhoAmIResponse.ApprovalRule]:
+        """What the policy asks on the keys of those grants."""
+
     def __init__(
         self,
         *,
         caller: _builtins.str = ...,
         grants: _abc.Iterable[Global___WhoAmIResponse.Grant] | None = ...,
         expire_time: _timestamp_pb2.Timestamp | None = ...,
+        approval_rules: _abc.Iterable[Global___WhoAmIResponse.ApprovalRule] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["expire_time", b"expire_time"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["caller", b"caller", "expire_time", b"expire_time", "grants", b"grants"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["approval_rules", b"approval_rules", "caller", b"caller", "expire_time", b"expire_time", "grants", b"grants"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
