@@ -31,6 +31,7 @@ cc_library(
         "//core:bytes",
         "//core:secret",
         "@deps//:absl",
+        "@deps//:crypto",
         "@deps//:iconv",
         "@deps//:sodium",
     ],

@@ -1,6 +1,7 @@
 #include "base/armor.h"
 
 #include <iconv.h>
+#include <openssl/asn1.h>
 #include <sodium/utils.h>
 
 #include <algorithm>
@@ -249,6 +250,11 @@ absl::StatusOr<Secret> SecretOf(View file, size_t size, std::string_view what, S
 }
 
 }  // namespace
+
+bool IsUtf8(std::string_view text) {
+  return ASN1_mbstring_copy(nullptr, AsView(text).data(), static_cast<int>(text.size()),
+                            MBSTRING_UTF8, B_ASN1_UTF8STRING) > 0;
+}
 
 absl::StatusOr<Secret> ToUtf8(View file, std::string_view what) {
   const std::string_view mark = AsText(file).substr(0, 2);

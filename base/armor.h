@@ -17,6 +17,8 @@
 
 namespace leafkeep {
 
+bool IsUtf8(std::string_view text);
+
 // UTF-8, or UTF-16 that says so with its byte-order mark, as UTF-8 with no mark. In this file,
 // `what` names the input at the start of an error's sentence, as in "the policy file".
 absl::StatusOr<Secret> ToUtf8(View file, std::string_view what);

@@ -16,7 +16,6 @@ joined_library(
         "//base:version",
         "//core:bytes",
         "@deps//:absl",
-        "@deps//:crypto",
     ],
 )
 

@@ -1,7 +1,5 @@
 #include "base/command/parser.h"
 
-#include <openssl/asn1.h>
-
 #include <CLI/CLI.hpp>
 #include <algorithm>
 #include <charconv>
@@ -18,6 +16,7 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
+#include "base/armor.h"
 #include "base/command/settings_file.h"
 #include "base/command/synopsis.h"
 #include "base/version.h"
@@ -63,11 +62,6 @@ absl::Status CheckEnvironment(const CLI::App& app) {
     }
   }
   return absl::OkStatus();
-}
-
-bool IsUtf8(const std::string& text) {
-  return ASN1_mbstring_copy(nullptr, AsView(text).data(), static_cast<int>(text.size()),
-                            MBSTRING_UTF8, B_ASN1_UTF8STRING) > 0;
 }
 
 // The API's strings are UTF-8, and gRPC gives no reason when it refuses one that is not.

@@ -36,7 +36,7 @@ std::string NameForApprovers(const std::string& path) {
   const std::string end =
       path.size() > kLongest ? "..." + path.substr(path.size() - kLongest) : path;
   // A path may be any bytes, and the API takes only UTF-8.
-  return ToUtf8(AsView(" " + end), "").ok() ? end : absl::CHexEscape(end);
+  return IsUtf8(end) ? end : absl::CHexEscape(end);
 }
 
 }  // namespace leafkeep::cli

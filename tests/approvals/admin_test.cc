@@ -41,7 +41,9 @@ TEST_F(Admin, WhatCannotBeUndoneOrChangesTheSigningKeyNeedsApproval) {
                 "UpdateKey max_signatures=20");
   ExpectGuarded([&] { return ops().UpdateKey(Proto("key: 'fw' settings { auto_promote: true }")); },
                 "UpdateKey auto_promote=true");
-  ExpectGuarded([&] { return ops().PromoteKeyVersion(Proto("key: 'fw'")); }, "PromoteKeyVersion ");
+  const std::string next = Must(ops().GetPublicKey(Proto("key: 'fw' version: 2"))).public_key();
+  ExpectGuarded([&] { return ops().PromoteKeyVersion(Proto("key: 'fw'")); },
+                "PromoteKeyVersion public_key_sha256=" + ToHex(AsView(Sha256Of(next))));
   Must(ops().DisableKeyVersion(first));
   ExpectGuarded([&] { return ops().EnableKeyVersion(first); }, "EnableKeyVersion ");
   Must(ops().DisableKeyVersion(first));

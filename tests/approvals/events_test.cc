@@ -42,13 +42,14 @@ TEST_P(Recorded, EachActApprovalAndCommandIsOneEvent) {
   for (std::optional<Daemon>& daemon : daemons_) daemon.emplace(stores_, access_.DaemonFlags());
 
   EXPECT_EQ(Story(),
-            (Strings{"init//", "CreateKey/ops/fw", "RequestApproval/ci/fw",
+            (Strings{"init//", "PolicyChanged//", "CreateKey/ops/fw", "RequestApproval/ci/fw",
                      "GrantApproval/first/fw", "GrantApproval/second/fw", "RequestApproval/ci/fw",
                      "DenyApproval/third/fw", "DisableKeyVersion/ops/fw", "prune//fw", "reseed//",
                      "write-off//", "rewrap//fw", "rewrap//"}));
-  EXPECT_EQ(Events().back().number(), 13);
-  EXPECT_EQ(Events().at(3).detail(), "Sign digest=" + ToHex(AsView(Sha256Of("m"))));
-  EXPECT_EQ(Story("outsider"), (Strings{"init//", "reseed//", "write-off//", "rewrap//"}));
+  EXPECT_EQ(Events().back().number(), 14);
+  EXPECT_EQ(Events().at(4).detail(), "Sign digest=" + ToHex(AsView(Sha256Of("m"))));
+  EXPECT_EQ(Story("outsider"),
+            (Strings{"init//", "PolicyChanged//", "reseed//", "write-off//", "rewrap//"}));
   EXPECT_EQ(Problems(), Strings{});
 }
 
@@ -60,7 +61,7 @@ TEST_P(Recorded, AnActWhoseEventCannotBeWrittenIsNotDone) {
   EXPECT_EQ(Result(As("ops").GetKey(Proto("key: 'new'"))), "KEY_NOT_FOUND");
   Sql(stores_.database, "ALTER TABLE event DROP CONSTRAINT no_more");
   Act();
-  EXPECT_EQ(Events().back().number(), 3);
+  EXPECT_EQ(Events().back().number(), 4);
 }
 
 TEST_P(Recorded, ReplicasThatActAtOnceLeaveNoGap) {
@@ -72,13 +73,13 @@ TEST_P(Recorded, ReplicasThatActAtOnceLeaveNoGap) {
     }));
   }
   runs.clear();
-  EXPECT_EQ(Events().size(), 44);
-  EXPECT_EQ(Events().back().number(), 44);
+  EXPECT_EQ(Events().size(), 45);
+  EXPECT_EQ(Events().back().number(), 45);
   EXPECT_EQ(Problems(), Strings{});
 }
 
 TEST_P(Recorded, TheCheckFindsAnEditAGapAndACutEnd) {
-  for (int i = 0; i < 6; ++i) Act();
+  for (int i = 0; i < 5; ++i) Act();
   Sql(stores_.database, "CREATE TABLE saved AS TABLE event");
   const auto after = [&](const std::string& edit) {
     Sql(stores_.database, "DELETE FROM event; INSERT INTO event TABLE saved; " + edit);
@@ -87,8 +88,8 @@ TEST_P(Recorded, TheCheckFindsAnEditAGapAndACutEnd) {
   for (const char* edit : {"caller = 'other'", "method = 'other'", "name = 'other'", "version = 7",
                            "detail = ''", "at = at + '1 s'", "approval_id = 1",
                            "approvers = '\\x000178'", "labels = '\\x000178000179'", "span = 2"}) {
-    EXPECT_EQ(after(absl::StrCat("UPDATE event SET ", edit, " WHERE number = 3")),
-              "event 3 has a bad tag")
+    EXPECT_EQ(after(absl::StrCat("UPDATE event SET ", edit, " WHERE number = 4")),
+              "event 4 has a bad tag")
         << edit;
   }
   EXPECT_EQ(after("DELETE FROM event WHERE number IN (1, 4, 5)"),
@@ -105,13 +106,14 @@ TEST_P(Recorded, NumbersThatARestoreTookAreAProblemUntilWrittenOffAndNeverReturn
   Act();
   Act();
   Restore(stores_.database, backup);
-  EXPECT_TRUE(Contains(Problems().at(0), "events 3 to 4 are lost"));
+  EXPECT_TRUE(Contains(Problems().at(0), "events 4 to 5 are lost"));
   const v1::Finding lost = Must(As("auditor", 1).CheckEvents({})).findings(0);
   EXPECT_EQ(std::tuple(lost.kind(), lost.first(), lost.count()),
-            std::tuple(v1::FINDING_KIND_LOST, 3, 2));
+            std::tuple(v1::FINDING_KIND_LOST, 4, 2));
   Act();
-  EXPECT_EQ(Story(), (Strings{"init//", "CreateKey/ops/fw", "EventsLost//", "UpdateKey/ops/fw"}));
-  EXPECT_EQ(Events().back().number(), 5);
+  EXPECT_EQ(Story(), (Strings{"init//", "PolicyChanged//", "CreateKey/ops/fw", "EventsLost//",
+                              "UpdateKey/ops/fw"}));
+  EXPECT_EQ(Events().back().number(), 6);
   EXPECT_EQ(Problems().size(), 1);
   MustRun(stores_.Command("write-off", {"--yes"}));
   EXPECT_EQ(Problems(), Strings{});

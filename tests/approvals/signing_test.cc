@@ -204,9 +204,9 @@ TEST_F(Signing, ARefusalForAnotherReasonKeepsTheApproval) {
 
 TEST_F(Signing, EachItemOfABatchNeedsItsOwn) {
   Must(As("ops").CreateAndWait("fw-wide", kXmss));  // Its batches have several leaves.
-  const v1::BatchSignRequest request =
-      Proto("key: 'fw-wide' request_id: 'r' items { message: 'a' } items { message: 'a' } "
-            "items { message: 'b' }");
+  const v1::BatchSignRequest request = Proto(
+      "key: 'fw-wide' request_id: 'r' items { message: 'a' } items { message: 'a' } "
+      "items { message: 'b' }");
   const auto first = Must(As("ci").BatchSign(request)).results();
   EXPECT_EQ(first[0].error().reason(), "APPROVAL_REQUIRED");
   EXPECT_EQ(first[0].error().approval_id(), first[1].error().approval_id());
@@ -275,9 +275,14 @@ TEST_P(SigningOnEachWitness, TwoCopiesOfTheDatabaseShareOneApproval) {
 }
 
 TEST_F(Signing, OpenRequestsAreBoundedForEachCallerAndCounted) {
-  const auto results = Must(As("ci").BatchSign(BatchOf("fw", 65))).results();
-  EXPECT_EQ(results[63].error().reason(), "APPROVAL_REQUIRED");
-  EXPECT_EQ(results[64].error().reason(), "QUOTA_EXCEEDED");
+  v1::BatchSignRequest batch = BatchOf("fw", 256);
+  const auto results = Must(As("ci").BatchSign(batch)).results();
+  for (int more = 1; more <= 4; ++more) {
+    (*batch.mutable_labels())["more"] = absl::StrCat(more);
+    const auto reply = As("ci").BatchSign(batch);
+    EXPECT_EQ(reply.ok() ? reply->results(255).error().reason() : Result(reply),
+              more < 4 ? "APPROVAL_REQUIRED" : "QUOTA_EXCEEDED");
+  }
   EXPECT_EQ(Result(As("ci", 1).Sign("fw", "more")), "QUOTA_EXCEEDED");
   EXPECT_EQ(Asked(As("ci", 1).Sign("fw", "item 3")), results[3].error().approval_id());
   Asked(As("ci-2").Sign("fw", "more"));
@@ -286,19 +291,21 @@ TEST_F(Signing, OpenRequestsAreBoundedForEachCallerAndCounted) {
 
   Approve(results[1].error().approval_id());
   for (const std::optional<Daemon>& daemon : daemons_) {
-    EXPECT_TRUE(WaitUntil([&] { return daemon->Metric("leafkeep_approvals_waiting") == 64; }));
-    EXPECT_TRUE(Contains(daemon->Get("/").body, "waiting for approval: 64"));
+    EXPECT_TRUE(WaitUntil([&] { return daemon->Metric("leafkeep_approvals_waiting") == 1024; }));
+    EXPECT_TRUE(Contains(daemon->Get("/").body, "waiting for approval: 1,024"));
   }
 
-  std::set<std::string> listed;
-  v1::ListApprovalsRequest request = Proto("page_size: 10");
-  do {
-    const auto page = Must(As("first").ListApprovals(request));
-    for (const v1::Approval& it : page.approvals()) EXPECT_TRUE(listed.insert(it.id()).second);
-    request.set_page_token(page.next_page_token());
-  } while (!request.page_token().empty());
-  EXPECT_EQ(listed.size(), 65);
-  EXPECT_EQ(Must(As("first").ListApprovals(Proto("include_closed: true"))).approvals_size(), 66);
+  const auto count = [&](v1::ListApprovalsRequest request) {
+    std::set<std::string> listed;
+    do {
+      const auto page = Must(As("first").ListApprovals(request));
+      for (const v1::Approval& it : page.approvals()) EXPECT_TRUE(listed.insert(it.id()).second);
+      request.set_page_token(page.next_page_token());
+    } while (!request.page_token().empty());
+    return listed.size();
+  };
+  EXPECT_EQ(count(Proto("page_size: 100")), 1025);
+  EXPECT_EQ(count(Proto("include_closed: true")), 1026);
 }
 
 TEST_F(Signing, OpenRequestsAreBoundedInAll) {

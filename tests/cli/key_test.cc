@@ -37,7 +37,7 @@ TEST_F(KeyTest, WrongNamesSayWhatToDo) {
   EXPECT_TRUE(Ends(Run("leafkeep key create $KEY --algorithm K2SN-MSS_10"), 2, "KEY_EXISTS"));
   EXPECT_TRUE(Ends(Run("leafkeep key create new --algorithm K2SN_10"), 2, "K2SN-MSS_10"));
   EXPECT_TRUE(Ends(Run("leafkeep key create 'A b' --algorithm K2SN-MSS_10"), 2, "BAD_REQUEST"));
-  for (const std::string name : {"ML-DSA-65", "ecdsa_p256", "Ed25519", "rsa"}) {
+  for (const std::string name : {"ML-DSA-128", "ecdsa_p256", "Ed448", "rsa"}) {
     EXPECT_TRUE(Ends(Run("leafkeep key create new --algorithm " + name), 2,
                      "and these: ECDSA-P256-SHA256"));
   }

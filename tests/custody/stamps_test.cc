@@ -302,7 +302,9 @@ TEST_F(CustodyTest, AReplicaThatStalledOverARestoreOfBothStampsNothing) {
     return Sql(stores_.witness,
                "SELECT FROM pg_stat_activity WHERE wait_event_type = 'Lock'"
                " AND datname = current_database() AND query LIKE '%retired FROM identity'")
-               .size() == 1;
+                   .size() == 1 &&
+           // Or that could be a probe, and the call not yet have started.
+           Sql(stores_.database, "SELECT FROM key_version FOR UPDATE SKIP LOCKED").empty();
   }));
   stalled.Signal(SIGSTOP);
   obstacle.reset();

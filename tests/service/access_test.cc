@@ -258,8 +258,9 @@ TEST_F(AccessTest, ACallerIsItsUriElseItsDnsNameElseItsCommonName) {
   const auto ledger = Must(admin_->ListLedgerEntries(Proto("key: 'k'")));
   for (const v1::LedgerEntry& entry : ledger.entries()) callers.push_back(entry.caller());
   EXPECT_EQ(callers, (Strings{uri, "ci.example.org", "cn"}));
-  EXPECT_TRUE(Contains(daemon_->Log(), R"("event":"refused","method":"Sign","caller":")" + uri +
-                                           R"(2","key":"k","request_id":"same id","reason":"NOT_ALLOWED")"));
+  EXPECT_TRUE(Contains(daemon_->Log(),
+                       R"("event":"refused","method":"Sign","caller":")" + uri +
+                           R"(2","key":"k","request_id":"same id","reason":"NOT_ALLOWED")"));
 }
 
 // The RPCs that get past the policy when they name `key`, in the order of the proto files. If it is
@@ -284,7 +285,7 @@ TEST_F(AccessTest, EachRightOpensItsRpcsOnItsKeysAndNoOthers) {
       {"read", {"Verify GetPublicKey GetKey", "ListAlgorithms WhoAmI ListKeys"}},
       {"sign",
        {"Sign BatchSign SignStream GetPublicKey ListApprovals",
-        "ListAlgorithms WhoAmI GetApproval"}},
+        "ListAlgorithms WhoAmI GetApproval DenyApproval"}},
       {"sign-reserve", {"", "ListAlgorithms WhoAmI"}},
       {"audit",
        {"CheckGenuine ListLedgerEntries CheckLedger ListEvents ListApprovals",
@@ -295,7 +296,7 @@ TEST_F(AccessTest, EachRightOpensItsRpcsOnItsKeysAndNoOthers) {
        {"GetPublicKey CreateKey ImportKey GetKey UpdateKey CreateKeyVersion PromoteKeyVersion "
         "DisableKeyVersion EnableKeyVersion DestroyKeyVersion AdvanceKeyVersion ConfirmKeyVersion "
         "ListApprovals",
-        "ListAlgorithms WhoAmI ListKeys GetApproval"}}};
+        "ListAlgorithms WhoAmI ListKeys GetApproval DenyApproval"}}};
   Strings rules;
   for (const auto& [right, rpcs] : expected) rules.push_back(Rule("may-" + right, "own", {right}));
   Start(rules);
