@@ -238,6 +238,15 @@ absl::StatusOr<Issuer> ParseIssuer(const Json& json, const std::vector<Issuer>& 
   return issuer;
 }
 
+// An entry that is too long for an event is known by its start and its digest.
+std::string Summarised(std::string_view section, const Json& entry) {
+  constexpr size_t kLongest = size_t{16} << 10;
+  constexpr size_t kStart = 1024;
+  std::string text = absl::StrCat(section, " ", entry.dump(-1, ' ', /*ensure_ascii=*/true));
+  if (text.size() <= kLongest) return text;
+  return absl::StrCat(text.substr(0, kStart), "... sha256=", ToHex(Sha256Of({AsView(text)})));
+}
+
 }  // namespace
 
 absl::StatusOr<Policy> Policy::Parse(View file) {
@@ -256,8 +265,7 @@ absl::StatusOr<Policy> Policy::Parse(View file) {
   policy.summary_.sha256 = ToHex(Sha256Of({file}));
   for (const auto& [section, entries] : json.items()) {
     for (const Json& entry : entries) {
-      policy.summary_.entries.insert(
-          absl::StrCat(section, " ", entry.dump(-1, ' ', /*ensure_ascii=*/true)));
+      policy.summary_.entries.insert(Summarised(section, entry));
     }
   }
   std::set<std::string> recorded;
