@@ -65,3 +65,12 @@ cc_binary(
         "@deps//:benchmark",
     ],
 )
+
+cc_binary(
+    name = "repeat_verify",
+    srcs = ["repeat_verify.cc"],
+    deps = [
+        "//core/schemes:registry",
+        "//core/schemes:throwaway_key",
+    ],
+)

@@ -13,7 +13,6 @@ from stand import BIN, Figures, run
 
 MICROSECONDS = {"ns": 1e-3, "us": 1.0, "ms": 1e3}
 OPERATIONS = ("keygen", "sign", "verify")
-COMPARED = "^(K2SN|XMSS-SH.*_256|LMS|SLH|PRUNE-HORST-S/)"
 
 
 def ours(program: Path, *options: str) -> Figures:
@@ -44,7 +43,7 @@ def openssl(program: Path) -> Figures:
 def main(peers: Path) -> None:
     works = {
         "leafkeep": partial(ours, BIN / "bench/bench"),
-        "released": partial(ours, peers / "released-bench", f"--benchmark_filter={COMPARED}"),
+        "released": partial(ours, peers / "released-bench", "--benchmark_filter=-^kernel"),
         " ".join(run(str(peers / "openssl"), "version").split()[:2]): partial(
             openssl, peers / "openssl"
         ),

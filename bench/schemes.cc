@@ -18,7 +18,8 @@ constexpr const char* kSets[] = {
     "XMSS-SHA2_10_512",  // What the K2SN-MSS paper compares with.
     "XMSS-SHA2_10_256",      "XMSS-SHAKE256_10_256", "PRUNE-HORST-S",       "PRUNE-HORST-S-OCTOPUS",
     "LMS-SHA256_M32_H10_W4", "SLH-DSA-SHA2-128s",    "SPHINCS-A-SHA2-128s", "K-XMSS-LSH_10_256",
-    "K-XMSS-CHAM_10_256",    "K-SPHINCS-LSH-256f",   "SLH-DSA-SHAKE-128s",
+    "K-XMSS-CHAM_10_256",    "K-SPHINCS-LSH-256f",   "SLH-DSA-SHAKE-128s",  "XMSS-i-SHA2_10_256",
+    "SLH-DSA-SHA2-128f",     "SPHINCS-A-SHA2-128f",
 };
 
 // A key of one set, with signatures on its first few messages.

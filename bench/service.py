@@ -20,6 +20,7 @@ from vault import vault
 
 XMSS = "XMSS-SHA2_16_256"
 LMS = "LMS-SHA256_M32_H20_W4"
+HSS = "HSS-SHA256_M32_H10_W4_L{layers}"
 TRANSPORTS = {"plaintext": False, "tls": True}
 PEERS = Path(sys.argv[1])
 
@@ -40,16 +41,22 @@ def our_works(who: str, both: Stores, stack: ExitStack) -> Works:
     daemons = {name: stack.enter_context(both.daemon(tls=tls)) for name, tls in TRANSPORTS.items()}
     maker = daemons["plaintext"]
     lms, k2sn = maker.create("lms", LMS), maker.create("k2sn", "K2SN-MSS_16")
+    hss = maker.create("hss", HSS.format(layers=3))
+    ed25519 = maker.create("ed25519", "Ed25519") if both.program == LEAFKEEPD else None
     works: Works = {}
     for name, daemon in daemons.items():
         xmss = maker.create(name, XMSS)
         works[f"{name}: sign, lms, {who}"] = partial(daemon.bench, lms, 15_000, 64)
         works[f"{name}: sign, xmss, {who}"] = partial(daemon.bench, xmss, 12_000, 64)
         works[f"{name}: sign, k2sn, {who}"] = partial(daemon.bench, k2sn, 6000, 64)
-        works[f"{name}: batch, {who}"] = partial(daemon.bench, lms, 45_000, 8, "--batch=64")
+        works[f"{name}: sign, hss, {who}"] = partial(daemon.bench, hss, 12_000, 64)
+        batch = partial(daemon.bench, lms, 25_000, 8, "--batch=64")
+        works[f"{name}: batch, an id each, {who}"] = partial(batch, "--id-for-each")
         works[f"{name}: one caller, {who}"] = partial(daemon.bench, lms, 1000, 1)
         if both.program == LEAFKEEPD:
+            works[f"{name}: batch, {who}"] = batch
             works[f"{name}: sign, merged"] = partial(daemon.bench, lms, 30_000, 256, "--threads")
+            works[f"{name}: sign, ed25519"] = partial(daemon.bench, ed25519, 8000, 64)
             works[f"{name}: empty"] = partial(daemon.bench, None, 30_000, 64)
     return works
 
@@ -97,6 +104,24 @@ def scaling() -> Figures:
             },
             "keys": {n: together([(first, key) for key in keys[-n:]], 12_000) for n in (1, 2, 4)},
         }
+
+
+def layers() -> Figures:
+    """Microseconds of CPU for each signature of a batch, by the number of HSS layers."""
+    count = 16_384
+
+    def cost(daemon: Daemon, key: str) -> Figures:
+        signing, whole = daemon.signing_seconds(), daemon.cpu_seconds()
+        daemon.bench(key, count, 8, "--batch=64")
+        return {
+            "signing threads": (daemon.signing_seconds() - signing) * 1e6 / count,
+            "daemon": (daemon.cpu_seconds() - whole) * 1e6 / count,
+        }
+
+    with stores() as both, both.daemon() as daemon:
+        sets = {"1": LMS, "3": HSS.format(layers=3), "6": HSS.format(layers=6)}
+        works = {n: partial(cost, daemon, daemon.create(f"k{n}", name)) for n, name in sets.items()}
+        return in_turn(works, median)
 
 
 def keygen() -> Figures:
@@ -151,7 +176,7 @@ def overload() -> Figures:
     return figures
 
 
-PARTS = {part.__name__: part for part in (headline, scaling, keygen, memory, overload)}
+PARTS = {part.__name__: part for part in (headline, layers, scaling, keygen, memory, overload)}
 
 if __name__ == "__main__":
     print(json.dumps({name: PARTS[name]() for name in sys.argv[2:] or PARTS}, indent=1))

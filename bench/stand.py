@@ -78,6 +78,14 @@ class Daemon:
         fields = Path(f"/proc/{self.pid}/stat").read_text().rpartition(")")[2].split()
         return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
 
+    def signing_seconds(self) -> float:
+        """The CPU time of the threads that sign with stateful keys, and check the results."""
+        return 1e-9 * sum(
+            int((task / "schedstat").read_text().split()[0])
+            for task in Path(f"/proc/{self.pid}/task").iterdir()
+            if (task / "comm").read_text().strip() == "lk-signing"
+        )
+
     def memory_mib(self, field: str) -> float:
         """`field` is VmRSS for the resident size now, or VmHWM for its peak."""
         lines = Path(f"/proc/{self.pid}/status").read_text().splitlines()

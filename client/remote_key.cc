@@ -45,10 +45,11 @@ bool MayShareACall(View message, const SignOptions& options) {
 }
 
 // `request` is a SignRequest or an item of a batch.
-void FillRequest(View message, const SignOptions& options, auto& request) {
+void FillRequest(View message, const SignOptions& options, const std::string& default_id,
+                 auto& request) {
   request.set_message(AsText(message));
   request.set_message_crc32c(crc32c::Crc32c(request.message()));
-  request.set_request_id(IdFor(options));
+  request.set_request_id(options.request_id.empty() ? default_id : options.request_id);
   request.set_context(AsText(options.context));
   request.set_prehash(options.prehash);
   request.set_file_name(options.file_name);
@@ -215,7 +216,7 @@ absl::StatusOr<Signature> RemoteKey::SignAlone(View message, const SignOptions& 
   v1::SignRequest request;
   request.set_key(name_);
   request.set_version(version_);
-  FillRequest(message, options, request);
+  FillRequest(message, options, IdFor(options), request);
   v1::SignResponse response;
   Attempts attempts(*client_.connection_, waits_);
   const absl::Status status = attempts.Run(
@@ -288,8 +289,10 @@ std::vector<absl::StatusOr<Signature>> RemoteKey::SignAll(std::span<const SignIt
 
 std::vector<absl::StatusOr<Signature>> RemoteKey::SignBatch(std::span<const SignItem> items) const {
   std::vector<v1::BatchSignRequest::Item> requests(items.size());
+  // Each item spells its id out, so that it keeps it when only some are sent again.
+  const std::string batch_id = NewRequestId();
   for (size_t i = 0; i < items.size(); ++i)
-    FillRequest(items[i].message, items[i].options, requests[i]);
+    FillRequest(items[i].message, items[i].options, IdInBatch(batch_id, i), requests[i]);
   std::vector<absl::StatusOr<v1::SignResponse>> outcomes(items.size());
   std::vector<size_t> pending(items.size());
   std::iota(pending.begin(), pending.end(), 0);

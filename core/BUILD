@@ -1,4 +1,4 @@
-# Turns a secret, a leaf and a message into a signature, and verifies one. It remembers nothing.
+# Turns a secret, a leaf and a message into a signature, and verifies one. It counts nothing.
 # No I/O, and no library but Abseil, so that a verifier can link it alone.
 
 load("//tools:static_library.bzl", "static_library")
@@ -62,10 +62,16 @@ cc_library(
 
 cc_library(
     name = "tree",
-    hdrs = ["tree.h"],
+    srcs = ["recent_subtrees.cc"],
+    hdrs = [
+        "recent_subtrees.h",
+        "tree.h",
+    ],
+    linkopts = ["-pthread"],
     visibility = SCHEMES,
     deps = [
         ":bytes",
+        ":mutex",
         "@deps//:absl",
     ],
 )

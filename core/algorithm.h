@@ -83,6 +83,14 @@ class Algorithm {
   virtual std::unique_ptr<Digester> StartVerify(View public_key, View signature) const = 0;
   virtual bool VerifyDigest(View public_key, View digest, View signature) const = 0;
 
+  // For a set with several layers: does the bottom layer's part of VerifyDigest, and returns all
+  // that the other layers' part depends on, besides the key. So two signatures with the same result
+  // get the same verdict. Nothing if that is already known to be "not valid".
+  virtual std::optional<Bytes> VerifyBottomLayer(View /*public_key*/, View /*digest*/,
+                                                 View /*signature*/) const {
+    return std::nullopt;
+  }
+
   // The leaf that a signature names; nothing if it is malformed or the scheme is not stateful.
   virtual std::optional<uint64_t> LeafOf(View /*signature*/) const { return std::nullopt; }
 

@@ -56,6 +56,43 @@ void HashSubtrees(const TreeHasher& hasher, size_t n, int height, std::vector<ui
   }
 }
 
+// The part of one leaf's path that lies below the floor, from a subtree that its neighbours share.
+void WriteLowPath(const Tree& tree, const TreeHasher& hasher, uint32_t leaf, OutRows path) {
+  const int floor = tree.shape().floor;
+  const TreeShape below = {path.width(), floor};
+  const size_t count = below.NodesAt(0);
+  const std::shared_ptr<const Bytes> subtree = tree.below().Get(leaf / count, [&] {
+    Bytes nodes(below.OffsetOf(floor));
+    Writer writer(nodes);
+    HashSubtrees(hasher, below.node_size, floor - 1, Run(leaf - leaf % count, count),
+                 [&](int /*level*/, Rows level) { writer.Put(level.bytes()); });
+    return nodes;
+  });
+  for (int level = 0; level < floor; ++level) {
+    const Rows nodes(subtree->data() + below.OffsetOf(level), below.node_size,
+                     below.NodesAt(level));
+    CopyNode(nodes[(leaf % count >> level) ^ 1], path[level]);
+  }
+}
+
+// The same for several leaves, whose subtrees are hashed side by side and not kept.
+void WriteLowPaths(const TreeShape& shape, const TreeHasher& hasher, Indices leaves,
+                   OutRows paths) {
+  const size_t k = leaves.size();
+  const uint32_t low = (uint32_t{1} << shape.floor) - 1;
+  std::vector<uint32_t> indices(k << shape.floor);
+  for (size_t i = 0; i < indices.size(); ++i) {
+    indices[i] = (leaves[i >> shape.floor] & ~low) | (i & low);
+  }
+  HashSubtrees(hasher, shape.node_size, shape.floor - 1, std::move(indices),
+               [&](int level, Rows nodes) {
+                 for (size_t i = 0; i < k; ++i) {
+                   const size_t position = (i << shape.floor | (leaves[i] & low)) >> level;
+                   CopyNode(nodes[position ^ 1], paths[level * k + i]);
+                 }
+               });
+}
+
 // Jobs hash the subtrees below one level, in any order, and Finish hashes the levels above it.
 class Builder final : public TreeJobs {
  public:
@@ -131,18 +168,8 @@ void WritePaths(const Tree& tree, const TreeHasher& hasher, Indices leaves, OutR
   LK_CHECK(paths.count() == k * shape.height);
 
   if (shape.floor > 0) {
-    const uint32_t low = (uint32_t{1} << shape.floor) - 1;
-    std::vector<uint32_t> indices(k << shape.floor);
-    for (size_t i = 0; i < indices.size(); ++i) {
-      indices[i] = (leaves[i >> shape.floor] & ~low) | (i & low);
-    }
-    HashSubtrees(hasher, shape.node_size, shape.floor - 1, std::move(indices),
-                 [&](int level, Rows nodes) {
-                   for (size_t i = 0; i < k; ++i) {
-                     const size_t position = (i << shape.floor | (leaves[i] & low)) >> level;
-                     CopyNode(nodes[position ^ 1], paths[level * k + i]);
-                   }
-                 });
+    k == 1 ? WriteLowPath(tree, hasher, leaves[0], paths)
+           : WriteLowPaths(shape, hasher, leaves, paths);
   }
   for (int level = shape.floor; level < shape.height; ++level) {
     const Rows nodes = tree.Level(level);

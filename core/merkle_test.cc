@@ -1,7 +1,9 @@
 #include "core/merkle.h"
 
 #include <algorithm>
+#include <atomic>
 #include <bit>
+#include <thread>
 #include <vector>
 
 #include "gtest/gtest.h"
@@ -77,6 +79,39 @@ TEST(Merkle, PassesOnACancelledBuild) {
     return absl::CancelledError();
   };
   EXPECT_TRUE(absl::IsCancelled(Build({kSize, 8}, kHasher, cancel).status()));
+}
+
+TEST(Merkle, NeighboursBelowTheFloorComputeEachLeafOnceOnAnyThread) {
+  struct Counting final : TreeHasher {
+    void Leaves(Indices indices, OutRows out) const override {
+      computed += indices.size();
+      kHasher.Leaves(indices, out);
+    }
+    void Parents(int level, Indices indices, Rows pairs, OutRows out) const override {
+      kHasher.Parents(level, indices, pairs, out);
+    }
+    mutable std::atomic<size_t> computed = 0;
+  } const counting;
+  constexpr TreeShape kShape = {kSize, 10, 1, 3};
+  const Tree tree = BuildHere(kShape, kHasher);
+  const auto walk = [&](uint32_t first, uint32_t end) {
+    for (uint32_t leaf = first; leaf < end; ++leaf) {
+      Bytes bytes(kShape.height * kSize);
+      const OutRows path(bytes, kSize);
+      WritePaths(tree, counting, {&leaf, 1}, path);
+      for (int level = 0; level < kShape.height; ++level) {
+        ASSERT_EQ(LoadBe(path[level]), Node(level, (leaf >> level) ^ 1)) << leaf;
+      }
+    }
+  };
+  {
+    const std::jthread other(walk, 0, 64);
+    walk(0, 64);
+  }
+  EXPECT_EQ(counting.computed, 64);
+  walk(64, 1024);
+  walk(0, 8);  // By now, another has taken this one's place.
+  EXPECT_EQ(counting.computed, 1024 + 8);
 }
 
 TEST(Merkle, PathsHoldTheSiblingsAndLeadToTheRoots) {

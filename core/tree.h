@@ -5,16 +5,18 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <utility>
 
 #include "absl/functional/function_ref.h"
 #include "core/bytes.h"
+#include "core/recent_subtrees.h"
 
 namespace leafkeep {
 
 // Level 0 holds the leaves and level `height` the roots. With several roots this is a forest
 // whose nodes are numbered across each whole level. Levels below `floor` are not kept, and are
-// recomputed for each signature.
+// recomputed when a signature needs them.
 struct TreeShape {
   size_t node_size;
   int height;
@@ -29,11 +31,12 @@ struct TreeShape {
   bool operator==(const TreeShape&) const = default;
 };
 
-// Immutable.
+// Its nodes never change.
 class Tree {
  public:
   Tree(TreeShape shape, Bytes nodes) : shape_(shape), nodes_(std::move(nodes)) {
     LK_CHECK(nodes_.size() == shape_.ByteSize());
+    if (shape.floor > 0) below_ = std::make_shared<RecentSubtrees>();
   }
 
   const TreeShape& shape() const { return shape_; }
@@ -44,10 +47,13 @@ class Tree {
   }
   // All the roots, where there are several.
   View root() const { return Level(shape_.height).bytes(); }
+  // Only if it has a floor. Whoever drops a tree that may be damaged drops these with it.
+  RecentSubtrees& below() const { return *below_; }
 
  private:
   TreeShape shape_;
   Bytes nodes_;
+  std::shared_ptr<RecentSubtrees> below_;
 };
 
 // The parts of one tree's build. Different jobs may run at once.

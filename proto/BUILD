@@ -117,5 +117,6 @@ cc_library(
     deps = [
         ":limits",
         "//core:status",
+        "@deps//:absl",
     ],
 )

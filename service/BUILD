@@ -23,6 +23,7 @@ joined_library(
         "//service/rpc",
         "//service/telemetry",
         "//service/tokens",
+        "//storage:store",
         "//storage/types",
         "@deps//:absl",
         "@deps//:absl_log",

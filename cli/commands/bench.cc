@@ -40,6 +40,8 @@ class BenchCommand : public Command {
     parser.Add("--concurrency", &load_.concurrency, "Calls in flight").Between(1, kMaxConcurrency);
     parser.Add("--batch", &load_.batch, "Use BatchSign, with this many messages a call")
         .Between(1, kMaxBatchItems);
+    parser.AddFlag("--id-for-each", &load_.id_for_each,
+                   "With --batch: give each message a request id, in place of one for the call");
     parser.AddFlag(
         "--threads", &threads_,
         "Sign from --concurrency threads through the C++ client, which merges their calls");

@@ -74,22 +74,29 @@ class Generator {
     Clock::time_point start;
   };
 
-  // `request` is a SignRequest or an item of a batch.
-  void MakeUnique(uint64_t number, auto& request) const {
-    std::string& message = *request.mutable_message() = run_id_;
-    char* const digits = message.data() + message.size();
-    for (int i = 1; i <= 16; ++i, number >>= 4) digits[-i] = "0123456789abcdef"[number & 15];
-    request.set_request_id(message);
+  // Serves as a message, and as a request id.
+  std::string Unique(uint64_t number) const {
+    std::string text = run_id_;
+    for (auto digit = text.rbegin(); digit != text.rbegin() + 16; ++digit, number >>= 4) {
+      *digit = "0123456789abcdef"[number & 15];
+    }
+    return text;
   }
 
   grpc::Slice RequestFor(uint64_t items) {
     if (load_.key.empty()) return {};
     if (load_.batch == 0) {
-      MakeUnique(started_, single_);
+      single_.set_message(Unique(started_));
+      single_.set_request_id(single_.message());
       return {single_.SerializeAsString()};
     }
+    batch_.set_request_id(Unique(started_));
     batch_.clear_items();
-    for (uint64_t i = 0; i < items; ++i) MakeUnique(started_ + i, *batch_.add_items());
+    for (uint64_t i = 0; i < items; ++i) {
+      v1::BatchSignRequest::Item& item = *batch_.add_items();
+      item.set_message(Unique(started_ + i));
+      if (load_.id_for_each) item.set_request_id(item.message());
+    }
     return {batch_.SerializeAsString()};
   }
 
@@ -185,7 +192,7 @@ LoadResult RunThreads(const client::RemoteKey& key, const Load& load) {
     while (started++ < load.count) {
       const std::string message = client::NewRequestId();
       const Clock::time_point start = Clock::now();
-      const absl::Status status = key.Sign(AsView(message), {.request_id = message}).status();
+      const absl::Status status = key.Sign(AsView(message)).status();
       const std::chrono::duration<float, std::milli> latency = Clock::now() - start;
       const MutexLock lock(mutex);
       result.Count(status, 1);

@@ -36,8 +36,7 @@ absl::StatusOr<std::string> TokenCommand::Token() {
 
 absl::StatusOr<std::string> TokenCommand::Run() const {
   // Standard input may be the message.
-  // NOLINTNEXTLINE(cert-env33-c,bugprone-command-processor): running the user's command is the
-  // point.
+  // NOLINTNEXTLINE(cert-env33-c,bugprone-command-processor): it is the user's own command.
   FILE* pipe = popen(("exec </dev/null\n" + command_).c_str(), "re");
   if (pipe == nullptr) return absl::ErrnoToStatus(errno, "cannot run --token-command");
   Secret output(4 * kMaxTokenSize);

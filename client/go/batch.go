@@ -2,7 +2,9 @@ package leafkeep
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
+	"fmt"
 	"slices"
 
 	"google.golang.org/grpc"
@@ -33,8 +35,10 @@ type Result struct {
 // own result, in order.
 func (k *Key) SignAll(ctx context.Context, messages []Message) []Result {
 	items := make([]*item, len(messages))
+	common := rand.Text() // The daemon records ids that differ only in a position more quickly.
 	for i, message := range messages {
-		items[i] = newItem(message.Bytes, message.Options)
+		id := WithRequestID(fmt.Sprintf("%s-%d/%d", common, i/maxItems, i%maxItems+1))
+		items[i] = newItem(message.Bytes, append([]Option{id}, message.Options...))
 	}
 	results := make([]Result, len(items))
 	for done := 0; done < len(items); {

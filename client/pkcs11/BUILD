@@ -15,6 +15,7 @@ cc_library(
         "//client/plugin:fork_lock",
         "//client/plugin:held_key",
         "//client/plugin:outcome",
+        "//client/plugin:public_key",
         "//client/plugin:spawn",
         "//core/schemes/lms:lms_params",
         "@deps//:pkcs11_headers",

@@ -27,6 +27,7 @@ cc_library(
         ":hash",
         "//core/simd:cpu",
         "//core/simd:sha2",
+        "//core/simd/arm",
         "//core/simd/x86",
     ],
 )
@@ -39,6 +40,7 @@ cc_library(
         ":hash",
         "//core/simd:cpu",
         "//core/simd:keccak",
+        "//core/simd/arm",
         "//core/simd/x86",
     ],
 )

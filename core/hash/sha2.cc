@@ -31,6 +31,7 @@ constexpr HashSpec kSpec = {16 * sizeof(Word), 8 * sizeof(Word), Init<Word>, Pad
 }  // namespace
 
 Hash Sha256(Cpu cpu) {
+  if (cpu.neon) return {kSpec<uint32_t>, cpu.arm_sha2 ? simd::kSha256ArmSha2 : simd::kSha256Neon};
   if (cpu.sha_ni) {
     return {kSpec<uint32_t>, cpu.avx512 ? simd::kSha256Avx512AndShaNi : simd::kSha256ShaNi};
   }

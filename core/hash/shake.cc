@@ -23,11 +23,13 @@ constexpr HashSpec kSpec = {kRate, kMaxDigestSize, [](void* /*state*/) {}, Pad<k
 }  // namespace
 
 Hash Shake128(Cpu cpu) {
+  if (cpu.arm_sha3) return {kSpec<simd::kShake128Rate>, simd::kShake128ArmSha3};
   return {kSpec<simd::kShake128Rate>,
           Widest(cpu, simd::kShake128Portable, simd::kShake128Avx2, simd::kShake128Avx512)};
 }
 
 Hash Shake256(Cpu cpu) {
+  if (cpu.arm_sha3) return {kSpec<simd::kShake256Rate>, simd::kShake256ArmSha3};
   return {kSpec<simd::kShake256Rate>,
           Widest(cpu, simd::kShake256Portable, simd::kShake256Avx2, simd::kShake256Avx512)};
 }

@@ -12,7 +12,7 @@ namespace leafkeep::simd {
 
 // Sixteen blocks of 64 bytes as vector code wants them: words[w][b] is little-endian word w of
 // block b.
-struct alignas(32) SlicedBlocks {
+struct alignas(64) SlicedBlocks {
   static constexpr size_t kCount = 16;
   uint32_t words[16][kCount];
 };
@@ -26,10 +26,10 @@ struct ChaChaKernel {
   void (*unslice)(const SlicedBlocks& blocks, uint8_t* out);
 };
 
-extern const ChaChaKernel kChaChaPortable;
-extern const ChaChaKernel kChaChaAvx2;
+extern const ChaChaKernel kChaChaPortable, kChaChaAvx2, kChaChaAvx512;
 
 inline const ChaChaKernel& ChaChaKernelFor(Cpu cpu) {
+  if (cpu.avx512) return kChaChaAvx512;
   return cpu.avx2 ? kChaChaAvx2 : kChaChaPortable;
 }
 

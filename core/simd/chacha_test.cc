@@ -15,7 +15,7 @@ constexpr std::string_view kBlock =
     "d2826446079faa0914c2d705d98b02a2b5129cd1de164eb9cbd083e8a2503c4e";
 
 TEST(ChaChaKernelTest, EachLaneGivesTheBlockOfTheRfc) {
-  for (const char* mask : {"avx2", "portable"}) {
+  for (const char* mask : {"auto", "avx2", "portable"}) {
     const ChaChaKernel& chacha = ChaChaKernelFor(*Cpu::Masked(mask));
     for (size_t lane = 0; lane < SlicedBlocks::kCount; ++lane) {
       SCOPED_TRACE(testing::Message() << mask << " " << lane);
@@ -26,15 +26,16 @@ TEST(ChaChaKernelTest, EachLaneGivesTheBlockOfTheRfc) {
       };
       SlicedBlocks states = {};
       for (int w = 0; w < 16; ++w) states.words[w][lane] = kState[w];
-      SlicedBlocks blocks[2];
+      SlicedBlocks blocks[3];
       chacha.blocks(states, blocks);
       EXPECT_EQ(block_in(blocks[0]), kBlock);
 
       states.words[15][lane] = 5;
-      const uint32_t last_words[2] = {7, kState[15]};
-      chacha.series(&states, last_words, 2, blocks);
+      const uint32_t last_words[3] = {7, kState[15], kState[15]};
+      chacha.series(&states, last_words, 3, blocks);
       EXPECT_NE(block_in(blocks[0]), kBlock);
       EXPECT_EQ(block_in(blocks[1]), kBlock);
+      EXPECT_EQ(block_in(blocks[2]), kBlock);
     }
   }
 }

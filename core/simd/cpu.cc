@@ -1,5 +1,7 @@
 #include "core/simd/cpu.h"
 
+#include <sys/auxv.h>
+
 namespace leafkeep {
 
 Cpu Cpu::Detect() {
@@ -14,6 +16,11 @@ Cpu Cpu::Detect() {
   cpu.aes_ni = sse4 && __builtin_cpu_supports("aes");
   cpu.sha_ni = sse4 && __builtin_cpu_supports("sha");
   cpu.vaes = cpu.avx2 && cpu.aes_ni && __builtin_cpu_supports("vaes");
+#elif defined(__aarch64__)
+  const auto features = getauxval(AT_HWCAP);
+  cpu.neon = (features & HWCAP_ASIMD) != 0;
+  cpu.arm_sha2 = cpu.neon && (features & HWCAP_SHA2) != 0;
+  cpu.arm_sha3 = cpu.neon && (features & HWCAP_SHA3) != 0;
 #endif
   return cpu;
 }

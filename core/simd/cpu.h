@@ -16,6 +16,10 @@ struct Cpu {
   bool sha_ni = false;
   bool vaes = false;  // On 256-bit registers; implies avx2 and aes_ni.
 
+  bool neon = false;  // Every 64-bit Arm processor has it, and many have the next two.
+  bool arm_sha2 = false;
+  bool arm_sha3 = false;
+
   // What this processor and its operating system support.
   static Cpu Detect();
 

@@ -34,12 +34,22 @@ struct KeccakConstants {
 };
 inline constexpr KeccakConstants kKeccak;
 
+// A kernel that has one instruction for either declares its own before it includes this file.
+template <int kCount, typename V>
+LK_INLINE V RotatedXor(V a, V b) {
+  return Rotl<kCount>(a ^ b);
+}
+template <typename V>
+LK_INLINE V XorRotatedOnce(V a, V b) {
+  return a ^ Rotl<1>(b);
+}
+
 // Word (kX, kY) after theta, rho and pi. `d` is what theta adds to each column.
 template <int kX, int kY, typename V>
 LK_INLINE V Moved(const V* in, const V* d) {
   constexpr int kColumn = (kX + 3 * kY) % 5;
   constexpr int kFrom = kColumn + 5 * kX;
-  return Rotl<kKeccak.rho[kFrom]>(in[kFrom] ^ d[kColumn]);
+  return RotatedXor<kKeccak.rho[kFrom]>(in[kFrom], d[kColumn]);
 }
 
 // Finishes plane kY and those after it, and sums the new columns in `parity`.
@@ -59,7 +69,8 @@ LK_INLINE void Planes(const V* in, const V* d, uint64_t iota, V* out, V* parity)
 template <typename V>
 LK_INLINE void KeccakRound(const V* in, uint64_t iota, V* out, V* parity) {
   V d[5];
-  LK_UNROLL for (int x = 0; x < 5; ++x) d[x] = parity[(x + 4) % 5] ^ Rotl<1>(parity[(x + 1) % 5]);
+  LK_UNROLL for (int x = 0; x < 5; ++x) d[x] =
+      XorRotatedOnce(parity[(x + 4) % 5], parity[(x + 1) % 5]);
   Planes<0>(in, d, iota, out, parity);
   // Leaves the state in memory. Trying to keep it in sixteen registers only adds spills.
   asm("" : : "r"(out) : "memory");

@@ -22,6 +22,7 @@
 namespace leafkeep::simd {
 namespace {  // NOLINT(cert-dcl59-cpp, google-build-namespaces, misc-anonymous-namespace-in-header)
 
+using U32x4 [[gnu::vector_size(16)]] = uint32_t;
 using U64x2 [[gnu::vector_size(16)]] = uint64_t;
 using U32x8 [[gnu::vector_size(32)]] = uint32_t;
 using U64x4 [[gnu::vector_size(32)]] = uint64_t;
@@ -29,7 +30,7 @@ using U32x16 [[gnu::vector_size(64)]] = uint32_t;
 using U64x8 [[gnu::vector_size(64)]] = uint64_t;
 
 template <typename V>
-constexpr bool kIsVector = sizeof(V) >= 32;
+constexpr bool kIsVector = sizeof(V) >= 16;
 template <typename V>
 constexpr int kWordSize = sizeof(V);
 template <typename V>

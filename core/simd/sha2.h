@@ -53,6 +53,7 @@ constexpr Sha2Constants<Word> kSha2;
 
 extern const HashKernel kSha256Portable, kSha256Avx2, kSha256Avx512;
 extern const HashKernel kSha256ShaNi, kSha256Avx512AndShaNi;
+extern const HashKernel kSha256Neon, kSha256ArmSha2;
 extern const HashKernel kSha512Portable, kSha512Avx2, kSha512Avx512;
 
 }  // namespace leafkeep::simd

@@ -22,10 +22,10 @@ struct SwifftKernel {
   void (*evaluate)(const SlicedBlocks& key, const uint8_t* in, size_t count, uint16_t* out);
 };
 
-extern const SwifftKernel kSwifftPortable;
-extern const SwifftKernel kSwifftAvx2;
+extern const SwifftKernel kSwifftPortable, kSwifftAvx2, kSwifftAvx512;
 
 inline const SwifftKernel& SwifftKernelFor(Cpu cpu) {
+  if (cpu.avx512) return kSwifftAvx512;
   return cpu.avx2 ? kSwifftAvx2 : kSwifftPortable;
 }
 

@@ -37,7 +37,7 @@ Output ByDefinition(const SlicedBlocks& key, const Input& in) {
 
 void ExpectDefinition(const SlicedBlocks& key, const Input& in) {
   const Output expected = ByDefinition(key, in);
-  for (const char* mask : {"avx2", "portable"}) {
+  for (const char* mask : {"auto", "avx2", "portable"}) {
     Output out;
     SwifftKernelFor(*Cpu::Masked(mask)).evaluate(key, in.data(), 1, out.data());
     EXPECT_EQ(out, expected) << mask;
@@ -61,7 +61,7 @@ TEST(SwifftKernelTest, HashesEachOfSeveralInputsUnderOneKey) {
   for (auto& words : key.words) std::ranges::generate(words, std::ref(random));
   std::array<Input, 3> inputs;
   for (Input& in : inputs) std::ranges::generate(in, std::ref(random));
-  for (const char* mask : {"avx2", "portable"}) {
+  for (const char* mask : {"auto", "avx2", "portable"}) {
     std::array<Output, 3> out;
     SwifftKernelFor(*Cpu::Masked(mask)).evaluate(key, inputs[0].data(), 3, out[0].data());
     for (size_t i = 0; i < 3; ++i) EXPECT_EQ(out[i], ByDefinition(key, inputs[i])) << mask;

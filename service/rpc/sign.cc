@@ -91,7 +91,7 @@ absl::Status Accept(Call& call, const v1::BatchSignRequest& request) {
 std::string IdOfItem(const v1::BatchSignRequest& request, int index) {
   const std::string& own = request.items(index).request_id();
   if (!own.empty() || request.request_id().empty()) return own;
-  return absl::StrCat(request.request_id(), "/", index + 1);
+  return IdInBatch(request.request_id(), index);
 }
 
 // Whether every item failed alike, for a cause that is none of theirs: the key, a store, or the

@@ -11,6 +11,7 @@ joined_library(
         "//base:instant",
         "//base:wakeup",
         "//core:mutex",
+        "//core:status",
         "//proto:approval_id",
         "//proto:limits",
         "//storage/approvals",

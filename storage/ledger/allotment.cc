@@ -21,8 +21,10 @@ Allotment::Allotment(const VersionRow& row, Usage usage, const std::vector<Ledge
 absl::StatusOr<Allotted> Allotment::Decide(const Claim& claim) {
   // Where a signature costs nothing, each request without an id is recorded.
   const bool counts = usage_ != Usage::kStateless || row_.end() < kMaxCapacity;
-  const Bytes retry_key = counts || claim.has_id ? claim.retry_key : Bytes();
-  if (const auto known = known_.find(retry_key); known != known_.end()) {
+  const Bytes retry_key = counts || claim.has_id ? claim.retry.current : Bytes();
+  auto known = known_.find(retry_key);
+  if (known == known_.end()) known = known_.find(claim.retry.former);
+  if (known != known_.end()) {
     if (!Equal(known->second.digest, claim.digest)) {
       return Error(Reason::kRequestIdReused,
                    "this request id already signed another message. Give each message its own id.");

@@ -8,7 +8,7 @@ namespace leafkeep {
 namespace {
 
 Claim ClaimOf(uint8_t message, Bytes retry_key = {}) {
-  return {.digest = {message}, .retry_key = std::move(retry_key), .caller = "alice"};
+  return {.digest = {message}, .retry = {std::move(retry_key), {}}, .caller = "alice"};
 }
 
 TEST(Allotment, ARepeatGetsItsLeafAgainEvenFromASpentKey) {

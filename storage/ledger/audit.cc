@@ -158,11 +158,11 @@ absl::StatusOr<LedgerPage> Audit::Search(const VersionRef& ref, uint64_t from, s
   recorded.caller = RecordedCaller(caller);
 
   const bool by_id = !filter.request_id.empty();
-  const Bytes retry_key = RetryKeyOf(caller, filter.request_id);
+  const RetryKeys retry = RetryKeysOf(caller, filter.request_id);
   const uint64_t first = filter.leaf.value_or(from);
   const uint64_t end = first + (filter.leaf ? 1 : kSearchedPerPage);
   LedgerPage page{key.ref.version, &key.algorithm};
-  ASSIGN_OR_RETURN(page.entries, by_id ? tables_.ReadByRetryKey(key, std::array{View(retry_key)})
+  ASSIGN_OR_RETURN(page.entries, by_id ? tables_.ReadByRetryKey(key, retry.All())
                                        : tables_.Search(key, first, end, count + 1, recorded));
   if (page.entries.size() > count) {
     page.next = page.entries.back().leaf;

@@ -84,7 +84,7 @@ class Attempt {
     std::vector<View> retry_keys;
     std::set<std::string_view> limited;
     for (const Claim& claim : claims) {
-      retry_keys.emplace_back(claim.retry_key);
+      std::ranges::copy(claim.retry.All(), std::back_inserter(retry_keys));
       for (const Claim::Limit& limit : claim.limits) limited.insert(limit.counter);
     }
     return operation_.LockBatch(key_, std::move(retry_keys), limited);

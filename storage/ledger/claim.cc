@@ -1,5 +1,6 @@
 #include "storage/ledger/claim.h"
 
+#include "absl/strings/numbers.h"
 #include "core/framing.h"
 #include "proto/api_limits.h"
 #include "proto/request_id.h"
@@ -44,20 +45,38 @@ absl::Status CheckWholeMessage(const OpenVersion& key, size_t size) {
 
 // A few-time key counts distinct messages, so the message is its own request id. The whole digest
 // is used: a stream declares its own, and one that is wrong must not stand in the true one's way.
-Bytes RetryKeyFor(const OpenVersion& key, const SpendRequest& request, const Digest& digest) {
-  if (key.usage() == Usage::kFewTime) return ToBytes(digest);
-  if (!request.request_id.empty()) return RetryKeyOf(request.caller, request.request_id);
+RetryKeys RetryKeysFor(const OpenVersion& key, const SpendRequest& request, const Digest& digest) {
+  if (key.usage() == Usage::kFewTime) return {ToBytes(digest), {}};
+  if (!request.request_id.empty()) return RetryKeysOf(request.caller, request.request_id);
   Fields fields("leafkeep retry without id");
   fields.Add(request.caller).Add(digest);
   for (const auto& [name, value] : request.labels) fields.Add(name).Add(value);
-  return ToBytes(View(Sha256Of({fields.bytes()})).first(kRetryKeySize));
+  return {ToBytes(View(Sha256Of({fields.bytes()})).first(kRetryKeySize)), {}};
 }
 
 }  // namespace
 
-Bytes RetryKeyOf(std::string_view caller, std::string_view request_id) {
-  const Digest hashed = Sha256Of({Fields("leafkeep retry").Add(caller).Add(request_id).bytes()});
-  return ToBytes(View(hashed).first(kRetryKeySize));
+std::vector<View> RetryKeys::All() const {
+  if (former.empty()) return {current};
+  return {current, former};
+}
+
+RetryKeys RetryKeysOf(std::string_view caller, std::string_view request_id) {
+  const auto hashed = [&](std::string_view purpose, std::string_view id) {
+    const Digest digest = Sha256Of({Fields(purpose).Add(caller).Add(id).bytes()});
+    return ToBytes(View(digest).first(kRetryKeySize));
+  };
+  Bytes whole = hashed("leafkeep retry", request_id);
+  const std::string_view batch_id = request_id.substr(0, request_id.rfind('/'));
+  size_t position = 0;
+  if (!absl::SimpleAtoi(request_id.substr(request_id.rfind('/') + 1), &position) ||
+      position - 1 >= kMaxBatchItems || request_id != IdInBatch(batch_id, position - 1)) {
+    return {std::move(whole), {}};
+  }
+  static_assert(kMaxBatchItems <= 256);
+  Bytes neighbourly = hashed("leafkeep retry in batch", batch_id);
+  neighbourly.back() = position - 1;
+  return {std::move(neighbourly), std::move(whole)};
 }
 
 Subject SubjectOf(const OpenVersion& key, const Claim& claim) {
@@ -102,7 +121,7 @@ absl::StatusOr<Claim> Claim::For(const OpenVersion& key, const SpendRequest& req
                      FrameFor(algorithm, request.context, request.prehash, request.message.size()));
     claim.digest = Sha256Of({claim.frame, request.message});
   }
-  claim.retry_key = RetryKeyFor(key, request, claim.digest);
+  claim.retry = RetryKeysFor(key, request, claim.digest);
   claim.has_id = !request.request_id.empty();
   return claim;
 }

@@ -15,6 +15,16 @@ namespace leafkeep {
 
 inline constexpr size_t kRetryKeySize = 16;
 
+// What the ledger finds a repeated request by.
+struct RetryKeys {
+  // For the items of one batch, these differ only in their last byte, so they are neighbours in the
+  // database's index.
+  Bytes current;
+  Bytes former;  // What a row from before schema 6 has instead. Empty if that is the same.
+
+  std::vector<View> All() const;
+};
+
 // A request that is valid for a key, reduced to what the ledger records.
 struct Claim {
   struct Limit {
@@ -28,7 +38,7 @@ struct Claim {
 
   Bytes frame;  // What the scheme signs before the message.
   Digest digest;
-  Bytes retry_key;  // Recognises a repeat: by its id, or else by all that it asks for.
+  RetryKeys retry;  // From its id, or else from all that it asks for.
   bool has_id = false;
   std::string caller;
   bool may_use_reserve;
@@ -40,8 +50,8 @@ struct Claim {
 // What approvers must have agreed to, where the policy guards signing.
 Subject SubjectOf(const OpenVersion& key, const Claim& claim);
 
-// The retry key of a request id. A few-time key has others.
-Bytes RetryKeyOf(std::string_view caller, std::string_view request_id);
+// Those of a request id. A few-time key has others.
+RetryKeys RetryKeysOf(std::string_view caller, std::string_view request_id);
 
 }  // namespace leafkeep
 

@@ -2,6 +2,8 @@
 
 #include <gtest/gtest.h>
 
+#include <set>
+
 #include "tests/harness/sample_version.h"
 
 namespace leafkeep {
@@ -22,16 +24,28 @@ TEST(Claim, RecordsTheSha256OfTheMessage) {
 
 TEST(Claim, AnIdBelongsToItsCaller) {
   const auto retry_key = [](const char* caller, const char* id) {
-    return ClaimOf(kLms, {.caller = caller, .request_id = id}).value().retry_key;
+    return ClaimOf(kLms, {.caller = caller, .request_id = id}).value().retry.current;
   };
   EXPECT_EQ(retry_key("a", "bc"), retry_key("a", "bc"));
   EXPECT_NE(retry_key("a", "bc"), retry_key("b", "bc"));
   EXPECT_NE(retry_key("a", "bc"), retry_key("ab", "c"));
 }
 
+// From Python's hashlib, by docs/formats/storage.md.
+TEST(Claim, TheItemsOfABatchAreNeighboursAndKeepTheirFormerKeys) {
+  EXPECT_EQ(ToHex(RetryKeysOf("a", "job/1").current), "b27dacce32ec58a5ef1a3e2d2efb2200");
+  EXPECT_EQ(ToHex(RetryKeysOf("a", "job/256").current), "b27dacce32ec58a5ef1a3e2d2efb22ff");
+  EXPECT_EQ(ToHex(RetryKeysOf("a", "job/1").former), "a17c1164abac9b32173b6e2d66649854");
+  std::set<Bytes> keys;
+  for (const char* id : {"job/1", "job/01", "job/+1", "job/ 1", "job/1 ", "job/0", "job/257",
+                         "job/", "job", "1", "/1", "1/1", "job/1/1", "job//1"}) {
+    EXPECT_TRUE(keys.insert(RetryKeysOf("a", id).current).second) << id;
+  }
+}
+
 TEST(Claim, AFewTimeMessageIsItsOwnId) {
   const Claim claim = ClaimOf("PRUNE-HORST-S", {.message = {1}, .request_id = "ignored"}).value();
-  EXPECT_TRUE(Equal(claim.retry_key, claim.digest));
+  EXPECT_TRUE(Equal(claim.retry.current, claim.digest));
 }
 
 TEST(Claim, RefusesWhatWouldFailOnceTheLeafIsSpent) {

@@ -5,14 +5,21 @@
 namespace leafkeep {
 namespace {
 
+bool Verifies(const OpenVersion& key, uint64_t leaf, View digest, View signature) {
+  const Algorithm& algorithm = key.algorithm;
+  if (key.usage() == Usage::kStateless) return algorithm.Verify(key.public_key, digest, signature);
+  if (algorithm.info().layers == 1)
+    return algorithm.VerifyDigest(key.public_key, digest, signature);
+  return key.verified_layers.Verify(algorithm, key.public_key, key.checker->TreeFor(leaf, 0).index,
+                                    digest, signature);
+}
+
 // Names the first release check that `signature` fails, if any. Verifying is not enough: a
 // signature under a wrong leaf or randomiser is valid, and would be that leaf's second.
 std::string_view FindFault(const OpenVersion& key, uint64_t leaf, Trees trees, View digest,
                            View signature) {
   const bool stateless = key.usage() == Usage::kStateless;  // Then `digest` is the message.
-  const bool valid = stateless ? key.algorithm.Verify(key.public_key, digest, signature)
-                               : key.algorithm.VerifyDigest(key.public_key, digest, signature);
-  if (!valid) return "does not verify";
+  if (!Verifies(key, leaf, digest, signature)) return "does not verify";
   if (key.usage() == Usage::kStateful && key.algorithm.LeafOf(signature) != leaf) {
     return "names another leaf";
   }

@@ -1,4 +1,5 @@
-// What the witness knows about one secret. Only the functions of this package change a mark.
+// What the witness knows about one secret. Only pure functions in the namespace `moves` change a
+// mark.
 
 #ifndef LEAFKEEP_STORAGE_RULES_MARK_H_
 #define LEAFKEEP_STORAGE_RULES_MARK_H_

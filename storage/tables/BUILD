@@ -9,6 +9,7 @@ joined_library(
     deps = [
         "//base:crypto",
         "//core:algorithm",
+        "//core:mutex",
         "//core:secret",
         "//core:signer",
         "//storage/kek",

@@ -12,6 +12,7 @@
 #include "core/signer.h"
 #include "storage/rules/range_moves.h"
 #include "storage/tables/tagger.h"
+#include "storage/tables/verified_layers.h"
 #include "storage/types/key_info.h"
 
 namespace leafkeep {
@@ -67,6 +68,7 @@ struct OpenVersion {
   mutable std::atomic<bool> halted = false;
   // The last bottom tree that this process asked to have built ahead.
   mutable std::atomic<uint64_t> built_ahead = 0;
+  mutable VerifiedLayers verified_layers = {};
 };
 
 // How many leaves lie under each leaf of the top tree: 1 unless there are several layers.

@@ -27,7 +27,7 @@ absl::StatusOr<std::optional<AnchorTable>> TableIndices::Find() {
     if (auto table = AnchorTable::Decode(both)) return table;
     return NotATable();
   }
-  const std::optional<AnchorTable> table = AnchorTable::Decode(Concat({first, second}));
+  std::optional<AnchorTable> table = AnchorTable::Decode(Concat({first, second}));
   if (!table.has_value()) return NotATable();
   if (!first.empty() && !second.empty()) return table;
   // Either Make was cut short, or an index was removed. That one may have had the newer copy.

@@ -171,6 +171,7 @@ cc_test(
         "//core:signer",
         "//storage:store",
         "//storage/maintenance",
+        "//storage/tables",
         "//tests/harness:oracle",
         "//tests/harness:system",
         "@deps//:gtest_main",

@@ -32,16 +32,21 @@ class FaultyAlgorithm::FaultySigner final : public Signer {
   }
 
   int layers() const override { return real_->layers(); }
-  TreeShape ShapeOf(int layer) const override { return real_->ShapeOf(layer); }
+  TreeShape ShapeOf(int layer) const override {
+    TreeShape shape = real_->ShapeOf(layer);
+    shape.floor = owner_.floor_;
+    return shape;
+  }
   Bytes PublicKey(const Tree& top) const override { return real_->PublicKey(top); }
 
   absl::StatusOr<Tree> BuildTree(TreeId id, ParallelFor run) const override {
     ASSIGN_OR_RETURN(const Tree tree, real_->BuildTree(id, run));
-    Bytes nodes = ToBytes(tree.nodes());
+    const TreeShape shape = ShapeOf(id.layer);
+    Bytes nodes = ToBytes(tree.nodes().last(shape.ByteSize()));
     if (id.layer == 0) owner_.MaySpoil(Fault::kChildRoot, nodes);
     const std::scoped_lock lock(owner_.mutex_);
     ++owner_.builds_[id];
-    return Tree(tree.shape(), std::move(nodes));
+    return Tree(shape, std::move(nodes));
   }
 
   Bytes Endorse(TreeId child, View child_root, const Tree& parent) const override {
@@ -61,6 +66,7 @@ class FaultyAlgorithm::FaultySigner final : public Signer {
   }
   Bytes SignDigest(uint64_t leaf, Trees trees, View digest, View entropy) const override {
     Bytes signature = Signing().SignDigest(Index(leaf), trees, digest, entropy);
+    SpoilWhatIsKept(leaf, trees);
     if (owner_.Has(Fault::kSignature)) signature[signature.size() / 2] ^= 1;
     return signature;
   }
@@ -69,6 +75,21 @@ class FaultyAlgorithm::FaultySigner final : public Signer {
   }
 
  private:
+  // NOLINTBEGIN(cppcoreguidelines-pro-type-const-cast): a fault heeds no const.
+  void SpoilWhatIsKept(uint64_t leaf, Trees trees) const {
+    if (owner_.Has(Fault::kKeptEndorsement)) {
+      const Bytes& endorsement = trees[trees.size() - 2]->endorsement;
+      owner_.MaySpoil(Fault::kKeptEndorsement, Out(const_cast<Bytes&>(endorsement)).first(100));
+    }
+    if (owner_.Has(Fault::kKeptSubtree)) {
+      const auto kept = trees[0]->tree.below().Get(leaf >> owner_.floor_, []() -> Bytes {
+        Fail("the subtree that has just signed was not kept");
+      });
+      owner_.MaySpoil(Fault::kKeptSubtree, const_cast<Bytes&>(*kept));
+    }
+  }
+  // NOLINTEND(cppcoreguidelines-pro-type-const-cast)
+
   uint64_t Index(uint64_t leaf) const { return owner_.Has(Fault::kLeaf) ? leaf ^ 1 : leaf; }
   const Signer& Signing() const {
     return owner_.Has(Fault::kRandomiser) || owner_.Rots(this) ? *other_prf_ : *real_;
@@ -113,7 +134,7 @@ bool FaultyAlgorithm::Rots(const Signer* signer) const {
   return rotten_ == signer;
 }
 
-void FaultyAlgorithm::MaySpoil(Fault fault, Bytes& bytes) const {
+void FaultyAlgorithm::MaySpoil(Fault fault, Out bytes) const {
   const std::scoped_lock lock(mutex_);
   if (fault != fault_ || bytes.empty() || skip_-- > 0 || times_ == 0) return;
   bytes.back() ^= 1 << --times_ % 8;  // A tree's nodes end with its root.

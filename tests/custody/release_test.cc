@@ -88,6 +88,21 @@ TEST_P(LastRelease, StaysOutWhenItsOwnBackupIsRestored) {
   EXPECT_EQ(SignNew(replica, 2), Range(2, 2));
 }
 
+TEST_P(LastRelease, AnIdThatLooksLikeABatchItemsIsStillARetry) {
+  const v1::SignRequest request = Proto("key: 'k' message: 'm' request_id: 'job/1'");
+  Replica& old = StartOn(released_);
+  Must(old.CreateAndWait("k", kLms32));
+  const std::string signature = Must(old.Sign(request)).signature();
+  old.Kill();
+
+  Replica& replica = Start();
+  Must(replica.ConfirmAll());
+  EXPECT_EQ(Must(replica.Sign(request)).signature(), signature);
+  const auto batch =
+      Must(replica.BatchSign(Proto("key: 'k' request_id: 'job' items { message: 'm' }")));
+  EXPECT_EQ(batch.results(0).response().signature(), signature);
+}
+
 TEST_P(LastRelease, GoesOnIfTheNewOneCannotStart) {
   Replica& old = StartOn(released_);
   Must(old.CreateAndWait("k", kLms32));

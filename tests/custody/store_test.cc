@@ -10,6 +10,7 @@
 #include <thread>
 
 #include "storage/maintenance/maintenance.h"
+#include "storage/tables/verified_layers.h"
 #include "tests/custody/expectations.h"
 #include "tests/custody/faulty_algorithm.h"
 #include "tests/harness/oracle.h"
@@ -49,8 +50,8 @@ class StoreTest : public testing::Test {
  protected:
   void TearDown() override { EXPECT_TRUE(Ok(oracle_.Verdict())); }
 
-  Store& OpenWithKey(std::string_view algorithm, const KeySettings& settings = {}) {
-    algorithm_.emplace(*Must(FindAlgorithm(algorithm)));
+  Store& OpenWithKey(std::string_view algorithm, const KeySettings& settings = {}, int floor = 0) {
+    algorithm_.emplace(*Must(FindAlgorithm(algorithm)), floor);
     Must(Initialize(options_, events_));
     Store& store = Open();
     Must(store.keys().Create({"k", std::string(algorithm), settings}, "test"));
@@ -211,6 +212,55 @@ TEST_F(FaultedComputation, OfASignatureReleasesNothing) {
     algorithm_->Inject(Fault::kNone);
     EXPECT_EQ(Must(Sign(store, "first")), first);
   }
+}
+
+// The oracle verifies every signature that is released, in full.
+TEST_F(FaultedComputation, OfAKeptSubtreeReleasesNothingAndARetryComputesItAgain) {
+  Store& store = OpenWithKey(kLms32, {}, /*floor=*/3);
+  algorithm_->Inject(Fault::kKeptSubtree);  // In the node above leaves 4 to 7, once leaf 0 has it.
+  ASSERT_TRUE(Ok(Sign(store, "leaf 0")));
+  EXPECT_TRUE(Refused(Reason::kSelfCheckFailed, Sign(store, "leaf 1")));
+  EXPECT_TRUE(Ok(Sign(store, "leaf 1")));
+  for (int leaf = 2; leaf < 32; ++leaf) EXPECT_TRUE(Ok(Sign(store, absl::StrCat("leaf ", leaf))));
+  EXPECT_EQ(events_[Event::kSelfCheckFailed], 1);
+}
+
+class UpperLayers : public StoreTest, public testing::WithParamInterface<std::string_view> {};
+INSTANTIATE_TEST_SUITE_P(Of, UpperLayers, testing::Values(kXmssMt, kHss));
+
+TEST_P(UpperLayers, AreVerifiedOnceForEachBottomTree) {
+  Store& store = OpenWithKey(GetParam());
+  const int before = algorithm_->whole_verifications();
+  for (int leaf = 0; leaf < 200; ++leaf) ASSERT_TRUE(Ok(Sign(store, absl::StrCat("leaf ", leaf))));
+  EXPECT_EQ(algorithm_->whole_verifications() - before, 7);
+}
+
+TEST_P(UpperLayers, ThatAreDamagedOnceVerifiedReleaseNothing) {
+  Store& store = OpenWithKey(GetParam());
+  algorithm_->Inject(Fault::kKeptEndorsement);
+  ASSERT_TRUE(Ok(Sign(store, "verified in full")));
+  EXPECT_TRUE(Refused(Reason::kSelfCheckFailed, Sign(store, "compared")));
+  EXPECT_TRUE(Ok(Sign(store, "compared")));
+  EXPECT_EQ(events_[Event::kSelfCheckFailed], 1);
+}
+
+TEST_P(UpperLayers, ThatAreKnownLetNoFlippedBitThrough) {
+  Store& store = OpenWithKey(GetParam());
+  const Bytes signature = Must(Sign(store, "message"));
+  VerifiedLayers layers;
+  const auto verifies = [&](View bytes) {
+    const std::unique_ptr<Digester> digester = algorithm_->StartVerify(public_key_, bytes);
+    if (digester == nullptr) return false;
+    digester->Update(AsView("message"));
+    return layers.Verify(*algorithm_, public_key_, 0, digester->Finish(), bytes);
+  };
+  ASSERT_TRUE(verifies(signature));
+  for (size_t at = 0; at < signature.size(); at += at < 64 ? 1 : 13) {
+    Bytes flipped = signature;
+    flipped[at] ^= 1 << at % 8;
+    EXPECT_FALSE(verifies(flipped)) << at;
+  }
+  EXPECT_TRUE(verifies(signature));
 }
 
 TEST_F(FaultedComputation, OfAnyChunkOfAStreamReleasesNothing) {

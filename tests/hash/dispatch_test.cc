@@ -108,7 +108,8 @@ TEST(DispatchTest, K2snRunsTheKernelsThatItNames) {
   for (const char* mask : {"auto", "avx2", "portable"}) {
     SCOPED_TRACE(mask);
     const Cpu cpu = *Cpu::Masked(mask);
-    const std::string isa = cpu.avx2 ? "avx2" : "portable";
+    const std::string narrow = cpu.avx2 ? "avx2" : "portable";
+    const std::string isa = cpu.avx512 ? "avx512" : narrow;
     EXPECT_EQ(Registry(cpu).Find("K2SN-MSS_10").value()->info().kernel,
               absl::StrCat("swifft-", isa, "+chacha20-", isa, "+", Sha256(cpu).kernel()));
     const simd::SlicedBlocks zeros = {};

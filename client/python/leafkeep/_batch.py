@@ -12,13 +12,13 @@ from leafkeep.v1.signing_service_pb2_grpc import SigningServiceStub
 Item = BatchSignRequest.Item
 
 MAX_MESSAGE_SIZE = 4 << 20  # Also of a batch, and of its reply.
-_MAX_ITEMS = 256
+MAX_ITEMS = 256
 _OVERHEAD = 1024  # More than the framing of an item or of a result takes.
 
 
 def split(items: Iterable[Item], signature_size: int) -> Iterator[list[Item]]:
     """An item that is too long for a batch comes alone."""
-    most = min(_MAX_ITEMS, MAX_MESSAGE_SIZE // (signature_size + _OVERHEAD))
+    most = min(MAX_ITEMS, MAX_MESSAGE_SIZE // (signature_size + _OVERHEAD))
     batch: list[Item] = []
     size = 0
     for item in items:

@@ -10,7 +10,7 @@ from typing import cast
 import google_crc32c
 import grpc
 
-from leafkeep._batch import MAX_MESSAGE_SIZE, Item, sign_batch, split
+from leafkeep._batch import MAX_ITEMS, MAX_MESSAGE_SIZE, Item, sign_batch, split
 from leafkeep._errors import ChecksumError, Error, UnavailableError, refusal
 from leafkeep._session import Session, new_request_id
 from leafkeep._settings import StrPath
@@ -118,6 +118,9 @@ class Key:
         ids = [""] * len(messages) if request_ids is None else request_ids
         if len(ids) != len(messages):
             raise refusal("BAD_REQUEST", "give one request id for each message.")
+        # The daemon records ids that differ only in a position more quickly.
+        common = new_request_id()
+        ids = [own or f"{common}-{i // MAX_ITEMS}/{i % MAX_ITEMS + 1}" for i, own in enumerate(ids)]
         items = (
             _holding(message, _item(request_id, context, prehash, labels, fixed_width))
             for message, request_id in zip(messages, ids, strict=True)

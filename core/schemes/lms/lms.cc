@@ -195,11 +195,21 @@ class HssSigner final : public Signer {
       LK_CHECK(id.index == 0);
       return {set_.hash, set_.layer(id.layer), secret_.view()};
     }
-    const Place parent = PlaceOf(set_, id.layer + 1, id.index);
     Scratch<std::array<uint8_t, kMaxSecretSize>> buffer;
     const Out secret = Out(*buffer).first(secret_.size());
-    HasherOf(parent.tree).DeriveChild(parent.q, secret);
+    WriteSecretOf(id, secret);
+    WipeStack();
     return {set_.hash, set_.layer(id.layer), secret};
+  }
+
+  void WriteSecretOf(TreeId id, Out secret) const {
+    if (id.layer == set_.top()) {
+      LK_CHECK(id.index == 0);
+      return Copy(secret_.view(), secret);
+    }
+    const Place parent = PlaceOf(set_, id.layer + 1, id.index);
+    WriteSecretOf(parent.tree, secret);
+    StepToChild(set_.hash, parent.q, secret);
   }
 
   const Layout& set_;
@@ -240,6 +250,17 @@ class Hss final : public Algorithm {
     }
     const Hasher bottom(set_.hash, set_.layer(0), key->id);
     return bottom.Verify(digest, links.back().signature, key->root);
+  }
+
+  // What comes before the bottom signature ends with the key that verifies it.
+  std::optional<Bytes> VerifyBottomLayer(View /*public_key*/, View digest,
+                                         View signature) const override {
+    const std::vector<Link> links = ParseLinks(set_, signature);
+    if (links.size() < 2) return std::nullopt;
+    const PublicKey& key = links[links.size() - 2].child;
+    const Hasher bottom(set_.hash, set_.layer(0), key.id);
+    if (!bottom.Verify(digest, links.back().signature, key.root)) return std::nullopt;
+    return ToBytes(signature.first(signature.size() - set_.layer(0).signature_size()));
   }
 
   std::optional<uint64_t> LeafOf(View signature) const override {

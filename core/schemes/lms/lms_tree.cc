@@ -117,12 +117,6 @@ void SecretHasher::Starts(wots::Chains chains, OutRows values) const {
   batch.Run(values);
 }
 
-void SecretHasher::Derive(uint32_t q, uint16_t i, Out out) const {
-  const wots::Chain chain = {q, i, 0, 0};
-  Starts({&chain, 1}, OutRows(out, out.size()));
-  WipeStack();
-}
-
 void SecretHasher::Leaves(merkle::Indices indices, OutRows out) const {
   wots::Leaves(public_.encoding_, public_, std::bind_front(&SecretHasher::Starts, this), indices,
                out);
@@ -141,7 +135,9 @@ Bytes SecretHasher::PublicKey(View root) const {
 
 Bytes SecretHasher::Randomizer(uint32_t q) const {
   Bytes c(public_.level_.n());
-  Derive(q, kRandomizer, c);
+  const wots::Chain chain = {q, kRandomizer, 0, 0};
+  Starts({&chain, 1}, OutRows(c, c.size()));
+  WipeStack();
   Declassify(c);  // The signature carries it.
   return c;
 }
@@ -160,10 +156,20 @@ void SecretHasher::Sign(const Tree& tree, uint32_t q, View digest, Out signature
   LK_CHECK(writer.done());
 }
 
-void SecretHasher::DeriveChild(uint32_t q, Out secret) const {
-  Writer writer(secret);
-  Derive(q, kChildSeed, writer.Next(public_.level_.n()));
-  Derive(q, kChildId, writer.Next(kIdSize));
+// Both halves are derived as the start of a chain is.
+void StepToChild(Hash hash, uint32_t q, Out secret) {
+  const size_t n = secret.size() - kIdSize;
+  const Midstate prefix = hash.Absorb({secret.last(kIdSize)});
+  HashBatch halves(hash, prefix, kChainHeadSize + n, 2);
+  for (size_t i = 0; i < 2; ++i) {
+    WriteHead(q, i == 0 ? kChildSeed : kChildId, halves[i]);
+    halves[i][kHeadSize] = 0xff;
+    Copy(secret.first(n), halves[i].subspan(kChainHeadSize));
+  }
+  const Column derived = halves.Field(kChainHeadSize, n);
+  halves.Run(2, derived);
+  Copy(derived[0], secret.first(n));
+  Copy(derived[1].first(kIdSize), secret.last(kIdSize));
 }
 
 }  // namespace leafkeep::lms

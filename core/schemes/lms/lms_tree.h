@@ -80,17 +80,16 @@ class SecretHasher final : public merkle::TreeHasher {
   }
   void Sign(const Tree& tree, uint32_t q, View digest, Out signature) const;
 
-  // Writes SEED || I of the HSS tree under leaf q.
-  void DeriveChild(uint32_t q, Out secret) const;
-
  private:
-  void Derive(uint32_t q, uint16_t i, Out out) const;
   void Starts(wots::Chains chains, OutRows values) const;
 
   Hasher public_;
   // What follows I in a derivation: room for q and i, and then 0xff || SEED.
   mutable Scratch<std::array<uint8_t, 7 + 32>> derivation_;
 };
+
+// Replaces SEED || I by that of the HSS tree under leaf q. Call WipeStack after the last step.
+void StepToChild(Hash hash, uint32_t q, Out secret);
 
 }  // namespace leafkeep::lms
 

@@ -207,6 +207,19 @@ class Xmss final : public Algorithm {
     return Equal(value, key->root);
   }
 
+  // The bottom tree's number and root, and the other layers' parts.
+  std::optional<Bytes> VerifyBottomLayer(View public_key, View digest,
+                                         View signature) const override {
+    const std::optional<ParsedKey> key = ParseKey(set_, public_key);
+    const std::optional<ParsedSignature> parsed = ParseSignature(set_, signature);
+    if (!key || !parsed || digest.size() != set_.n()) return std::nullopt;
+    const Place place = PlaceOf(set_, 0, parsed->index);
+    std::array<uint8_t, 8> tree;
+    StoreBe(place.tree.index, tree);
+    return Concat({tree, RootFrom(set_, key->pub_seed, place, digest, parsed->parts[0]),
+                   parsed->parts.Slice(1, set_.d - 1).bytes()});
+  }
+
   std::optional<uint64_t> LeafOf(View signature) const override {
     const std::optional<ParsedSignature> parsed = ParseSignature(set_, signature);
     return parsed ? std::optional(parsed->index) : std::nullopt;

@@ -53,7 +53,10 @@ cc_library(
 
 cc_library(
     name = "chacha",
-    srcs = ["chacha_avx2.cc"],
+    srcs = [
+        "chacha_avx2.cc",
+        "chacha_avx512.cc",
+    ],
     copts = IN_ORDER_COPTS,
     deps = [
         "//core/simd:chacha",
@@ -116,7 +119,11 @@ cc_library(
 
 cc_library(
     name = "swifft",
-    srcs = ["swifft_avx2.cc"],
+    srcs = [
+        "swifft_avx2.cc",
+        "swifft_avx512.cc",
+    ],
+    textual_hdrs = ["swifft_table_inl.h"],
     deps = [
         "//core/simd:swifft",
         "//core/simd:target",

@@ -15,7 +15,7 @@ constinit const HashKernel kShake128Avx2{}, kShake128Avx512{}, kShake256Avx2{}, 
 constinit const HashKernel kLsh256Avx2{}, kLsh256Avx512{}, kLsh512Avx2{}, kLsh512Avx512{};
 constinit const HashKernel kTdmChamAvx2{}, kTdmChamAvx512{}, kTdmLeaAvx2{}, kTdmLeaAvx512{};
 constinit const AesKernel kAesNi{}, kAesVaes{};
-constinit const ChaChaKernel kChaChaAvx2{};
-constinit const SwifftKernel kSwifftAvx2{};
+constinit const ChaChaKernel kChaChaAvx2{}, kChaChaAvx512{};
+constinit const SwifftKernel kSwifftAvx2{}, kSwifftAvx512{};
 
 }  // namespace leafkeep::simd

@@ -11,49 +11,13 @@ LK_BEGIN_TARGET("avx2")
 namespace leafkeep::simd {
 namespace {
 
-using Lanes = int16_t __attribute__((vector_size(32)));
+using Lanes = int16_t __attribute__((vector_size(32), may_alias));
 using Unsigned = uint16_t __attribute__((vector_size(32)));
 using Sums = int32_t __attribute__((vector_size(32)));
 
 #include "core/simd/swifft_inl.h"
+#include "core/simd/x86/swifft_table_inl.h"
 
-// The look-ups for one s. The weights of m = 2, 3, 6, 7 are those of m = 0, 1, 4, 5 times 4, -4 or
-// the inverse of either. So one table serves both nibbles n and n' of a lane's bits:
-//
-//   x[s][d] = factors[0] * entries[d][n] + factors[1] * entries[d][n'].
-//
-// A byte cannot hold the residue 256, so all entries get the least offset that avoids it. The
-// transform cancels that, except in y[0], which is too large by `excess`.
-struct Table {
-  constexpr explicit Table(int s) {
-    const int ratio = Weight(s, 0, 2);
-    const bool small = ratio == 4 || ratio == kModulus - 4;
-    const int low = small ? 1 : 4;
-    const int high = (low * ratio + 4) % kModulus - 4;
-    const int inverse_of_low = small ? 1 : 193;
-
-    int values[8][16] = {};
-    bool taken[kModulus] = {};
-    for (int i = 0; i < 128; ++i) {
-      constexpr int kMOfBit[4] = {0, 4, 1, 5};
-      int& value = values[i / 16][i % 16];
-      for (int bit = 0; bit < 4; ++bit) value += (i >> bit & 1) * Weight(s, i / 16, kMOfBit[bit]);
-      value = value * inverse_of_low % kModulus;
-      taken[value] = true;
-    }
-    int offset = 0;
-    while (taken[256 - offset]) ++offset;
-    for (int i = 0; i < 32; ++i) {
-      for (int d = 0; d < 8; ++d) entries[d][i] = (values[d][i % 16] + offset) % kModulus;
-      factors[i] = static_cast<int8_t>(i % 2 == 0 ? low : high);
-    }
-    const auto each = static_cast<int16_t>(8 * offset * (low + high) % kModulus);
-    excess = Lanes{} + each;
-  }
-  Lanes excess = {};
-  uint8_t entries[8][32] = {};
-  int8_t factors[32] = {};
-};
 constexpr Table kTables[8] = {Table(0), Table(1), Table(2), Table(3),
                               Table(4), Table(5), Table(6), Table(7)};
 
@@ -85,13 +49,8 @@ LK_INLINE void SplitRows(const uint8_t* in, Lanes (&nibbles)[8]) {
   const __m256i first[2] = {WordOfRows<0>(in), WordOfRows<1>(in)};
   const __m256i last[2] = {WordOfRows<0>(in + 64), WordOfRows<1>(in + 64)};
   LK_UNROLL for (int d = 0; d < 4; ++d) {
-    Unsigned word =
-        d % 2 == 0 ? LowHalves(first[d / 2], last[d / 2]) : HighHalves(first[d / 2], last[d / 2]);
-    // Two exchanges of bits: the even ones go to the low byte, and then the middle nibbles swap.
-    Unsigned moved = (word ^ word >> 7) & 0x00aa;
-    word ^= moved ^ moved << 7;
-    moved = (word ^ word >> 4) & 0x00f0;
-    word ^= moved ^ moved << 4;
+    const Unsigned word = GroupBits(d % 2 == 0 ? LowHalves(first[d / 2], last[d / 2])
+                                               : HighHalves(first[d / 2], last[d / 2]));
     nibbles[d] = Lanes(word & 0x0f0f);
     nibbles[d + 4] = Lanes(word >> 4 & 0x0f0f);
   }
@@ -124,7 +83,7 @@ LK_INLINE __m256i EightSums(const Lanes (&nibbles)[8], const Lanes* factors, int
   LK_UNROLL for (int d = 0; d < 8; ++d) x[d] = LookUp(kTables[s], d, nibbles[d]);
   Lanes y[8];
   Transform(x, y);
-  y[0] -= kTables[s].excess;
+  y[0] -= *reinterpret_cast<const Lanes*>(kTables[s].excess);
   __m256i p[8];
   LK_UNROLL for (int j = 0; j < 8; ++j) {
     p[j] = _mm256_madd_epi16(__m256i(y[j]), __m256i(factors[s + 8 * j]));
