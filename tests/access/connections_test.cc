@@ -42,24 +42,25 @@ TEST(KeptConnections, FollowOnlyACallThatWasWellFormedAndReadToItsEnd) {
   Must(client.CreateAndWait("k", kTiny));
   const std::string last = Request(R"({"key": "k"})", "Connection: close\r\n");
   const std::string sign = Request(R"({"key": "k", "requestId": "b"})", "Connection: close\r\n");
-  EXPECT_EQ(StatusesFor(daemon.http_address(),
-                        Request(R"({"key": "k", "requestId": "a"})") + Request(R"({"key": "absent"})") + last + sign),
+  EXPECT_EQ(StatusesFor(daemon.http_address(), Request(R"({"key": "k", "requestId": "a"})") +
+                                                   Request(R"({"key": "absent"})") + last + sign),
             (Strings{"200", "404", "200"}));
 
   // In each, a web page has written the call that follows.
   const std::string start = absl::StrCat("POST ", kSignPath, " HTTP/1.1\r\nHost: localhost\r\n");
   const std::string json = start + "Content-Type: application/json\r\n";
   const std::string length = absl::StrCat("Content-Length: ", sign.size(), "\r\n\r\n");
-  for (const auto& [first, status] : std::map<std::string, std::string>{
-           {start + "Content-Type: text/plain\r\n" + length, "415"},
-           {start + "Cookie: " + std::string(70'000, 'c') + "\r\n" + length, "431"},
-           {"POST /" + std::string(70'000, 'p') + " HTTP/1.1\r\n" + length, "431"},
-           {start + "No colon\r\n" + length, "400"},
-           {json + "Transfer-Encoding: gzip\r\n\r\n", "400"},
-           {json + "Transfer-Encoding: chunked\r\nContent-Length: 5\r\n\r\n0\r\n\r\n", "400"},
-           {json + "Transfer-Encoding: chunked\r\n\r\nzz\r\n", "400"},
-           {json + "Content-Length: 0\r\n" + length, "400"},
-           {Request("{"), "400"}}) {
+  const std::map<std::string, std::string> statuses = {
+      {start + "Content-Type: text/plain\r\n" + length, "415"},
+      {start + "Cookie: " + std::string(70'000, 'c') + "\r\n" + length, "431"},
+      {"POST /" + std::string(70'000, 'p') + " HTTP/1.1\r\n" + length, "431"},
+      {start + "No colon\r\n" + length, "400"},
+      {json + "Transfer-Encoding: gzip\r\n\r\n", "400"},
+      {json + "Transfer-Encoding: chunked\r\nContent-Length: 5\r\n\r\n0\r\n\r\n", "400"},
+      {json + "Transfer-Encoding: chunked\r\n\r\nzz\r\n", "400"},
+      {json + "Content-Length: 0\r\n" + length, "400"},
+      {Request("{"), "400"}};
+  for (const auto& [first, status] : statuses) {
     EXPECT_EQ(StatusesFor(daemon.http_address(), first + sign), Strings{status})
         << first.substr(0, 150);
   }

@@ -118,7 +118,7 @@ TEST_F(LimitsTest, APolicyOf4MiBAnd32LevelsAnd256Issuers) {
            {Padded(wide + "1]}}]}", 4 * kMiB + 1), "at most 4 MiB"},
            {nested(33), "nested 33 deep, and the limit is 32"},
            {nested(30'000), "nested 30000 deep"}}) {
-    EXPECT_TRUE(Logs(words, [&] { Replace("--policy", policy); })) << words;
+    EXPECT_TRUE(Logs(words, [&, &file = policy] { Replace("--policy", file); })) << words;
   }
   EXPECT_EQ(Must(admin_->WhoAmI({})).grants(0).rights(0), "read");
 }
@@ -132,7 +132,7 @@ TEST_F(LimitsTest, AKeySetOf1MiBAnd32Levels) {
       R"({"keys": [], "a": )" + std::string(30'000, '[') + std::string(30'000, ']') + "}";
   for (const auto& [text, words] :
        {std::pair(Padded(set, kMiB + 1), "MiB"), {deep, "the limit is 32"}}) {
-    EXPECT_TRUE(Logs(words, [&] { site_.PublishText(text); })) << words;
+    EXPECT_TRUE(Logs(words, [&, &file = text] { site_.PublishText(file); })) << words;
     EXPECT_EQ(SignWith(key_.Sign(Claims())), "OK");
     EXPECT_TRUE(Logs(R"("reloaded")", [&] { site_.Publish({key_.jwk()}); }));
   }

@@ -88,7 +88,7 @@ TEST_F(SetupTest, BashCompletesCommandsAndTheirOptions) {
   EXPECT_EQ(complete("who"), "whoami\n");
   EXPECT_EQ(complete("--server a:1 key cr"), "create\n");
   EXPECT_EQ(complete("key create a --algo"), "--algorithm\n");
-  EXPECT_EQ(complete("sign --token"), "--token-file\n");
+  EXPECT_EQ(complete("sign --token-f"), "--token-file\n");
   EXPECT_EQ(complete("--ca ke"), "\n");
 }
 

@@ -47,7 +47,8 @@ TEST_P(Recorded, EachActApprovalAndCommandIsOneEvent) {
                      "DenyApproval/third/fw", "DisableKeyVersion/ops/fw", "prune//fw", "reseed//",
                      "write-off//", "rewrap//fw", "rewrap//"}));
   EXPECT_EQ(Events().back().number(), 14);
-  EXPECT_EQ(Events().at(4).detail(), "Sign digest=" + ToHex(AsView(Sha256Of("m"))));
+  EXPECT_EQ(Events().at(4).detail(),
+            "Sign digest=" + ToHex(AsView(Sha256Of("m"))) + " checked=false");
   EXPECT_EQ(Story("outsider"),
             (Strings{"init//", "PolicyChanged//", "reseed//", "write-off//", "rewrap//"}));
   EXPECT_EQ(Problems(), Strings{});

@@ -275,7 +275,8 @@ TEST_P(SigningOnEachWitness, TwoCopiesOfTheDatabaseShareOneApproval) {
 }
 
 TEST_F(Signing, OpenRequestsAreBoundedForEachCallerAndCounted) {
-  v1::BatchSignRequest batch = BatchOf("fw", 256);
+  Must(As("ops").CreateAndWait("fw-large", "HSS-SHA256_M32_H5_W8_L4"));
+  v1::BatchSignRequest batch = BatchOf("fw-large", 256);
   const auto results = Must(As("ci").BatchSign(batch)).results();
   for (int more = 1; more <= 4; ++more) {
     (*batch.mutable_labels())["more"] = absl::StrCat(more);
@@ -284,7 +285,7 @@ TEST_F(Signing, OpenRequestsAreBoundedForEachCallerAndCounted) {
               more < 4 ? "APPROVAL_REQUIRED" : "QUOTA_EXCEEDED");
   }
   EXPECT_EQ(Result(As("ci", 1).Sign("fw", "more")), "QUOTA_EXCEEDED");
-  EXPECT_EQ(Asked(As("ci", 1).Sign("fw", "item 3")), results[3].error().approval_id());
+  EXPECT_EQ(Asked(As("ci", 1).Sign("fw-large", "item 3")), results[3].error().approval_id());
   Asked(As("ci-2").Sign("fw", "more"));
   Must(As("first").DenyApproval(Id(results[0].error().approval_id())));
   Asked(As("ci", 1).Sign("fw", "more"));
@@ -309,14 +310,15 @@ TEST_F(Signing, OpenRequestsAreBoundedForEachCallerAndCounted) {
 }
 
 TEST_F(Signing, OpenRequestsAreBoundedInAll) {
+  Must(As("ops").CreateAndWait("fw-large", "HSS-SHA256_M32_H5_W8_L4"));  // It takes whole batches.
   std::string last;
   for (int caller = 0; caller < 64; ++caller) {
-    const auto batch = Must(As(absl::StrCat("ci-", caller)).BatchSign(BatchOf("fw", 64)));
+    const auto batch = Must(As(absl::StrCat("ci-", caller)).BatchSign(BatchOf("fw-large", 64)));
     last = batch.results(63).error().approval_id();
     ASSERT_NE(last, "");
   }
   EXPECT_TRUE(Contains(As("ci", 1).Sign("fw", "m").status().message(), "together have 4096"));
-  EXPECT_EQ(Asked(As("ci-63").Sign("fw", "item 63")), last);
+  EXPECT_EQ(Asked(As("ci-63").Sign("fw-large", "item 63")), last);
   Must(As("first").DenyApproval(Id(last)));
   Asked(As("ci", 1).Sign("fw", "m"));
 }

@@ -163,11 +163,13 @@ TEST_F(CompanionTest, CoseIsVerifiedDetachedOrAttachedAndFoundInTheLedger) {
     Ok(key + "leafkeep key create $K --algorithm " + set +
        " && leafkeep key public $K -o public.pem");
     for (const std::string attached : {"", " --attached"}) {
-      Ok(key + "leafkeep sign --key $K --cose image" + attached);
+      Ok(absl::StrCat(key, "leafkeep sign --key $K --cose image", attached));
       for (const std::string by : {" --key $K", " --public-key public.pem"}) {
-        Ok(key + "leafkeep verify image" + by);
-        EXPECT_TRUE(Ends(Run(key + "leafkeep verify other --signature image.cose" + by), 1));
-        EXPECT_TRUE(Ends(Run(key + "leafkeep verify image.cose" + by), attached.empty() ? 2 : 0));
+        Ok(absl::StrCat(key, "leafkeep verify image", by));
+        EXPECT_TRUE(
+            Ends(Run(absl::StrCat(key, "leafkeep verify other --signature image.cose", by)), 1));
+        EXPECT_TRUE(Ends(Run(absl::StrCat(key, "leafkeep verify image.cose", by)),
+                         attached.empty() ? 2 : 0));
       }
     }
     EXPECT_TRUE(Ends(Run("LC_ALL=C sed s/firmware/firmwarf/ image.cose | leafkeep verify "

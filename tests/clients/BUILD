@@ -24,8 +24,8 @@ cc_test(
     ],
     data = [
         "//client/pkcs11:libleafkeep-pkcs11.so",
-        "//docs/guides:call-from-a-service.md",
         "//docs:verifier_example.c",
+        "//docs/guides:call-from-a-service.md",
     ],
     shard_count = 2,
     tags = [
@@ -35,6 +35,7 @@ cc_test(
     deps = [
         "//tests/access:issuer",
         "//tests/cli:fixture",
+        "//tests/harness:system",
         "@deps//:absl",
     ],
 )
