@@ -168,7 +168,8 @@ class ReceiveCommand : public StoreCommand {
     }
     if (receipt.given_up > 0) {
       std::cerr << "This gives up the " << receipt.given_up
-                << " leaves that are left of the range before. Use them first, or they are lost.\n";
+                << " leaves that are left of this site's current range. To keep them, use them "
+                   "before you receive this package.\n";
     }
     const std::string warning = absl::StrCat(
         "receive makes ", receipt.ref.key,

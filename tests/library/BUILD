@@ -22,10 +22,12 @@ cc_test(
     srcs = [
         "client_test.cc",
         "macros_test.cc",
+        "readme_test.cc",
         "verifier_test.cc",
     ],
     data = [
         ":client_example",
+        "//:README.md",
         "//deploy:install",
         "//docs:verifier.md",
         "//docs:verifier_example.c",
