@@ -18,7 +18,7 @@ struct Load {
   uint32_t concurrency = 0;  // The most calls in flight.
   uint32_t batch = 0;        // Items in each BatchSign; 0 for Sign.
   bool id_for_each = false;
-  uint32_t rate = 0;         // How many of `count` fall due each second; 0 for all at once.
+  uint32_t rate = 0;  // How many of `count` fall due each second; 0 for all at once.
 };
 
 // The three counts add up to Load::count.
