@@ -19,10 +19,11 @@ void AddCommands(Group& program) {
   AddConfirmCommand(key);
   AddSignCommand(program);
   AddVerifyCommands(program);
-  Group cert = program.AddGroup("cert", "Make and check X.509 certificates, requests and CRLs");
+  Group cert =
+      program.AddGroup("cert", "Make and check X.509 certificates, certificate requests and CRLs");
   AddCertCommands(cert);
   AddCertVerifyCommand(cert);
-  Group approval = program.AddGroup("approval", "Read, approve and deny requests for approval");
+  Group approval = program.AddGroup("approval", "Read, approve and deny approval requests");
   AddApprovalCommands(approval);
   Group audit = program.AddGroup("audit", "Export and check the ledger, and list the events");
   AddExportCommand(audit);

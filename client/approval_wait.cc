@@ -35,7 +35,7 @@ absl::Status ApprovalWait::Await(const absl::Status& failure) const {
     const v1::ApprovalState state = request.ok() ? request->state() : v1::APPROVAL_STATE_WAITING;
     if (state == v1::APPROVAL_STATE_DENIED) {
       return Error(
-          Reason::kApprovalClosed, "request ", id,
+          Reason::kApprovalClosed, "approval request ", id,
           request->denied_by() == request->caller() ? " was withdrawn by " : " was denied by ",
           request->denied_by(),
           request->reason().empty()
@@ -44,7 +44,7 @@ absl::Status ApprovalWait::Await(const absl::Status& failure) const {
           ". Nothing was spent or changed.");
     }
     if (state == v1::APPROVAL_STATE_EXPIRED) {
-      return Error(Reason::kApprovalClosed, "request ", id,
+      return Error(Reason::kApprovalClosed, "approval request ", id,
                    " expired before it was approved. Repeating the call opens a new one.");
     }
     if (state != v1::APPROVAL_STATE_WAITING || start_.Elapsed() >= options_.wait_for_approval) {

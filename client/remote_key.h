@@ -49,7 +49,7 @@ class RemoteKey {
   // Any number of messages, in as few calls as the limits allow. One result for each, in order.
   std::vector<absl::StatusOr<Signature>> SignAll(std::span<const SignItem> items) const;
 
-  // With these two, a caller opens all of its requests for approval before it waits for any. The
+  // With these two, a caller opens all of its approval requests before it waits for any. The
   // first gives a key whose calls fail at once with APPROVAL_REQUIRED. The second waits for such
   // refusals, as the options say, and turns each whose call should be repeated into OK.
   RemoteKey WithoutWaiting() const;

@@ -219,7 +219,7 @@ absl::StatusOr<PrivateKey> ReadBouncyCastleHss(const KeySource& source) {
   Levels levels(std::min(reader.TakeBe(4), kMaxLevels + 1));
   Reader header = reader;
   const uint64_t version = header.TakeBe(4);
-  // Older releases write a single tree without the header, so that an LMS type stands here.
+  // Older Bouncy Castles write a single tree without the header, so that an LMS type stands here.
   const bool has_header = header.TakeBe(4) == levels.size();
   if (version > 1 || (!has_header && levels.size() != 1)) {
     return source.Malformed("its version is unknown");

@@ -29,7 +29,7 @@ inline constexpr size_t kMaxOpenApprovalsInAll = 4096;
 // Of all of a call's headers, on either port. A token that is too long still fits, and is told so.
 inline constexpr size_t kMaxHeadersSize = size_t{64} << 10;
 inline constexpr size_t kMaxHttpHeaders = 100;
-// The longest message that a request for approval keeps, to show to approvers.
+// The longest message that an approval request keeps, to show to approvers.
 inline constexpr size_t kMaxShownMessageSize = size_t{256} << 10;
 
 }  // namespace leafkeep

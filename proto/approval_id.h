@@ -1,4 +1,4 @@
-// The id of a request for approval, as an APPROVAL_REQUIRED error carries it.
+// The id of an approval request, as an APPROVAL_REQUIRED error carries it.
 
 #ifndef LEAFKEEP_PROTO_APPROVAL_ID_H_
 #define LEAFKEEP_PROTO_APPROVAL_ID_H_

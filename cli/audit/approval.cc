@@ -41,14 +41,15 @@ absl::StatusOr<Exit> DecideEach(Session& session, Client::Method<Decision, Respo
     if (!response.ok() && (decisions.size() == 1 || client::ConnectionFailureOf(response.status())))
       return response.status();
     if (!response.ok()) {
-      Note("leafkeep: request ", Inert(decision.id()), ": ", session.Explain(response.status()));
+      Note("leafkeep: approval request ", Inert(decision.id()), ": ",
+           session.Explain(response.status()));
       continue;
     }
     const v1::Approval& it = response->approval();
     all.push_back(JsonOf(it));
     if (session.json()) continue;
-    Print(done, " request ", it.id(), ", ", ActOf(it), " on ", KeyOf(it), " for ", it.caller(),
-          ". It is now ", StateOf(it), ".");
+    Print(done, " approval request ", it.id(), ", ", ActOf(it), " on ", KeyOf(it), " for ",
+          it.caller(), ". It is now ", StateOf(it), ".");
   }
   if (session.json()) PrintJson(as_list ? Json{{"approvals", all}} : all[0]);
   return all.size() == decisions.size() ? Exit::kDone : Exit::kFailed;
@@ -82,7 +83,7 @@ class ListCommand : public Command {
     if (session.json()) {
       PrintJson({{"approvals", approvals}});
     } else if (approvals.empty()) {
-      Print("There is no ", all_ ? "" : "open ", "request that you may see.");
+      Print("There is no ", all_ ? "" : "open ", "approval request that you may see.");
     } else {
       PrintTable(rows);
     }
@@ -110,13 +111,13 @@ class ListCommand : public Command {
 class ShowCommand : public Command {
  public:
   void Declare(Parser& parser) override {
-    parser.Add("ID", &id_, "The request, from `leafkeep approval list`").Required();
+    parser.Add("ID", &id_, "The approval request, from `leafkeep approval list`").Required();
   }
 
   absl::StatusOr<Exit> Run(Session& session) override {
     ASSIGN_OR_RETURN(const v1::Approval request, GetRequest(session, id_));
     if (request.state() == v1::APPROVAL_STATE_DAMAGED) {
-      return Error(Reason::kStateCorrupt, "request ", request.id(),
+      return Error(Reason::kStateCorrupt, "approval request ", request.id(),
                    " was damaged or edited in the database. Do not approve it; tell the operator.");
     }
     if (!session.json()) {
@@ -137,9 +138,12 @@ class ShowCommand : public Command {
 class ApproveCommand : public Command {
  public:
   void Declare(Parser& parser) override {
-    parser.Add("ID", &words_, "The requests. With --label, these are further files")
+    parser.Add("ID", &words_, "The approval requests. With --label, these are further files")
         .Shown("ID|FILE");
-    labels_.Declare(parser, "In place of ids: the requests with this label that are for the files")
+    labels_
+        .Declare(
+            parser,
+            "In place of ids: the approval requests that have this label and are for the files")
         .NotFromEnvironment();
     parser.Add("--file", &paths_, "Your own copy of what would be signed; repeatable")
         .Shown("FILE")
@@ -166,14 +170,14 @@ class ApproveCommand : public Command {
 
   static absl::Status CheckEachFileHasOne(const Matching& matching, std::string_view where) {
     if (matching.files_without_one.empty()) return absl::OkStatus();
-    return Error(Reason::kChecksumMismatch, "no request ", where, " would sign ",
+    return Error(Reason::kChecksumMismatch, "no approval request ", where, " would sign ",
                  absl::StrJoin(matching.files_without_one, ", "),
                  ", so nothing was approved. Check your copy, and that the job has asked for it.");
   }
 
   absl::StatusOr<Grants> ByIds(Session& session) const {
     if (words_.empty())
-      return Invalid("name the requests by their ids, or with --label and --file.");
+      return Invalid("name the approval requests by their ids, or with --label and --file.");
     Grants grants;
     std::vector<v1::Approval> requests;
     for (const std::string& id : words_) {
@@ -183,16 +187,16 @@ class ApproveCommand : public Command {
       }
       ASSIGN_OR_RETURN(requests.emplace_back(), GetRequest(session, id));
       if (!requests.back().digest().empty()) continue;
-      return Error(Reason::kBadRequest, "request ", requests.back().id(), " is for ",
+      return Error(Reason::kBadRequest, "approval request ", requests.back().id(), " is for ",
                    ActOf(requests.back()), ", which signs no file. Nothing was approved.");
     }
     ASSIGN_OR_RETURN(const Matching matching, MatchRequests(session.registry(), requests, paths_));
     for (const auto& [request, file, form] : matching.requests) {
       if (file.empty()) {
         return Error(Reason::kChecksumMismatch,
-                     paths_.size() == 1 ? paths_[0] : "each of the files", " is not what request ",
-                     request.id(),
-                     " would sign, so nothing was approved. Check your copy, or deny the request.");
+                     paths_.size() == 1 ? paths_[0] : "each of the files",
+                     " is not what approval request ", request.id(),
+                     " would sign, so nothing was approved. Check your copy, or deny it.");
       }
       if (!session.json()) Print("The message matches ", file, ": it is ", form.how, ".");
       grants.push_back(GrantOf(request.id(), form.digest));
@@ -216,9 +220,9 @@ class ApproveCommand : public Command {
         {"FILE", "SIGNED AS", "KEY", "CALLER", "VOUCHED BY ITS ISSUER", "LABELS"}};
     for (const auto& [it, file, form] : matching.requests) {
       if (file.empty()) {
-        Note("Left out, as it is for none of these files: request ", it.id(), " of ", it.caller(),
-             " on ", KeyOf(it), it.file_name().empty() ? "" : ", which calls its file ",
-             Inert(it.file_name()), ".");
+        Note("Left out, as it is for none of these files: approval request ", it.id(), " of ",
+             it.caller(), " on ", KeyOf(it),
+             it.file_name().empty() ? "" : ", which calls its file ", Inert(it.file_name()), ".");
         continue;
       }
       const std::string context =
@@ -242,8 +246,8 @@ class ApproveCommand : public Command {
 class DenyCommand : public Command {
  public:
   void Declare(Parser& parser) override {
-    parser.Add("ID", &ids_, "The requests, from `leafkeep approval list`");
-    labels_.Declare(parser, "In place of ids: every open request with this label")
+    parser.Add("ID", &ids_, "The approval requests, from `leafkeep approval list`");
+    labels_.Declare(parser, "In place of ids: every open approval request with this label")
         .NotFromEnvironment();
     parser.Add("--reason", &reason_, "For the caller and the events")
         .Shown("TEXT")
@@ -253,11 +257,11 @@ class DenyCommand : public Command {
   absl::StatusOr<Exit> Run(Session& session) override {
     ASSIGN_OR_RETURN(const Labels labels, labels_.Parse());
     if (ids_.empty() == labels.empty())
-      return Invalid("name the requests either by their ids or with --label.");
+      return Invalid("name the approval requests either by their ids or with --label.");
     if (!labels.empty()) {
       ASSIGN_OR_RETURN(const auto requests, ListRequests(session, {}, labels));
       for (const v1::Approval& request : requests) ids_.push_back(request.id());
-      if (ids_.empty()) return Invalid("no open request that you may see has that label.");
+      if (ids_.empty()) return Invalid("no open approval request that you may see has that label.");
     }
     std::vector<v1::DenyApprovalRequest> denials(ids_.size());
     for (size_t i = 0; i < ids_.size(); ++i) {
@@ -277,16 +281,17 @@ class DenyCommand : public Command {
 }  // namespace
 
 void AddApprovalCommands(Group& approval) {
-  approval.AddCommand("list", std::make_unique<ListCommand>(), "List the open requests",
+  approval.AddCommand("list", std::make_unique<ListCommand>(), "List the open approval requests",
                       {"leafkeep approval list", "leafkeep approval list --wait"});
   approval.AddCommand("show", std::make_unique<ShowCommand>(),
                       "Show what an approver would agree to",
                       {"leafkeep approval show 3f9c0d6e1b2a4c58"});
-  approval.AddCommand("approve", std::make_unique<ApproveCommand>(), "Agree to others' requests",
+  approval.AddCommand("approve", std::make_unique<ApproveCommand>(),
+                      "Agree to others' approval requests",
                       {"leafkeep approval approve --label release=4.2.0 --file images/*.bin",
                        "leafkeep approval approve 3f9c0d6e1b2a4c58 --file image.bin"});
   approval.AddCommand("deny", std::make_unique<DenyCommand>(),
-                      "End requests, whoever has approved them, or withdraw your own",
+                      "Deny approval requests, even approved ones, or withdraw your own",
                       {"leafkeep approval deny 3f9c0d6e1b2a4c58 --reason \"wrong branch\"",
                        "leafkeep approval deny --label release=4.2.0"});
 }

@@ -85,7 +85,7 @@ void PrintRequest(const v1::Approval& request) {
   add("Key", absl::StrCat(KeyOf(request), ", ", request.algorithm()));
   add("Caller", request.caller());
   for (const std::string& claim : LabelTexts(request.claims())) add("Vouched by its issuer", claim);
-  add("File, by its word", request.file_name());
+  add("File, as the caller says", request.file_name());
   for (const std::string& label : LabelTexts(request.labels())) add("Label", label);
   add("Digest", ToHex(AsView(request.digest())));
   add("Context", ToHex(AsView(request.context())));

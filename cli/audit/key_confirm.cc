@@ -101,8 +101,9 @@ class ConfirmCommand : public Command {
     }
     if (!plans.empty()) {
       Note(kQuestions);
-      RETURN_IF_ERROR(session.Vouch(
-          "Are you sure that no leaf from the one shown is used, and that every copy is stopped?"));
+      RETURN_IF_ERROR(
+          session.Vouch("Are you sure that the next leaf, and every later one, has never signed, "
+                        "and that every other copy of the stores is stopped?"));
     }
 
     Json confirmed = Json::array();

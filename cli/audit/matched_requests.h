@@ -1,4 +1,4 @@
-// Which requests for approval are for an approver's own copies of some files.
+// Which approval requests are for an approver's own copies of some files.
 
 #ifndef LEAFKEEP_CLI_AUDIT_MATCHED_REQUESTS_H_
 #define LEAFKEEP_CLI_AUDIT_MATCHED_REQUESTS_H_

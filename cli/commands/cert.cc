@@ -230,7 +230,7 @@ class Request final : public CertCommand {
 class Issue final : public CertCommand {
   void DeclareOwn(Parser& parser) override {
     DeclareIssuer(parser, &issuer_path_);
-    parser.Add("--csr", &request_path_, "The request, for a key of any type")
+    parser.Add("--csr", &request_path_, "The certificate request, for a key of any type")
         .Required()
         .Shown("FILE");
     parser.AddFlag("--intermediate", &profile_.ca, "Let the subject be a CA");
@@ -239,7 +239,7 @@ class Issue final : public CertCommand {
   }
   absl::Status ReadInputs() override {
     ASSIGN_OR_RETURN(issuer_, ReadInput(issuer_path_, "the issuer's certificate"));
-    ASSIGN_OR_RETURN(request_, ReadInput(request_path_, "the request"));
+    ASSIGN_OR_RETURN(request_, ReadInput(request_path_, "the certificate request"));
     return period_.Fill(profile_);
   }
   absl::StatusOr<Draft> MakeDraft(const Signatory& signatory) const override {
@@ -315,7 +315,7 @@ void AddCertCommands(Group& cert) {
   cert.AddCommand("csr", std::make_unique<Request>(), "Make a certificate request for a key",
                   {"leafkeep cert csr --key firmware --subject CN=Firmware -o firmware.csr"});
   cert.AddCommand(
-      "issue", std::make_unique<Issue>(), "Make a certificate from a request",
+      "issue", std::make_unique<Issue>(), "Make a certificate from a certificate request",
       {"leafkeep cert issue --key root --issuer root.pem --csr ca.csr --intermediate -o ca.pem"});
   cert.AddCommand("crl", std::make_unique<Crl>(), "Make a certificate revocation list",
                   {"leafkeep cert crl --key root --issuer root.pem -o root.crl",

@@ -147,9 +147,9 @@ class Answerer {
 std::string ExplainToHost(const Session& session, const absl::Status& error) {
   const std::string id = ApprovalIdOf(error);
   if (id.empty()) return session.ExplainCause(error);
-  return absl::StrCat(ReasonNameOf(error), ": request ", id,
+  return absl::StrCat(ReasonNameOf(error), ": approval request ", id,
                       " lacks approvals. Nothing was spent. ",
-                      "Another run may sign other bytes, and so open another request. Have the ",
+                      "Another run may sign other bytes, and so open another one. Have the ",
                       "program wait instead: set LEAFKEEP_WAIT_FOR_APPROVAL to enough seconds.");
 }
 

@@ -162,7 +162,7 @@ absl::StatusOr<client::Client> ConnectionFlags::NewClient() const {
       .on_approval_wait =
           [this, told = std::make_shared<std::once_flag>()](const std::string& id) {
             std::call_once(*told, [this] { WarnOfShortToken(absl::Seconds(approval_seconds)); });
-            Note("Waiting for approval of request ", id,
+            Note("Waiting for approval request ", id,
                  ". Approvers can read it with `leafkeep approval show ", id, "`.");
           },
       .token_file = token_file};

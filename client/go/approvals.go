@@ -59,9 +59,9 @@ func (w approvalWait) untilDecided(ctx context.Context, id string) error {
 		case leafkeepv1.ApprovalState_APPROVAL_STATE_WAITING:
 		case leafkeepv1.ApprovalState_APPROVAL_STATE_DENIED:
 			return refuse(codes.FailedPrecondition, ErrApprovalClosed,
-				"request %s was denied by %s.", id, approval.GetDeniedBy())
+				"approval request %s was denied by %s.", id, approval.GetDeniedBy())
 		case leafkeepv1.ApprovalState_APPROVAL_STATE_EXPIRED:
-			return refuse(codes.FailedPrecondition, ErrApprovalClosed, "request %s has expired. Ask again.", id)
+			return refuse(codes.FailedPrecondition, ErrApprovalClosed, "approval request %s has expired. Ask again.", id)
 		default:
 			return nil
 		}

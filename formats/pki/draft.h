@@ -34,7 +34,7 @@ struct Dates {
 };
 
 struct Draft {
-  std::string description;  // Such as "a request for CN=Example".
+  std::string description;  // Such as "a certificate request for CN=Example".
   std::string pem_label;
   Bytes message;                                // What the key has to sign.
   std::function<Bytes(View signature)> finish;  // From the raw signature to DER.

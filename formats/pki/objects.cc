@@ -59,7 +59,7 @@ absl::StatusOr<Crl> ReadCrl(View file, std::string_view what) {
 }
 
 absl::StatusOr<Request> ReadRequest(const Registry& registry, View file) {
-  constexpr std::string_view kWhat = "the request file";
+  constexpr std::string_view kWhat = "the certificate request file";
   ASSIGN_OR_RETURN(const Payload payload, Unarmor(file, kWhat));
   ASSIGN_OR_RETURN(Request request,
                    Decode<Request>(d2i_X509_REQ, payload, kWhat, "a certificate request"));
@@ -71,8 +71,9 @@ absl::StatusOr<Request> ReadRequest(const Registry& registry, View file) {
   const bool valid = key != nullptr && X509_REQ_verify(request.get(), key) == 1;
   ERR_clear_error();
   if (valid) return request;
-  return Error(Reason::kBadRequest, "the request's signature is not valid, or is of a type that ",
-               "neither Leafkeep nor OpenSSL knows. Ask for a new request.");
+  return Error(Reason::kBadRequest,
+               "the certificate request's signature is not valid, or is of a type that ",
+               "neither Leafkeep nor OpenSSL knows. Ask for a new one.");
 }
 
 absl::Status CheckOwnCertificate(const Signatory& signatory, X509* certificate, uint32_t usage,

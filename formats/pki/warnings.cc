@@ -56,12 +56,12 @@ std::vector<std::string> LeftOut(X509_REQ* request, const X509* certificate) {
     X509_EXTENSION* given = X509_get_ext(
         certificate, X509_get_ext_by_OBJ(certificate, X509_EXTENSION_get_object(wish), -1));
     if (given == nullptr) {
-      sentences.push_back(absl::StrCat("The request asks for ", TextOf(wish),
+      sentences.push_back(absl::StrCat("The certificate request asks for ", TextOf(wish),
                                        ", which is left out. To grant it, add --extension."));
     } else if (ASN1_STRING_cmp(X509_EXTENSION_get_data(wish), X509_EXTENSION_get_data(given)) !=
                0) {
-      sentences.push_back(
-          absl::StrCat("The request asks for ", TextOf(wish), ", but gets ", TextOf(given), "."));
+      sentences.push_back(absl::StrCat("The certificate request asks for ", TextOf(wish),
+                                       ", but gets ", TextOf(given), "."));
     }
   }
   sk_X509_EXTENSION_pop_free(wishes, X509_EXTENSION_free);

@@ -13,7 +13,7 @@ namespace leafkeep::pki {
 
 // Each returns sentences.
 
-// Of a key and of a signature's algorithm, which may be null. `whose` is like "The request".
+// Of a key and of a signature's algorithm, which may be null. `whose` starts each sentence.
 std::vector<std::string> Weaknesses(const X509_PUBKEY* key, const X509_ALGOR* signature,
                                     std::string_view whose);
 

@@ -92,12 +92,15 @@ absl::Status CheckUsage(const Signatory& signatory, X509* certificate, const X50
 
 // RFC 5280, section 4.1.2.6.
 absl::Status CheckNameless(const X509* certificate, bool ca) {
-  if (ca) return Error(Reason::kBadRequest, "the request has no subject, which a CA must have.");
+  if (ca)
+    return Error(Reason::kBadRequest,
+                 "the certificate request has no subject, which a CA must have.");
   const int at = X509_get_ext_by_NID(certificate, NID_subject_alt_name, -1);
   if (at >= 0 && X509_EXTENSION_get_critical(X509_get_ext(certificate, at)) == 1) {
     return absl::OkStatus();
   }
-  return Error(Reason::kBadRequest, "the request has no subject, so it needs a critical ",
+  return Error(Reason::kBadRequest,
+               "the certificate request has no subject, so it needs a critical ",
                "subjectAltName, such as --extension subjectAltName=critical,DNS:example.org.");
 }
 
@@ -213,7 +216,7 @@ absl::StatusOr<Draft> DraftRequest(const Signatory& signatory, std::string_view 
            X509_REQ_set_subject_name(request.get(), name.get()));
   CopyKey(key.get(), X509_REQ_get_X509_PUBKEY(request.get()));
   return DraftOf(signatory, request.get(), X509_REQ_sign, i2d_X509_REQ,
-                 {.description = "a request for " + TextOf(name.get()),
+                 {.description = "a certificate request for " + TextOf(name.get()),
                   .pem_label = "CERTIFICATE REQUEST",
                   .subject = TextOf(name.get())});
 }
@@ -231,7 +234,8 @@ absl::StatusOr<Draft> DraftCertificate(const Signatory& signatory, View issuer, 
                            profile, certificate.get()));
   const X509_ALGOR* signature = nullptr;
   X509_REQ_get0_signature(wish.get(), nullptr, &signature);
-  std::ranges::move(Weaknesses(key, signature, "The request"), std::back_inserter(draft.warnings));
+  std::ranges::move(Weaknesses(key, signature, "The certificate request"),
+                    std::back_inserter(draft.warnings));
   std::ranges::move(LeftOut(wish.get(), certificate.get()), std::back_inserter(draft.warnings));
   return draft;
 }

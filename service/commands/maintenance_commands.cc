@@ -66,8 +66,9 @@ class ReseedCommand : public CountingCommand {
       return absl::OkStatus();
     }
     RETURN_IF_ERROR(consent_.Confirm(
-        "reseed makes this the database's only witness, and voids packages that are on their way. "
-        "Every stateful or few-time key that is not anchored then stops until it is confirmed."));
+        "reseed makes this the database's only witness. Packages that are on their way to this "
+        "site can then no longer be received, and open approval requests become void. Every "
+        "stateful or few-time key that is not anchored stops until it is confirmed."));
     RETURN_IF_ERROR(Report(log, "reseeded", "Marks raised", Reseed(stores_, observer)));
     std::cout << "Start the daemons on this witness, then run `leafkeep key confirm --all`.\n";
     return absl::OkStatus();
@@ -88,10 +89,11 @@ class ReseedCommand : public CountingCommand {
     std::cerr << "It will go on at leaf " << recovery.next_leaf
               << (recovery.next_leaf < recovery.end ? ".\n"
                                                     : ", where it has no signature left.\n");
-    return consent_.Vouch(absl::StrCat(
-        "You vouch that no leaf from ", *next_leaf_,
-        " on has signed or been handed over, also after this backup was made, and that the lost "
-        "site will never sign again. If that is wrong, the key can be forged.\nGo ahead?"));
+    return consent_.Vouch(
+        absl::StrCat("You vouch that no leaf from ", *next_leaf_,
+                     " on has signed or been handed over, before or after this backup was made. "
+                     "You also vouch that the lost site will never sign again. If either is wrong, "
+                     "anyone can forge signatures of this key.\nGo ahead?"));
   }
 
   std::optional<uint64_t> next_leaf_;
@@ -140,7 +142,7 @@ class PruneCommand : public CountingCommand {
     ASSIGN_OR_RETURN(const absl::Time cutoff, Cutoff());
     RETURN_IF_ERROR(consent_.Confirm(
         absl::StrCat("prune deletes the ledger entries of ", keys(), " from before ", Utc(cutoff),
-                     " for good. `leafkeep audit export` saves them first.")));
+                     " for good. To keep a copy, run `leafkeep audit export` first.")));
     return Report(log, "pruned", "Ledger entries pruned",
                   Prune(stores_, observer, ref_.key, cutoff, ExplainStop));
   }
@@ -153,10 +155,10 @@ class WriteOffCommand : public CountingCommand {
   void DeclareOwn(Parser& parser) override { DeclareKey(parser); }
 
   absl::Status Work(Log& log, Observer& observer) override {
-    RETURN_IF_ERROR(
-        consent_.Confirm(absl::StrCat("write-off accepts the lost leaves and versions of ", keys(),
-                                      ", and all lost events, which `leafkeep audit check` counts "
-                                      "as problems until then. Look for a newer backup first.")));
+    RETURN_IF_ERROR(consent_.Confirm(
+        absl::StrCat("write-off accepts the lost leaves and versions of ", keys(),
+                     ", and all lost events. `leafkeep audit check` will then no longer count them "
+                     "as problems. Look for a newer backup first.")));
     return Report(log, "written_off", "Losses written off", WriteOff(stores_, observer, ref_.key));
   }
 };

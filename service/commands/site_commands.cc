@@ -118,9 +118,9 @@ class HandOverCommand : public StoreCommand {
       }
       return consent_.Confirm(
           again_ ? "hand-over writes this package again, and gives up no more leaves."
-                 : "hand-over gives that site the key's secret, and these leaves for "
-                   "good. Compare the site's fingerprint with someone there. (For a "
-                   "package that was lost, use --again instead.)");
+                 : "hand-over gives that site the key's secret and these leaves, for good. Ask "
+                   "someone there for the site's fingerprint, and compare it with the one above. "
+                   "(For a package that was lost, use --again instead.)");
     };
     ASSIGN_OR_RETURN(const Package package,
                      again_ ? HandOverAgain(stores_, observer, ref_, from_, to, confirm)
@@ -173,15 +173,16 @@ class ReceiveCommand : public StoreCommand {
     }
     const std::string warning = absl::StrCat(
         "receive makes ", receipt.ref.key,
-        " sign with this range here. Anyone can make a package for this site, so compare the ",
-        public_keys_.empty() ? "public key's and the " : "",
-        "package's fingerprint with the other site.");
+        " sign with this range here. Anyone can make a package for this site, so ask the giving "
+        "site for the ",
+        public_keys_.empty() ? "public key's and the " : "", "package's fingerprint, and compare.");
     if (!receipt.is_first) return consent_.Confirm(warning);
     return consent_.Vouch(
         warning +
-        " Was this package, or a later one of this key, received before, here or in a copy of "
-        "this site? If so, and the witness has been restored or copied since, do not go on: its "
-        "leaves may have signed. Have a new range handed over instead.\nGo ahead?");
+        "\nThis site has no record of an earlier package of this key. But a witness that was "
+        "restored or copied forgets them. If this package or a later one was ever received, here "
+        "or in a copy of this site, do not go on: its leaves may have signed. Have a new range "
+        "handed over instead.\nGo ahead?");
   }
 
   absl::Status Work(Log& /*log*/, Observer& observer) override {

@@ -1,4 +1,4 @@
-// KeyService: the calls on requests for approval.
+// KeyService: the calls on approval requests.
 
 #include <algorithm>
 #include <utility>

@@ -154,7 +154,7 @@ std::vector<MetricFamily> Collect(const StoreHealth& health, const Log& log) {
                       prometheus::MetricType::Gauge};
   if (health.anchor_up.has_value()) AddSample(anchor, {}, *health.anchor_up ? 1 : 0);
   MetricFamily waiting{"leafkeep_key_approvals_waiting",
-                       "Open requests for this key that too few have approved. Absent without one.",
+                       "Approval requests for this key that lack approvals. Absent without one.",
                        prometheus::MetricType::Gauge};
   for (const auto& [key, count] : health.waiting_approvals.by_key) {
     AddSample(waiting, {{"key", key}}, static_cast<double>(count));
@@ -169,7 +169,7 @@ std::vector<MetricFamily> Collect(const StoreHealth& health, const Log& log) {
              absl::ToDoubleSeconds(health.last_sweep.Elapsed())),
       Single("leafkeep_versions_lost",
              "Key versions that the witness knows and the database lacks.", health.lost_versions),
-      Single("leafkeep_approvals_waiting", "Open requests that too few have approved.",
+      Single("leafkeep_approvals_waiting", "Approval requests that lack approvals.",
              health.waiting_approvals.in_all),
       std::move(waiting),
       Single("leafkeep_anchor_writes_total", "Writes to the TPM's table since it was made.",

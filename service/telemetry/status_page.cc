@@ -207,7 +207,7 @@ std::string RenderStatusPage(const std::vector<KeyInfo>& keys, const StoreHealth
         "until an administrator has run <code>leafkeep key confirm --all</code>.</p>";
   }
   if (health.waiting_approvals.in_all > 0) {
-    absl::StrAppend(&html, R"(<p class="warn">Requests waiting for approval: )",
+    absl::StrAppend(&html, R"(<p class="warn">Calls waiting for approval: )",
                     Count(health.waiting_approvals.in_all),
                     ". <code>leafkeep approval list</code> shows them.</p>");
   }

@@ -27,12 +27,13 @@ absl::StatusOr<int64_t> ParseApprovalId(std::string_view text) {
   if (absl::StripAsciiWhitespace(text).size() == 16 && absl::SimpleHexAtoi(text, &id)) {
     return static_cast<int64_t>(id);
   }
-  return Error(Reason::kBadRequest,
-               "the id of a request has 16 hex digits. `leafkeep approval list` shows them.");
+  return Error(
+      Reason::kBadRequest,
+      "the id of an approval request has 16 hex digits. `leafkeep approval list` shows them.");
 }
 
 absl::Status NoSuchApproval(int64_t id) {
-  return Error(Reason::kApprovalNotFound, "there is no request ", ApprovalIdText(id),
+  return Error(Reason::kApprovalNotFound, "there is no approval request ", ApprovalIdText(id),
                " that you may see. `leafkeep approval list` shows those that are open.");
 }
 

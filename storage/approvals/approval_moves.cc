@@ -36,7 +36,7 @@ absl::Status CheckRight(const ApprovalCase& it, std::string_view approver) {
 absl::Status CheckOpen(const ApprovalCase& it) {
   const ApprovalState state = StateOf(it);
   if (IsOpen(state)) return absl::OkStatus();
-  const std::string request = "request " + ApprovalIdText(it.request.id);
+  const std::string request = "approval request " + ApprovalIdText(it.request.id);
   constexpr std::string_view kAdvice = " Repeating its call opens a new one.";
   if (state == kDamaged) {
     return Error(Reason::kStateCorrupt, request, " was damaged or edited.", kAdvice);
@@ -89,7 +89,8 @@ absl::Status Approve(ApprovalCase& it, std::string_view approver, bool checked) 
   if (repeat && StateOf(it) == kUsed) return absl::OkStatus();
   RETURN_IF_ERROR(CheckOpen(it));
   if (approver == it.request.subject.requester) {
-    return Error(Reason::kNotAllowed, "this is your own request. Ask others to approve it.");
+    return Error(Reason::kNotAllowed,
+                 "this is your own approval request. Ask others to approve it.");
   }
   if (!repeat) approvers.emplace_back(approver);
   Approvers& checkers = it.request.checkers;

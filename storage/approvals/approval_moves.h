@@ -1,4 +1,4 @@
-// The life of a request for approval: every change to one, and every decision from one.
+// The life of an approval request: every change to one, and every decision from one.
 //
 // Each function is pure. Its caller holds the request's row. After Use or Deny it closes the
 // request at the witness, and commits only if nobody had closed it before. So no restore, edit or

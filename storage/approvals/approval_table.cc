@@ -111,6 +111,20 @@ class PostgresApprovalTable final : public ApprovalTable {
     return requests;
   }
 
+  absl::StatusOr<OpenCounts> CountOpen() override {
+    ASSIGN_OR_RETURN(const sql::Result selected,
+                     session_.transaction->Run({"SELECT requester, count(*) FROM approval"
+                                                " WHERE stage = 0 AND expires > $1 GROUP BY 1",
+                                                {absl::Now()}}));
+    OpenCounts counts;
+    for (int i = 0; i < selected.size(); ++i) {
+      sql::Row row = selected[i];
+      size_t& count = counts[row.NextText()];
+      count = row.Next<uint64_t>();
+    }
+    return counts;
+  }
+
   absl::Status Insert(std::span<const ApprovalRequest> requests) override {
     RETURN_IF_ERROR(OpenKey());
     for (const ApprovalRequest& request : requests) {

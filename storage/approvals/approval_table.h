@@ -1,8 +1,9 @@
-// The tables of requests for approval, and of who approved that a key promotes its successors.
+// The tables of approval requests, and of who approved that a key promotes its successors.
 
 #ifndef LEAFKEEP_STORAGE_APPROVALS_APPROVAL_TABLE_H_
 #define LEAFKEEP_STORAGE_APPROVALS_APPROVAL_TABLE_H_
 
+#include <map>
 #include <memory>
 #include <optional>
 #include <span>
@@ -36,12 +37,17 @@ struct WhichRequests {
   bool with_content = false;
 };
 
+// How many approval requests are open, for each requester that has one.
+using OpenCounts = std::map<std::string, size_t>;
+
 // For one transaction.
 class ApprovalTable {
  public:
   virtual ~ApprovalTable() = default;
 
   virtual absl::StatusOr<std::vector<ApprovalRequest>> Read(const WhichRequests& which) = 0;
+  // By the rows' own word, so no count is too low. No row is read out, and no tag is checked.
+  virtual absl::StatusOr<OpenCounts> CountOpen() = 0;
   // It also deletes those that expired long ago.
   virtual absl::Status Insert(std::span<const ApprovalRequest> requests) = 0;
   // Writes its stage, and who decided what. One that is no longer open loses its content.

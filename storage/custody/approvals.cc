@@ -1,4 +1,4 @@
-// The operations on requests for approval: opening, approving and denying them.
+// The operations on approval requests: opening, approving and denying them.
 
 #include "storage/custody/approvals.h"
 
@@ -20,7 +20,7 @@ namespace {
 absl::Status Required(const ApprovalCase& it) {
   const ApprovalInfo info = moves::InfoOf(it);
   const std::string id = ApprovalIdText(it.request.id);
-  return WithApprovalId(Error(Reason::kApprovalRequired, "request ", id, " has ",
+  return WithApprovalId(Error(Reason::kApprovalRequired, "approval request ", id, " has ",
                               info.request.approvers.size(), " of the ", info.required,
                               " approvals that this call needs. Nothing was spent or "
                               "changed. Once others have run `leafkeep approval approve ",
@@ -31,21 +31,28 @@ absl::Status Required(const ApprovalCase& it) {
 // Counts the open requests, so that no more are opened than the limits allow.
 class OpenCount {
  public:
-  explicit OpenCount(std::span<const ApprovalCase> cases) {
-    for (const ApprovalCase& it : cases) {
-      if (!IsOpen(moves::StateOf(it))) continue;
-      ++all_;
-      ++by_requester_[it.request.subject.requester];
+  // The rows' own word will do while all of `subjects` fit. Near a limit each row is judged, so
+  // that one which is void or edited takes no room.
+  static absl::StatusOr<OpenCount> Before(std::span<const Subject> subjects, Operation& operation) {
+    ASSIGN_OR_RETURN(OpenCounts counts, operation.CountOpenRequests());
+    OpenCount trial(counts);
+    const auto fits = [&](const Subject& it) { return trial.AddOneOf(it.requester).ok(); };
+    if (!std::ranges::all_of(subjects, fits)) {
+      ASSIGN_OR_RETURN(const auto cases, operation.ReadRequests({.open = true}));
+      counts.clear();
+      for (const ApprovalCase& it : cases) {
+        if (IsOpen(moves::StateOf(it))) ++counts[it.request.subject.requester];
+      }
     }
+    return OpenCount(std::move(counts));
   }
 
   absl::Status AddOneOf(const std::string& requester) {
     const auto too_many = [](const auto&... who_has) {
       return Error(
           Reason::kQuotaExceeded, who_has...,
-          " requests for approval open, which is the most. Have some used, or withdraw them with "
-          "`leafkeep approval deny`; "
-          "`leafkeep approval list` shows them.");
+          " approval requests open, which is the limit. Repeat the calls that are approved, or "
+          "withdraw some with `leafkeep approval deny`. `leafkeep approval list` shows them.");
     };
     if (by_requester_[requester] >= kMaxOpenApprovals)
       return too_many("this caller has ", kMaxOpenApprovals);
@@ -57,8 +64,12 @@ class OpenCount {
   }
 
  private:
+  explicit OpenCount(OpenCounts counts) : by_requester_(std::move(counts)) {
+    for (const auto& [requester, count] : by_requester_) all_ += count;
+  }
+
   size_t all_ = 0;
-  std::map<std::string, size_t> by_requester_;
+  OpenCounts by_requester_;
 };
 
 absl::StatusOr<ApprovalInfo> Change(Operations& operations, int64_t id, std::string_view method,
@@ -105,8 +116,7 @@ absl::StatusOr<std::vector<absl::Status>> Operations::AskForApprovals(
     const Digest binding = subject.Binding();
     if (!open.contains(binding)) {
       if (!count.has_value()) {
-        ASSIGN_OR_RETURN(const auto all, operation.ReadRequests({.open = true}));
-        count.emplace(all);
+        ASSIGN_OR_RETURN(count, OpenCount::Before(subjects, operation));
       }
       if (absl::Status room = count->AddOneOf(subject.requester); !room.ok()) {
         errors.push_back(std::move(room));
@@ -149,7 +159,7 @@ absl::StatusOr<ApprovalInfo> Approvals::Grant(int64_t id, std::string_view appro
   return Change(operations_, id, "GrantApproval", approver, [&](ApprovalCase& it) {
     RETURN_IF_ERROR(moves::Approve(it, approver, /*checked=*/!digest.empty()));
     if (digest.empty() || Equal(digest, it.request.subject.digest)) return absl::OkStatus();
-    return Error(Reason::kChecksumMismatch, "request ", ApprovalIdText(id),
+    return Error(Reason::kChecksumMismatch, "approval request ", ApprovalIdText(id),
                  " is for another message, and was not approved.");
   });
 }

@@ -205,8 +205,8 @@ absl::Status Operation::CloseRequests(const Description& what) {
     if (first) continue;
     return Error(request.stage == ApprovalStage::kUsed ? Reason::kDatabaseUnavailable
                                                        : Reason::kApprovalClosed,
-                 "another database has just used or denied request ", ApprovalIdText(request.id),
-                 ". Check that only one primary is running.");
+                 "another database has just used or denied approval request ",
+                 ApprovalIdText(request.id), ". Check that only one primary is running.");
   }
   return absl::OkStatus();
 }

@@ -92,6 +92,7 @@ class Operation {
 
   // From both stores, each beside the policy of the moment. A bad tag raises the alarm.
   absl::StatusOr<std::vector<ApprovalCase>> ReadRequests(const WhichRequests& which);
+  absl::StatusOr<OpenCounts> CountOpenRequests() { return transaction_->approvals().CountOpen(); }
   // Perform takes this lock if it has an event.
   absl::Status LockEvents();
   EventTable& events() { return transaction_->events(); }  // After that, to read.

@@ -149,8 +149,9 @@ absl::StatusOr<std::vector<ApprovalCase>> Operation::ReadRequests(const WhichReq
   for (ApprovalRequest& request : requests) {
     request.closed = closed.contains(request.id);
     if (!request.tag_valid) {
-      parts_.observer.Report(Event::kStateCorrupt, request.subject.ref,
-                             "request " + ApprovalIdText(request.id) + " was damaged or edited");
+      parts_.observer.Report(
+          Event::kStateCorrupt, request.subject.ref,
+          "approval request " + ApprovalIdText(request.id) + " was damaged or edited");
     }
     Quorum quorum = parts_.options.quorum_for(request.subject.ref.key, request.subject.kind());
     cases.push_back({std::move(request), std::move(quorum), witness, absl::Now()});

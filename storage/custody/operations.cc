@@ -51,10 +51,11 @@ absl::Status Operations::CheckNoOtherDatabase() {
     ASSIGN_OR_RETURN(const Witness::Beats later, read_others());
     if (later.empty()) return absl::OkStatus();
     if (std::ranges::includes(first, later)) continue;
-    return Error(Reason::kWitnessShared,
-                 "a daemon of another database is using this witness, and this could not be undone "
-                 "there. Nothing was changed. Stop the daemons of whichever database is the copy. "
-                 "To try a backup out, use `leafkeepd check`.");
+    return Error(
+        Reason::kWitnessShared,
+        "a daemon of another database is using this witness, and this step would change its keys "
+        "too, for good. Nothing was changed. Stop the daemons of whichever database is the copy. "
+        "To try a backup out, use `leafkeepd check`.");
   }
   for (const auto& [silent, beat] : first) RETURN_IF_ERROR(witness().ForgetBeat(silent));
   return absl::OkStatus();

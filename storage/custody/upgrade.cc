@@ -50,7 +50,7 @@ absl::Status moves::Adopt(VersionState& version) {
   if (row.generated() ? !ahead : !(mark.attempt == row.id && mark.attempt_tagged))
     return absl::OkStatus();
   return Error(Reason::kStateCorrupt, "the row of ", Describe(row.ref),
-               " has no tag, and the witness does not bear it out. Restore the database from a "
+               " has no tag, and does not agree with the witness. Restore the database from a "
                "backup.");
 }
 

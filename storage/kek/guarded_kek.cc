@@ -19,7 +19,7 @@ constexpr int kTimeoutsToLoad = 4;
 
 absl::Status NoAnswer() {
   return Error(Reason::kKekUnavailable,
-               "the PKCS#11 token does not answer. Check it and its network. If it has recovered "
+               "the HSM does not answer. Check it and its network. If it has recovered "
                "and this goes on, restart the daemon.");
 }
 
@@ -87,7 +87,7 @@ class GuardedKek final : public Kek {
                          absl::AnyInvocable<absl::StatusOr<T>(std::unique_ptr<Kek>&)> work) {
     RETURN_IF_ERROR(TakeTurn(timeout));
     std::packaged_task task([shared = shared_, work = std::move(work)]() mutable {
-      SetThreadName("lk-token");
+      SetThreadName("lk-hsm");
       absl::StatusOr<T> result = std::exchange(work, nullptr)(shared->kek);
       const MutexLock lock(shared->mutex);
       shared->busy_until.reset();

@@ -19,7 +19,8 @@ absl::Status CheckPrivate(const std::string& path) {
     return absl::OkStatus();
   }
   return Error(Reason::kKekUnavailable, "every user of this machine may read ", path,
-               ". Run `chmod o-rwx ", path, "`. If anyone may have read it, change it too.");
+               ". Run `chmod o-rwx ", path,
+               "`. If anyone may have read it, also replace the KEK or the PIN.");
 }
 
 }  // namespace leafkeep

@@ -37,7 +37,7 @@ absl::StatusOr<std::vector<Token::Module>> LoadModules(P11KitUri* uri) {
   }
   if (!modules.empty()) return modules;
   return Error(Reason::kKekUnavailable,
-               "no PKCS#11 module could be loaded and started. Give the token's library in the "
+               "no PKCS#11 module could be loaded and started. Give the HSM's library in the "
                "--kek URI, as ?module-path=/path/to/library.so, and check its own configuration.");
 }
 
@@ -72,15 +72,15 @@ absl::StatusOr<Slot> FindSlot(P11KitUri* uri, const std::vector<Token::Module>& 
   // Trying the PIN on each would count against the others' lock-out.
   if (matches.size() == 1) return matches.front();
   return Error(Reason::kKekUnavailable, matches.size(),
-               " PKCS#11 tokens match the --kek URI. Name exactly one, with token=LABEL.");
+               " HSMs match the --kek URI. Name exactly one, with token=LABEL.");
 }
 
 }  // namespace
 
 absl::Status CheckToken(CK_RV result, std::string_view action) {
   if (result == CKR_OK) return absl::OkStatus();
-  return Error(Reason::kKekUnavailable, "the PKCS#11 token could not ", action, ": ",
-               p11_kit_strerror(result), ". Check the token, its PIN and the --kek URI.");
+  return Error(Reason::kKekUnavailable, "the HSM could not ", action, ": ",
+               p11_kit_strerror(result), ". Check the HSM, its PIN and the --kek URI.");
 }
 
 // A logged-in session, and the key in it.
@@ -149,7 +149,7 @@ class Token::Session {
     key_ = found[0];
     if (count == 1) return absl::OkStatus();
     return Error(Reason::kKekUnavailable, count == 0 ? "no" : "more than one",
-                 " AES-256 key in the token matches the --kek URI. Name one with object=LABEL, and "
+                 " AES-256 key in the HSM matches the --kek URI. Name one with object=LABEL, and "
                  "give the PIN with pin-source=FILE.");
   }
 

@@ -16,7 +16,7 @@
 
 namespace leafkeep {
 
-// KEK_UNAVAILABLE, unless `result` is CKR_OK. `action` follows "the token could not".
+// KEK_UNAVAILABLE, unless `result` is CKR_OK. `action` follows "the HSM could not".
 absl::Status CheckToken(CK_RV result, std::string_view action);
 
 // Not thread-safe, and any call may hang.

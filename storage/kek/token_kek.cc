@@ -45,7 +45,7 @@ class TokenKek final : public Kek {
     // Two messages under one nonce would give both away.
     if (sealed.nonce.size() != nonce_size_ || IsZeros(sealed.nonce)) {
       return Error(Reason::kKekUnavailable,
-                   "the PKCS#11 token has changed how it picks nonces. Restart the daemon.");
+                   "the HSM has changed how it picks nonces. Restart the daemon.");
     }
     return Concat({sealed.nonce, sealed.text});
   }

@@ -59,10 +59,9 @@ absl::Status TokenPin::Use(std::string_view token, LogIn log_in) {
     last_refused_ = attempt;
     if (refused_ != nullptr) noted = refused_->Add(AsView(attempt));
   }
-  return Error(Reason::kKekUnavailable,
-               "the PKCS#11 token could not log in: it refused the PIN in ", path_,
-               ". More tries could lock the token, so there is none until that file changes. "
-               "Correct it, or mend the token and `touch` the file.",
+  return Error(Reason::kKekUnavailable, "the HSM refused the PIN in ", path_,
+               ". More tries could lock the HSM, so there is none until that file changes. Correct "
+               "the PIN, or mend the HSM and `touch` the file.",
                noted.ok() ? "" : " A restart would try again, because ", AdviceOf(noted));
 }
 

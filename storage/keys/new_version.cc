@@ -17,7 +17,8 @@ absl::Status CheckRoomFor(Tables& tables, const Digest& fingerprint) {
   // Without its name: the caller may have no right to that key.
   if (!holders.empty()) {
     return Error(Reason::kSecretAlreadyHeld,
-                 "this secret is already held as another key, or was until destroyed. A second "
+                 "this secret is already held as another key, or was held by one that is now "
+                 "destroyed. A second "
                  "copy would reuse its leaves: make a new key instead.");
   }
   ASSIGN_OR_RETURN(const int64_t count, tables.CountVersions());
@@ -45,7 +46,7 @@ absl::Status CheckLimitLeavesAny(const Standing& row, const KeySettings& setting
   return Error(Reason::kBadRequest,
                "max_signatures counts from leaf 0, and this key goes on at leaf ", row.next_leaf,
                ", so ", *settings.max_signatures,
-               " would leave it none for good. For that many more, give ",
+               " would leave it no signature, for good. For that many more signatures, give ",
                row.next_leaf + *settings.max_signatures, ".");
 }
 

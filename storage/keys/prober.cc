@@ -35,8 +35,7 @@ void Prober::Probe() {
   catalog_.SetProbed(
       {finish(database_, Error(Reason::kDatabaseUnavailable, "the database", kNoCommit)),
        finish(witness_, Error(Reason::kWitnessUnavailable, "the witness", kNoCommit)),
-       finish(kek_,
-              Error(Reason::kKekUnavailable, "the PKCS#11 token does not answer. Check it."))});
+       finish(kek_, Error(Reason::kKekUnavailable, "the HSM does not answer. Check it."))});
 }
 
 void Prober::Run(const std::stop_token& stop) {

@@ -21,7 +21,7 @@ struct BatchResult {
 };
 
 // A leaf in the result is committed and witnessed. After an error, none may be signed. There is one
-// claim for each request, and a request for approval is opened for each that lacks it.
+// claim for each request, and an approval request is opened for each that lacks it.
 absl::StatusOr<BatchResult> CommitBatch(Operations& operations,
                                         const std::shared_ptr<const OpenVersion>& key,
                                         Breaker& breaker, std::span<const SpendRequest> requests,

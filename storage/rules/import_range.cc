@@ -21,8 +21,9 @@ absl::StatusOr<ImportRange> SafeRange(const ImportClaim& claim) {
     return Error(Reason::kBadRequest,
                  "nothing shows that the old signer's lower trees had the heights that this "
                  "algorithm names, so nothing tells which top leaves it used. Give its last "
-                 "signature, or its own key file. For XMSS^MT the public key will do. For HSS, so "
-                 "will an algorithm whose lower trees have height 5, whatever theirs was.");
+                 "signature, or its own key file. For XMSS^MT, its public key is enough. For HSS, "
+                 "you may instead name an algorithm whose lower trees have height 5, which is safe "
+                 "whatever height the old ones had.");
   }
   const ImportRange range{.first_leaf = (claim.next_leaf + step - 1) / step * step,
                           .leaf_limit = end / step * step,

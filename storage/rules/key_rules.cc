@@ -51,7 +51,7 @@ absl::Status CheckLimitFits(const Standing& row, uint64_t skipped, uint64_t else
   }
   return Error(Reason::kBadRequest, "max_signatures counts from leaf 0, and ", Describe(row.ref),
                " has skipped ", skipped, " leaves, so ", limit,
-               " would leave it none for good. For that many signatures here, give ",
+               " would leave it no signature, for good. For that many signatures here, give ",
                limit + skipped, ".");
 }
 

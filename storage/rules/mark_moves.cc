@@ -356,15 +356,16 @@ absl::Status Destroy(VersionState& version) {
   if (!row.generated()) {
     if (!row.failed() && WasFinished(version)) {  // Abandoning it would leave later backups alive.
       return Error(Reason::kKeyNotReady, Describe(row.ref),
-                   " has been a key already, and is being generated again. When it is ready, "
+                   " was ready before a restore, and is being generated again. When it is ready, "
                    "disable it and destroy it.");
     }
     Fail(version, "an administrator abandoned it.");
     return absl::OkStatus();
   }
   if (row.state == kEnabled) {
-    return Error(Reason::kBadRequest, Describe(row.ref),
-                 " is enabled. Disable it first, and destroy it once nothing has missed it.");
+    return Error(
+        Reason::kBadRequest, Describe(row.ref),
+        " is enabled. Disable it first, and destroy it once you are sure that no caller needs it.");
   }
   row.state = kDestroyed;
   Reconcile(version);

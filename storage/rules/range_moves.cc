@@ -52,7 +52,7 @@ absl::Status Receive(VersionState& version, uint64_t first, uint64_t end) {
   Standing& row = version.row;
   Mark& mark = version.mark;
   if (row.range_end == 0) {
-    return Error(Reason::kSecretAlreadyHeld, "this site holds the secret as its own, as ",
+    return Error(Reason::kSecretAlreadyHeld, "this site made or imported that key itself, as ",
                  Describe(row.ref), ". A range is never taken back.");
   }
   if (!row.generated()) return end <= row.range_end ? absl::OkStatus() : row.CheckGenerated();

@@ -1,4 +1,4 @@
--- One row for each request for approval that was used or denied. Never changed or deleted.
+-- One row for each approval request that was used or denied. Never changed or deleted.
 CREATE TABLE IF NOT EXISTS closed_approval (id bigint PRIMARY KEY);
 
 -- The highest number that an event has had, in any copy of the database.

@@ -34,8 +34,8 @@ class Giver {
     ASSIGN_OR_RETURN(VersionSecrets secrets, tables.ReadSecrets(row.id));
     if (!secrets.exportable) {
       return Error(Reason::kNotAllowed, Describe(row.ref),
-                   " is not exportable, and cannot become so. Only a key that is made or imported "
-                   "with --exportable is.");
+                   " is not exportable, and cannot become so. That needs --exportable when a key "
+                   "is made or imported.");
     }
     Giver giver(operations, to, std::move(secrets));
     giver.lineage_.primary = row.primary();
@@ -97,10 +97,10 @@ class Giver {
       }
       return ConsignmentOf(range);
     }
-    return Error(
-        Reason::kBadRequest, "the database has no record that ", Describe(ref), " handed ",
-        first ? absl::StrCat("a range from leaf ", *first) : "any range",
-        " to this site. `leafkeep key show` lists the ranges. One is never given to another site.");
+    return Error(Reason::kBadRequest, "the database has no record that ", Describe(ref), " handed ",
+                 first ? absl::StrCat("a range from leaf ", *first) : "any range",
+                 " to this site. `leafkeep key show` lists the ranges. A range cannot be addressed "
+                 "to another site.");
   }
 
  private:

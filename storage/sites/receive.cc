@@ -150,7 +150,8 @@ class Receiver {
                  " holds a range here that goes on to leaf ", locked.row().range_end - 1,
                  ", and cannot go back to ", DescribeLeaves(header_.first, header_.end),
                  ". Nothing was received, and no site can use them now. Receive packages in order, "
-                 "and give a giver a new file from `leafkeepd site`, so that it can tell.");
+                 "and send the giving site a new file from `leafkeepd site` before each hand-over. "
+                 "That file shows which ranges this site holds.");
   }
 
   Description Begin() const {

@@ -144,7 +144,7 @@ absl::StatusOr<Tree> TreeBuilder::ComputePinned(const OpenVersion& key, TreeId i
   if (Equal(pinned, tree.root())) return tree;
   key.halted = true;
   return context_.observer.Noted(
-      key.ref, Faulty(key, id, "differs from the one that another replica pinned"));
+      key.ref, Faulty(key, id, "differs from the root that another replica pinned"));
 }
 
 absl::StatusOr<Tree> TreeBuilder::ComputeMatching(const OpenVersion& key, TreeId id,

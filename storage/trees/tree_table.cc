@@ -107,9 +107,10 @@ absl::StatusOr<std::optional<Bytes>> TreeTable::LoadPin() {
   const View tag = row.NextBytes();
   if (ConstantTimeEqual(PinTag(key_.tagger, id_, root), tag)) return ToBytes(root);
 
-  context_.observer.Report(Event::kStateCorrupt, key_.ref,
-                           absl::StrCat("the pin of tree ", id_.index, " of layer ", id_.layer,
-                                        " was damaged or edited, and is being computed again"));
+  context_.observer.Report(
+      Event::kStateCorrupt, key_.ref,
+      absl::StrCat("the pinned root of tree ", id_.index, " of layer ", id_.layer,
+                   " was damaged or edited, and is being computed again"));
   const std::string drop = "DELETE FROM pin" + kThisTree + " AND root = $4 AND tag = $5";
   RETURN_IF_ERROR(context_.database.Run(About(drop, {root, tag})).status());
   return std::nullopt;
@@ -122,9 +123,9 @@ absl::StatusOr<Bytes> TreeTable::Pin(View root) {
       sql::Transaction(context_.database).Commit({About(insert, {root, tag})}).status());
   ASSIGN_OR_RETURN(std::optional<Bytes> pinned, LoadPin());
   if (pinned.has_value()) return *std::move(pinned);
-  return Error(
-      Reason::kDatabaseUnavailable,
-      "the database lost a pin that it had just committed. Retry with the same request id.");
+  return Error(Reason::kDatabaseUnavailable,
+               "the database lost a pinned root that it had just committed. Retry with the same "
+               "request id.");
 }
 
 absl::StatusOr<size_t> TreeTable::LoadDraft(int computation, Out floor) {

@@ -24,7 +24,7 @@ struct Quorum {
   std::function<bool(std::string_view caller)> may_approve = [](std::string_view) { return false; };
 };
 
-// The id of a request for approval, as 16 hex digits.
+// The id of an approval request, as 16 hex digits.
 inline std::string ApprovalIdText(int64_t id) {
   return absl::StrCat(absl::Hex(id, absl::kZeroPad16));
 }

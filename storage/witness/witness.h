@@ -96,7 +96,7 @@ class Witness : public WitnessReader {
 
   // Gives the number to this secret unless it is taken, and says whether it is this secret's now.
   virtual absl::StatusOr<bool> ClaimNumber(const VersionRef& ref, const Digest& fingerprint) = 0;
-  // Closes a request for approval for ever. Of all the calls with one id, only one gets `true`.
+  // Closes an approval request for ever. Of all the calls with one id, only one gets `true`.
   virtual absl::StatusOr<bool> CloseApproval(int64_t id) = 0;
   virtual absl::Status RaiseLastEvent(uint64_t number) = 0;
 };

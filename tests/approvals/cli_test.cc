@@ -67,7 +67,7 @@ TEST_F(Guarded, AnApproverSeesTheMessageAsInertTextAndCanCheckAFile) {
   EXPECT_TRUE(Ends(shown, 0, Sha256Hex(Read("notes.txt"))));
   EXPECT_EQ(shown.out.find('\x1b'), std::string::npos);
 
-  EXPECT_TRUE(Ends(Try("agree " + id + " --file image.bin"), 2, "is not what request"));
+  EXPECT_TRUE(Ends(Try("agree " + id + " --file image.bin"), 2, "is not what approval request"));
   EXPECT_EQ(Field(Do("as auditor --json approval show " + id), "/approvers"), "[]");
   EXPECT_TRUE(Ends(Try("agree " + id + " --file notes.txt"), 0, "approved, 2 of 2"));
 }
@@ -79,7 +79,8 @@ TEST_F(Guarded, FileMatchesEachWayOfSigningItForApproversAndAuditors) {
   for (const char* how :
        {"", "--digest sha384", "--prehash sha512", "--prehash shake256 --context 6677"}) {
     const std::string sign = absl::StrCat("as ci sign --key firmware-a image.bin ", how);
-    EXPECT_TRUE(Ends(Try(sign + " || agree $(next) --file other.bin"), 2, "is not what request"));
+    EXPECT_TRUE(
+        Ends(Try(sign + " || agree $(next) --file other.bin"), 2, "is not what approval request"));
     Do("agree $(next) --file image.bin; " + sign);
     const bool framed = ++count == 4;
     EXPECT_EQ(Do(absl::StrCat("as auditor audit export --file image.bin ", framed ? how : "",

@@ -22,7 +22,8 @@ TEST_F(Signing, TheSameCallGoesThroughOnceOthersHaveApprovedIt) {
   const absl::Status refusal = As("ci").Sign(request).status();
   const std::string id = ApprovalIdOf(refusal);
   EXPECT_TRUE(absl::IsFailedPrecondition(refusal));
-  EXPECT_TRUE(Contains(refusal.message(), "APPROVAL_REQUIRED: request " + id + " has 0 of the 2"));
+  EXPECT_TRUE(
+      Contains(refusal.message(), "APPROVAL_REQUIRED: approval request " + id + " has 0 of the 2"));
   google::rpc::Status details;
   google::rpc::ErrorInfo info;
   ASSERT_TRUE(details.ParseFromString(Client::DetailsOf(refusal)) &&
@@ -321,6 +322,11 @@ TEST_F(Signing, OpenRequestsAreBoundedInAll) {
   EXPECT_EQ(Asked(As("ci-63").Sign("fw-large", "item 63")), last);
   Must(As("first").DenyApproval(Id(last)));
   Asked(As("ci", 1).Sign("fw", "m"));
+
+  // An edited row counts for nothing, so it takes no room either.
+  EXPECT_EQ(Result(As("ci").Sign("fw", "more")), "QUOTA_EXCEEDED");
+  Sql(stores_.database, "UPDATE approval SET detail = 'edited' WHERE name = 'fw'");
+  Asked(As("ci").Sign("fw", "more"));
 }
 
 TEST_F(Signing, ListingsAndSweepsLeaveTheMessagesUnread) {

@@ -54,7 +54,7 @@ TEST_F(SoftHsm, KekInATokenWrapsKeysThatOnlyItOpens) {
   EXPECT_TRUE(Mentions(refusal_with(Uri("other")), "WRONG_KEK"));
   EXPECT_TRUE(Mentions(refusal_with(Uri("absent")), "KEK_UNAVAILABLE"));
   const std::string with_wrong_pin = refusal_with(Uri("kek", "s3cret-typo"));
-  EXPECT_TRUE(Mentions(with_wrong_pin, "could not log in"));
+  EXPECT_TRUE(Mentions(with_wrong_pin, "the HSM refused the PIN"));
   EXPECT_FALSE(Mentions(with_wrong_pin, "s3cret"));
   const std::string with_open_pin = Uri("kek");
   MustRun({"chmod", "o+r", pins_.back() / "pin"});

@@ -287,6 +287,13 @@ class MemoryTransaction final : public Transaction,
     }
     return requests;
   }
+  absl::StatusOr<OpenCounts> CountOpen() override {
+    OpenCounts counts;
+    for (const auto& [id, request] : Seen().requests) {
+      if (request.stage == ApprovalStage::kOpen) ++counts[request.subject.requester];
+    }
+    return counts;
+  }
   absl::Status Insert(std::span<const ApprovalRequest> requests) override {
     for (const ApprovalRequest& request : requests) RETURN_IF_ERROR(Update(request));
     return absl::OkStatus();

@@ -155,8 +155,8 @@ TEST_P(FilesTest, ALostPackageIsWrittenAgainForItsOwnSiteAlone) {
   const Site third;
   const std::string again = main_.NewPath();
   const Strings flags = {"--key=fw", "--again", "-o", again, "--yes", "--to"};
-  EXPECT_TRUE(
-      Ends(main_.Run("hand-over", Join(flags, {third.file()})), 2, "never given to another site"));
+  EXPECT_TRUE(Ends(main_.Run("hand-over", Join(flags, {third.file()})), 2,
+                   "cannot be addressed to another site"));
   EXPECT_TRUE(Ends(main_.Run("hand-over", Join(flags, {other_.file()})), 0, "leaves 10 to 19"));
   EXPECT_TRUE(
       Ends(main_.Run("hand-over", Join(flags, {other_.file(), "--from=0"})), 0, "leaves 0 to 9"));

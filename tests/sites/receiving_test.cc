@@ -73,7 +73,7 @@ TEST_P(ReceivingTest, NoVariableVouchesForAFirstPackageOrALeaf) {
   Create();
   const ProcessOptions yes{.environment = {"LEAFKEEP_YES=1"}};
   const Strings receive = other_.stores.Command("receive", {"--in", Package(3)});
-  EXPECT_TRUE(Ends(RunProgram(receive, yes), 2, "received before, here or in a copy"));
+  EXPECT_TRUE(Ends(RunProgram(receive, yes), 2, "ever received, here or in a copy"));
   EXPECT_TRUE(Ends(RunProgram(main_.stores.Command("reseed", {"--key=fw", "--next-leaf=9"}), yes),
                    2, "LEAFKEEP_YES does not answer"));
   EXPECT_EQ(Sign(other_), "KEY_NOT_FOUND");

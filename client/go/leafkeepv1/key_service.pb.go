@@ -2067,7 +2067,7 @@ func (x *CheckEventsResponse) GetFindings() []*Finding {
 
 type ListApprovalsRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// Optional. Keeps the requests for this key.
+	// Optional. Keeps the approval requests for this key.
 	Key string `protobuf:"bytes,1,opt,name=key,proto3" json:"key,omitempty"`
 	// Also lists those that have ended. They are kept for at least 30 days.
 	IncludeClosed bool `protobuf:"varint,2,opt,name=include_closed,json=includeClosed,proto3" json:"include_closed,omitempty"`
@@ -2284,7 +2284,7 @@ type GrantApprovalRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Required.
 	Id string `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
-	// Optional. The digest that the approver has worked out. Refused unless it is the request's.
+	// Optional. The digest that the approver has worked out. Refused if another would be signed.
 	Digest        []byte `protobuf:"bytes,2,opt,name=digest,proto3" json:"digest,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache

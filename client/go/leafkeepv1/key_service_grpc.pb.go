@@ -87,14 +87,14 @@ type KeyServiceClient interface {
 	// Checks, a page at a time, that the events have good tags and that none is missing. Needs
 	// "audit" on some key.
 	CheckEvents(ctx context.Context, in *CheckEventsRequest, opts ...grpc.CallOption) (*CheckEventsResponse, error)
-	// These two show a caller its own requests, and those for keys on which it has "approve",
-	// "audit" or "admin".
+	// These two show a caller its own approval requests, and those for keys on which it has
+	// "approve", "audit" or "admin".
 	ListApprovals(ctx context.Context, in *ListApprovalsRequest, opts ...grpc.CallOption) (*ListApprovalsResponse, error)
 	GetApproval(ctx context.Context, in *GetApprovalRequest, opts ...grpc.CallOption) (*GetApprovalResponse, error)
 	// Needs "approve", and is refused to the requester. A second call by one approver adds nothing.
 	GrantApproval(ctx context.Context, in *GrantApprovalRequest, opts ...grpc.CallOption) (*GrantApprovalResponse, error)
-	// Needs "approve" or "admin", or else the request must be the caller's own. One denial ends a
-	// request, however many have approved it.
+	// Needs "approve" or "admin", or else the approval request must be the caller's own. One denial
+	// ends it, however many have approved it.
 	DenyApproval(ctx context.Context, in *DenyApprovalRequest, opts ...grpc.CallOption) (*DenyApprovalResponse, error)
 }
 
@@ -352,14 +352,14 @@ type KeyServiceServer interface {
 	// Checks, a page at a time, that the events have good tags and that none is missing. Needs
 	// "audit" on some key.
 	CheckEvents(context.Context, *CheckEventsRequest) (*CheckEventsResponse, error)
-	// These two show a caller its own requests, and those for keys on which it has "approve",
-	// "audit" or "admin".
+	// These two show a caller its own approval requests, and those for keys on which it has
+	// "approve", "audit" or "admin".
 	ListApprovals(context.Context, *ListApprovalsRequest) (*ListApprovalsResponse, error)
 	GetApproval(context.Context, *GetApprovalRequest) (*GetApprovalResponse, error)
 	// Needs "approve", and is refused to the requester. A second call by one approver adds nothing.
 	GrantApproval(context.Context, *GrantApprovalRequest) (*GrantApprovalResponse, error)
-	// Needs "approve" or "admin", or else the request must be the caller's own. One denial ends a
-	// request, however many have approved it.
+	// Needs "approve" or "admin", or else the approval request must be the caller's own. One denial
+	// ends it, however many have approved it.
 	DenyApproval(context.Context, *DenyApprovalRequest) (*DenyApprovalResponse, error)
 	mustEmbedUnimplementedKeyServiceServer()
 }

@@ -1214,7 +1214,7 @@ func (x *Finding) GetWrittenOff() bool {
 	return false
 }
 
-// A request for approval of one call. All fields are output only.
+// An approval request, which is for one call. All fields are output only.
 type Approval struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// 16 hex digits.
@@ -1236,17 +1236,17 @@ type Approval struct {
 	Context []byte `protobuf:"bytes,11,opt,name=context,proto3" json:"context,omitempty"`
 	Prehash string `protobuf:"bytes,12,opt,name=prehash,proto3" json:"prehash,omitempty"`
 	// The message, if it has at most 256 KiB and was not streamed. Only GetApproval gives it, only
-	// to approvers and the requester, and only until the request is used or denied.
+	// to approvers and the requester, and only until the approval request is used or denied.
 	Content []byte `protobuf:"bytes,13,opt,name=content,proto3,oneof" json:"content,omitempty"`
-	// Those who have approved and, while the request is open, still hold the right.
+	// Those who have approved and, while the approval request is open, still hold the right.
 	Approvers []string `protobuf:"bytes,14,rep,name=approvers,proto3" json:"approvers,omitempty"`
 	// How many the policy asks for now.
 	Required uint32 `protobuf:"varint,15,opt,name=required,proto3" json:"required,omitempty"`
-	// The requester itself, if it has withdrawn the request.
+	// The requester itself, if it has withdrawn the approval request.
 	DeniedBy   string                 `protobuf:"bytes,16,opt,name=denied_by,json=deniedBy,proto3" json:"denied_by,omitempty"`
 	CreateTime *timestamppb.Timestamp `protobuf:"bytes,17,opt,name=create_time,json=createTime,proto3" json:"create_time,omitempty"`
 	ExpireTime *timestamppb.Timestamp `protobuf:"bytes,18,opt,name=expire_time,json=expireTime,proto3" json:"expire_time,omitempty"`
-	// As in LedgerEntry, from the call that opened the request. A repeat may have others.
+	// As in LedgerEntry, from the call that opened this one. A repeat may have others.
 	Claims map[string]string `protobuf:"bytes,19,rep,name=claims,proto3" json:"claims,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
 	// As that call gave it.
 	FileName string `protobuf:"bytes,20,opt,name=file_name,json=fileName,proto3" json:"file_name,omitempty"`
@@ -1457,7 +1457,7 @@ type Event struct {
 	Key     string `protobuf:"bytes,5,opt,name=key,proto3" json:"key,omitempty"`
 	Version uint32 `protobuf:"varint,6,opt,name=version,proto3" json:"version,omitempty"`
 	Detail  string `protobuf:"bytes,7,opt,name=detail,proto3" json:"detail,omitempty"`
-	// Of the request that the event opened, approved, denied or used.
+	// Of the approval request that the event opened, approved, denied or used.
 	ApprovalId string            `protobuf:"bytes,8,opt,name=approval_id,json=approvalId,proto3" json:"approval_id,omitempty"`
 	Approvers  []string          `protobuf:"bytes,9,rep,name=approvers,proto3" json:"approvers,omitempty"`
 	Labels     map[string]string `protobuf:"bytes,10,rep,name=labels,proto3" json:"labels,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`

@@ -48,7 +48,7 @@ type SignRequest struct {
 	// Optional, and only for ECDSA. The signature is r and then s, each as wide as the curve's order,
 	// in place of DER.
 	FixedWidth bool `protobuf:"varint,9,opt,name=fixed_width,json=fixedWidth,proto3" json:"fixed_width,omitempty"`
-	// Optional, at most 2,048 bytes. If this call opens a request for approval, approvers see it as
+	// Optional, at most 2,048 bytes. If this call opens an approval request, approvers see it as
 	// the name of the file. It binds nothing, and the ledger does not keep it.
 	FileName      string `protobuf:"bytes,10,opt,name=file_name,json=fileName,proto3" json:"file_name,omitempty"`
 	unknownFields protoimpl.UnknownFields
@@ -1272,7 +1272,7 @@ type BatchSignResponse_Error struct {
 	Code    int32  `protobuf:"varint,1,opt,name=code,proto3" json:"code,omitempty"`
 	Reason  string `protobuf:"bytes,2,opt,name=reason,proto3" json:"reason,omitempty"`
 	Message string `protobuf:"bytes,3,opt,name=message,proto3" json:"message,omitempty"`
-	// With APPROVAL_REQUIRED. Each item has a request of its own.
+	// With APPROVAL_REQUIRED. Each item has an approval request of its own.
 	ApprovalId    string `protobuf:"bytes,4,opt,name=approval_id,json=approvalId,proto3" json:"approval_id,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache

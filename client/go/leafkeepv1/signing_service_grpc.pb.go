@@ -37,7 +37,7 @@ const (
 // with the same version and request id: it gets the same leaf and the same signature.
 //
 // Where the policy asks for approvals, a call spends nothing and fails with APPROVAL_REQUIRED. Its
-// ErrorInfo has the "approval_id". Repeat the call once that request is approved.
+// ErrorInfo has the "approval_id". Repeat the call once that is approved.
 type SigningServiceClient interface {
 	// Spends one leaf. Needs the right "sign".
 	Sign(ctx context.Context, in *SignRequest, opts ...grpc.CallOption) (*SignResponse, error)
@@ -156,7 +156,7 @@ func (c *signingServiceClient) WhoAmI(ctx context.Context, in *WhoAmIRequest, op
 // with the same version and request id: it gets the same leaf and the same signature.
 //
 // Where the policy asks for approvals, a call spends nothing and fails with APPROVAL_REQUIRED. Its
-// ErrorInfo has the "approval_id". Repeat the call once that request is approved.
+// ErrorInfo has the "approval_id". Repeat the call once that is approved.
 type SigningServiceServer interface {
 	// Spends one leaf. Needs the right "sign".
 	Sign(context.Context, *SignRequest) (*SignResponse, error)

@@ -57,7 +57,7 @@ class KeyUnusableError(Error):
 
 
 class QuotaExceededError(Error):
-    """The caller has used today's leaves, or has too many open requests for approval."""
+    """The caller has used today's leaves, or has too many open approval requests."""
 
 
 class RequestIdReusedError(Error):
@@ -65,11 +65,11 @@ class RequestIdReusedError(Error):
 
 
 class ApprovalRequiredError(Error):
-    """Nothing was spent. Repeat the call once the request `approval_id` is approved."""
+    """Nothing was spent. Repeat the call once approval request `approval_id` is approved."""
 
 
 class ApprovalClosedError(Error):
-    """The request for approval was denied, or has expired."""
+    """The approval request was denied, or has expired."""
 
 
 _BY_REASON: dict[str, type[Error]] = {

@@ -96,10 +96,13 @@ class ApprovalWait:
                 raise
             if approval.state == resources_pb2.APPROVAL_STATE_DENIED:
                 raise refusal(
-                    "APPROVAL_CLOSED", f"request {approval_id} was denied by {approval.denied_by}."
+                    "APPROVAL_CLOSED",
+                    f"approval request {approval_id} was denied by {approval.denied_by}.",
                 )
             if approval.state == resources_pb2.APPROVAL_STATE_EXPIRED:
-                raise refusal("APPROVAL_CLOSED", f"request {approval_id} has expired. Ask again.")
+                raise refusal(
+                    "APPROVAL_CLOSED", f"approval request {approval_id} has expired. Ask again."
+                )
             if approval.state != resources_pb2.APPROVAL_STATE_WAITING:
                 return
 

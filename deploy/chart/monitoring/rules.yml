@@ -362,7 +362,7 @@ groups:
         for: 2m
         labels: {severity: critical}
         annotations:
-          summary: "{{ $labels.instance }} cannot use its KEK's token, and signs only with keys that it has unwrapped."
+          summary: "{{ $labels.instance }} cannot use the HSM that holds its KEK, and signs only with keys that it has unwrapped."
           runbook_url: docs/runbook.md#kek-down
       - alert: LeafkeepAnchorDown
         expr: leafkeep_anchor_up{job="leafkeep"} == 0
@@ -454,5 +454,5 @@ groups:
         expr: max by (namespace, job, key) (leafkeep_key_approvals_waiting{job="leafkeep"}) > 0
         labels: {severity: warning}
         annotations:
-          summary: "Requests for {{ $labels.key }} are waiting for approval: {{ $value }}."
+          summary: "Calls for {{ $labels.key }} are waiting for approval: {{ $value }}."
           runbook_url: docs/runbook.md#approvals-waiting

@@ -1039,7 +1039,7 @@ class ListApprovalsRequest(_message.Message):
     PAGE_SIZE_FIELD_NUMBER: _builtins.int
     PAGE_TOKEN_FIELD_NUMBER: _builtins.int
     key: _builtins.str
-    """Optional. Keeps the requests for this key."""
+    """Optional. Keeps the approval requests for this key."""
     include_closed: _builtins.bool
     """Also lists those that have ended. They are kept for at least 30 days."""
     page_size: _builtins.int
@@ -1137,7 +1137,7 @@ class GrantApprovalRequest(_message.Message):
     id: _builtins.str
     """Required."""
     digest: _builtins.bytes
-    """Optional. The digest that the approver has worked out. Refused unless it is the request's."""
+    """Optional. The digest that the approver has worked out. Refused if another would be signed."""
     def __init__(
         self,
         *,

@@ -266,8 +266,8 @@ class KeyServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def ListApprovals(self, request, context):
-        """These two show a caller its own requests, and those for keys on which it has "approve",
-        "audit" or "admin".
+        """These two show a caller its own approval requests, and those for keys on which it has
+        "approve", "audit" or "admin".
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -287,8 +287,8 @@ class KeyServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def DenyApproval(self, request, context):
-        """Needs "approve" or "admin", or else the request must be the caller's own. One denial ends a
-        request, however many have approved it.
+        """Needs "approve" or "admin", or else the approval request must be the caller's own. One denial
+        ends it, however many have approved it.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

@@ -79,15 +79,15 @@ class KeyServiceStub:
     "audit" on some key.
     """
     ListApprovals: _grpc.UnaryUnaryMultiCallable[_key_service_pb2.ListApprovalsRequest, _key_service_pb2.ListApprovalsResponse]
-    """These two show a caller its own requests, and those for keys on which it has "approve",
-    "audit" or "admin".
+    """These two show a caller its own approval requests, and those for keys on which it has
+    "approve", "audit" or "admin".
     """
     GetApproval: _grpc.UnaryUnaryMultiCallable[_key_service_pb2.GetApprovalRequest, _key_service_pb2.GetApprovalResponse]
     GrantApproval: _grpc.UnaryUnaryMultiCallable[_key_service_pb2.GrantApprovalRequest, _key_service_pb2.GrantApprovalResponse]
     """Needs "approve", and is refused to the requester. A second call by one approver adds nothing."""
     DenyApproval: _grpc.UnaryUnaryMultiCallable[_key_service_pb2.DenyApprovalRequest, _key_service_pb2.DenyApprovalResponse]
-    """Needs "approve" or "admin", or else the request must be the caller's own. One denial ends a
-    request, however many have approved it.
+    """Needs "approve" or "admin", or else the approval request must be the caller's own. One denial
+    ends it, however many have approved it.
     """
 
 @_typing.type_check_only
@@ -141,15 +141,15 @@ class KeyServiceAsyncStub(KeyServiceStub):
     "audit" on some key.
     """
     ListApprovals: _aio.UnaryUnaryMultiCallable[_key_service_pb2.ListApprovalsRequest, _key_service_pb2.ListApprovalsResponse]  # type: ignore[assignment]
-    """These two show a caller its own requests, and those for keys on which it has "approve",
-    "audit" or "admin".
+    """These two show a caller its own approval requests, and those for keys on which it has
+    "approve", "audit" or "admin".
     """
     GetApproval: _aio.UnaryUnaryMultiCallable[_key_service_pb2.GetApprovalRequest, _key_service_pb2.GetApprovalResponse]  # type: ignore[assignment]
     GrantApproval: _aio.UnaryUnaryMultiCallable[_key_service_pb2.GrantApprovalRequest, _key_service_pb2.GrantApprovalResponse]  # type: ignore[assignment]
     """Needs "approve", and is refused to the requester. A second call by one approver adds nothing."""
     DenyApproval: _aio.UnaryUnaryMultiCallable[_key_service_pb2.DenyApprovalRequest, _key_service_pb2.DenyApprovalResponse]  # type: ignore[assignment]
-    """Needs "approve" or "admin", or else the request must be the caller's own. One denial ends a
-    request, however many have approved it.
+    """Needs "approve" or "admin", or else the approval request must be the caller's own. One denial
+    ends it, however many have approved it.
     """
 
 class KeyServiceServicer(metaclass=_abc_1.ABCMeta):
@@ -302,8 +302,8 @@ class KeyServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _key_service_pb2.ListApprovalsRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_key_service_pb2.ListApprovalsResponse, _abc.Awaitable[_key_service_pb2.ListApprovalsResponse]]:
-        """These two show a caller its own requests, and those for keys on which it has "approve",
-        "audit" or "admin".
+        """These two show a caller its own approval requests, and those for keys on which it has
+        "approve", "audit" or "admin".
         """
 
     @_abc_1.abstractmethod
@@ -327,8 +327,8 @@ class KeyServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _key_service_pb2.DenyApprovalRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_key_service_pb2.DenyApprovalResponse, _abc.Awaitable[_key_service_pb2.DenyApprovalResponse]]:
-        """Needs "approve" or "admin", or else the request must be the caller's own. One denial ends a
-        request, however many have approved it.
+        """Needs "approve" or "admin", or else the approval request must be the caller's own. One denial
+        ends it, however many have approved it.
         """
 
 def add_KeyServiceServicer_to_server(servicer: KeyServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

@@ -691,7 +691,7 @@ Global___Finding: _TypeAlias = Finding  # noqa: Y015
 
 @_typing.final
 class Approval(_message.Message):
-    """A request for approval of one call. All fields are output only."""
+    """An approval request, which is for one call. All fields are output only."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -776,12 +776,12 @@ class Approval(_message.Message):
     prehash: _builtins.str
     content: _builtins.bytes
     """The message, if it has at most 256 KiB and was not streamed. Only GetApproval gives it, only
-    to approvers and the requester, and only until the request is used or denied.
+    to approvers and the requester, and only until the approval request is used or denied.
     """
     required: _builtins.int
     """How many the policy asks for now."""
     denied_by: _builtins.str
-    """The requester itself, if it has withdrawn the request."""
+    """The requester itself, if it has withdrawn the approval request."""
     file_name: _builtins.str
     """As that call gave it."""
     reason: _builtins.str
@@ -790,7 +790,7 @@ class Approval(_message.Message):
     def labels(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]: ...
     @_builtins.property
     def approvers(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """Those who have approved and, while the request is open, still hold the right."""
+        """Those who have approved and, while the approval request is open, still hold the right."""
 
     @_builtins.property
     def create_time(self) -> _timestamp_pb2.Timestamp: ...
@@ -798,7 +798,7 @@ class Approval(_message.Message):
     def expire_time(self) -> _timestamp_pb2.Timestamp: ...
     @_builtins.property
     def claims(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]:
-        """As in LedgerEntry, from the call that opened the request. A repeat may have others."""
+        """As in LedgerEntry, from the call that opened this one. A repeat may have others."""
 
     @_builtins.property
     def checked_by(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
@@ -911,7 +911,7 @@ class Event(_message.Message):
     version: _builtins.int
     detail: _builtins.str
     approval_id: _builtins.str
-    """Of the request that the event opened, approved, denied or used."""
+    """Of the approval request that the event opened, approved, denied or used."""
     tag_valid: _builtins.bool
     """Whether the event is as a holder of the key-encryption key wrote it."""
     @_builtins.property

@@ -79,7 +79,7 @@ class SignRequest(_message.Message):
     in place of DER.
     """
     file_name: _builtins.str
-    """Optional, at most 2,048 bytes. If this call opens a request for approval, approvers see it as
+    """Optional, at most 2,048 bytes. If this call opens an approval request, approvers see it as
     the name of the file. It binds nothing, and the ledger does not keep it.
     """
     @_builtins.property
@@ -309,7 +309,7 @@ class BatchSignResponse(_message.Message):
         reason: _builtins.str
         message: _builtins.str
         approval_id: _builtins.str
-        """With APPROVAL_REQUIRED. Each item has a request of its own."""
+        """With APPROVAL_REQUIRED. Each item has an approval request of its own."""
         def __init__(
             self,
             *,

@@ -30,7 +30,7 @@ class SigningServiceStub:
     with the same version and request id: it gets the same leaf and the same signature.
 
     Where the policy asks for approvals, a call spends nothing and fails with APPROVAL_REQUIRED. Its
-    ErrorInfo has the "approval_id". Repeat the call once that request is approved.
+    ErrorInfo has the "approval_id". Repeat the call once that is approved.
     """
 
     def __init__(self, channel):
@@ -86,7 +86,7 @@ class SigningServiceServicer:
     with the same version and request id: it gets the same leaf and the same signature.
 
     Where the policy asks for approvals, a call spends nothing and fails with APPROVAL_REQUIRED. Its
-    ErrorInfo has the "approval_id". Repeat the call once that request is approved.
+    ErrorInfo has the "approval_id". Repeat the call once that is approved.
     """
 
     def Sign(self, request, context):
@@ -201,7 +201,7 @@ class SigningService:
     with the same version and request id: it gets the same leaf and the same signature.
 
     Where the policy asks for approvals, a call spends nothing and fails with APPROVAL_REQUIRED. Its
-    ErrorInfo has the "approval_id". Repeat the call once that request is approved.
+    ErrorInfo has the "approval_id". Repeat the call once that is approved.
     """
 
     @staticmethod

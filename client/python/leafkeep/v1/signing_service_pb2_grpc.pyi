@@ -31,7 +31,7 @@ class SigningServiceStub:
     with the same version and request id: it gets the same leaf and the same signature.
 
     Where the policy asks for approvals, a call spends nothing and fails with APPROVAL_REQUIRED. Its
-    ErrorInfo has the "approval_id". Repeat the call once that request is approved.
+    ErrorInfo has the "approval_id". Repeat the call once that is approved.
     """
 
     @_typing.overload
@@ -62,7 +62,7 @@ class SigningServiceAsyncStub(SigningServiceStub):
     with the same version and request id: it gets the same leaf and the same signature.
 
     Where the policy asks for approvals, a call spends nothing and fails with APPROVAL_REQUIRED. Its
-    ErrorInfo has the "approval_id". Repeat the call once that request is approved.
+    ErrorInfo has the "approval_id". Repeat the call once that is approved.
     """
 
     def __init__(self, channel: _aio.Channel) -> None: ...
@@ -89,7 +89,7 @@ class SigningServiceServicer(metaclass=_abc_1.ABCMeta):
     with the same version and request id: it gets the same leaf and the same signature.
 
     Where the policy asks for approvals, a call spends nothing and fails with APPROVAL_REQUIRED. Its
-    ErrorInfo has the "approval_id". Repeat the call once that request is approved.
+    ErrorInfo has the "approval_id". Repeat the call once that is approved.
     """
 
     @_abc_1.abstractmethod
