@@ -1,4 +1,4 @@
-// A client of the Leafkeep daemon. docs/client.md has an example.
+// A client of the Leafkeep daemon. docs/clients.md has an example.
 
 #ifndef LEAFKEEP_CLIENT_CLIENT_H_
 #define LEAFKEEP_CLIENT_CLIENT_H_

@@ -3,12 +3,7 @@
 
 package(default_visibility = ["//tests:__subpackages__"])
 
-exports_files([
-    "metrics.md",
-    "runbook.md",
-    "tool-chains.md",
-    "verifier.md",
-])
+exports_files(glob(["*.md"]))
 
 [
     genrule(
@@ -17,7 +12,7 @@ exports_files([
         outs = [page + "_example.cc"],
         cmd = "sed -n '/^```cpp$$/,/^```$$/{/^```/!p}' $< >$@",
     )
-    for page in ("client", "verifier")
+    for page in ("clients", "verifier")
 ]
 
 genrule(

@@ -1,4 +1,4 @@
-# The OpenSSL provider. docs/openssl.md describes it.
+# The OpenSSL provider. docs/plugins.md describes it.
 # It uses OpenSSL's headers, and only the functions that the core hands it, so one file fits 3.0 to 4.0.
 
 load("//client/plugin:plugin.bzl", "plugin")

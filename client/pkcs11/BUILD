@@ -1,4 +1,4 @@
-# The PKCS#11 3.2 module. docs/pkcs11.md describes it.
+# The PKCS#11 3.2 module. docs/plugins.md describes it.
 # It has one slot, whose token holds the keys that the daemon shows to the caller.
 
 load("//client/plugin:plugin.bzl", "plugin")

@@ -1,4 +1,4 @@
-// leafkeepd setup. docs/guides/first-signature.md walks through it.
+// leafkeepd setup. docs/install.md walks through it.
 
 #include <algorithm>
 #include <filesystem>

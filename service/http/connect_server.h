@@ -1,4 +1,4 @@
-// The HTTP port. docs/http.md describes it.
+// The HTTP port. docs/api.md describes it.
 
 #ifndef LEAFKEEP_SERVICE_HTTP_CONNECT_SERVER_H_
 #define LEAFKEEP_SERVICE_HTTP_CONNECT_SERVER_H_

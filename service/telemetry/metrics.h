@@ -1,4 +1,4 @@
-// What /metrics shows. docs/metrics.md lists the series.
+// What /metrics shows. docs/monitoring.md lists the series.
 
 #ifndef LEAFKEEP_SERVICE_TELEMETRY_METRICS_H_
 #define LEAFKEEP_SERVICE_TELEMETRY_METRICS_H_

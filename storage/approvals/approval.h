@@ -1,4 +1,4 @@
-// Requests for approval. docs/approvals.md explains them.
+// Approval requests. docs/access.md explains them.
 
 #ifndef LEAFKEEP_STORAGE_APPROVALS_APPROVAL_H_
 #define LEAFKEEP_STORAGE_APPROVALS_APPROVAL_H_

@@ -1,4 +1,4 @@
-// What the policy asks before a guarded call. docs/approvals.md explains it.
+// What the policy asks before a guarded call. docs/access.md explains it.
 
 #ifndef LEAFKEEP_STORAGE_TYPES_QUORUM_H_
 #define LEAFKEEP_STORAGE_TYPES_QUORUM_H_

@@ -77,7 +77,7 @@ class Release : public CliTest {
 
 TEST_F(Release, TheGuideRuns) {
   const Outcome outcome = Run("unset LEAFKEEP_PLAINTEXT; export LEAFKEEP_YES=1\n" +
-                              CommandsOfGuide("two-approvals.md"));
+                              CommandsOfGuide("guides/two-approvals.md"));
   EXPECT_TRUE(Ends(outcome, 0, "2 to sign, 2 for an administrative act"));
   EXPECT_TRUE(Ends(outcome, 0,
                    "release-manager, security-officer  release=4.2.0  " +

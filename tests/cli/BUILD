@@ -76,7 +76,7 @@ sh_test(
 cc_test(
     name = "companion_test",
     srcs = ["companion_test.cc"],
-    data = ["//docs/guides:hybrid-signature.md"],
+    data = ["//docs/guides:firmware.md"],
     deps = [
         ":fixture",
         "//tests/harness:client",

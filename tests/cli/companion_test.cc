@@ -206,7 +206,7 @@ TEST_F(CompanionTest, CmsThatLeafkeepCannotJudgeIsNotCalledInvalid) {
 
 TEST_F(CompanionTest, TheGuideSignsOneImageTwiceAndOneSearchFindsBoth) {
   Write("image.bin", "firmware");
-  Ok(CommandsOfGuide("hybrid-signature.md"));
+  Ok(CommandsOfGuide("guides/firmware.md", "LMS and ECDSA together"));
   EXPECT_EQ(Ok("leafkeep audit export --label release=4.2.0 --file image.bin | grep -o "
                "'\"key\":\"[^\"]*\"' | sort"),
             "\"key\":\"rom-ecdsa\"\n\"key\":\"rom-lms\"\n");

@@ -24,8 +24,8 @@ cc_test(
     ],
     data = [
         "//client/pkcs11:libleafkeep-pkcs11.so",
+        "//docs:clients.md",
         "//docs:verifier_example.c",
-        "//docs/guides:call-from-a-service.md",
     ],
     shard_count = 2,
     tags = [

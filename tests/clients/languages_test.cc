@@ -35,8 +35,7 @@ TEST_F(LanguagesTest, PythonHasTypedErrorsThreadsStubsAndTheVerifier) {
 
 TEST_F(LanguagesTest, TheGuidesPythonSignsWhenInstalledFromGit) {
   Ok(absl::StrCat("leafkeep key create firmware --algorithm ", kTinyAlgorithm));
-  const Strings page =
-      absl::StrSplit(ReadFile("docs/guides/call-from-a-service.md"), "```python\n");
+  const Strings page = absl::StrSplit(ReadFile("docs/clients.md"), "```python\n");
   Write("sign.py", page.at(1).substr(0, page[1].find("```")));
   EXPECT_EQ(Ok("$CLIENTS/python-from-git sign.py"), "1 0 31\n");
 }

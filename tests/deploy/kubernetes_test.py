@@ -246,7 +246,7 @@ class KubernetesTest(unittest.TestCase):
         self.site.install({"replicas": 1, "daemon": {"drainDelaySeconds": 1}})
         self.site.wait_for_rollout()
         self.admin("key", "create", "firmware", "--algorithm", TINY)
-        guide = "guides/sign-with-a-token.md"
+        guide = "kubernetes.md"
         self.site.shell(documented(guide, "Trust the cluster"))
         caller = f"oidc:cluster:system:serviceaccount:{self.namespace.name}:release"
         self.assertIn(
@@ -307,7 +307,7 @@ class KubernetesTest(unittest.TestCase):
         self.assertNotIn("firmware", wait_for("a new pod", lambda: self.site.shell(listing)))
 
     def test_the_kek_comes_from_vault_for_the_daemon_and_for_pruning(self) -> None:
-        folder, guide = new_folder(), "guides/kek-from-vault.md"
+        folder, guide = new_folder(), "kubernetes.md"
         dev = (
             "-dev-tls",
             f"-dev-tls-san={NODE_ADDRESS}",

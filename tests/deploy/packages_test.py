@@ -2,7 +2,6 @@
 
 import functools
 import os
-import re
 import shlex
 import shutil
 import signal
@@ -55,7 +54,12 @@ for port in 5432 5433; do
   runuser -u postgres -- createdb --port=$port --owner=reader leafkeep
 done
 """
-GUIDES = ("first-signature", "sign-with-openssl", "sign-with-pkcs11", "sign-with-curl")
+GUIDES = (  # Each with its number of blocks.
+    ("install.md", "A first signature", 2),
+    ("plugins.md", "Sign with OpenSSL", 2),
+    ("plugins.md", "Sign through PKCS#11", 1),
+    ("api.md", "Sign with curl", 2),
+)
 
 
 def check_daemon(test: unittest.TestCase, daemon: Container, client: str, folder: str) -> None:
@@ -177,8 +181,7 @@ class DebTest(unittest.TestCase):
         for place in ("bash-completion/completions/leafkeep", "zsh/vendor-completions/_leafkeepd"):
             self.assertIn("complete", (system.root / "usr/share" / place).read_text())
 
-        pages = [(CHECKOUT / f"docs/guides/{name}.md").read_text() for name in GUIDES]
-        blocks = re.findall(r"(?s)```sh\n(.*?)```", "".join(pages))
+        blocks = [documented(page, heading, i) for page, heading, n in GUIDES for i in range(n)]
         self.assertEqual(len(blocks[0].splitlines()), 5)
         script = [
             "trap 'cat leafkeepd.log >&2; kill $!' EXIT",

@@ -1,5 +1,5 @@
 # Fuzz targets for the parsers, and their seeds.
-# See README.md. The script `run` links :targets with libFuzzer; Bazel only replays the seeds.
+# See docs/testing.md. The script `run` links :targets with libFuzzer; Bazel only replays the seeds.
 
 package(default_testonly = True)
 

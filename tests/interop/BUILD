@@ -18,8 +18,8 @@ cc_test(
     name = "pki_test",
     srcs = ["pki_test.cc"],
     data = [
+        "//docs/guides:firmware.md",
         "//docs/guides:root-ca.md",
-        "//docs/guides:wolfboot.md",
         "//tests/harness:shifted_clock.so",
     ],
     deps = [
@@ -36,7 +36,7 @@ cc_test(
         "Bouncy.java",
         "cose.py",
         "//client/openssl:leafkeep.so",
-        "//docs:tool-chains.md",
+        "//docs/guides:firmware.md",
         "//docs/guides:migrate-a-key.md",
         "//tests/plugins:sign-everything",
     ] + glob(

@@ -4,19 +4,24 @@
 #include <string>
 #include <string_view>
 
+#include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 #include "tests/harness/files.h"
 
 namespace leafkeep::harness {
 
-// The `sh` blocks of a page, named from docs/guides, as a script that stops at the first failure.
-inline std::string CommandsOfGuide(const std::string& page) {
-  const std::string text = ReadFile("docs/guides/" + page);
-  std::string script = "set -e\n";
-  for (const std::string_view block : absl::StrSplit(text, "```")) {
-    if (block.starts_with("sh\n")) script += block.substr(3);
+// The `sh` blocks of a page in docs, as a script that stops at the first failure. With a `section`,
+// only those under that second-level heading. A script with no command fails.
+inline std::string CommandsOfGuide(const std::string& page, std::string_view section = "") {
+  const std::string text = ReadFile("docs/" + page);
+  std::string commands;
+  for (const std::string_view part : absl::StrSplit(text, "\n## ")) {
+    if (!section.empty() && !part.starts_with(absl::StrCat(section, "\n"))) continue;
+    for (const std::string_view block : absl::StrSplit(part, "```")) {
+      if (block.starts_with("sh\n")) commands += block.substr(3);
+    }
   }
-  return script;
+  return "set -e\n" + (commands.empty() ? "false\n" : commands);
 }
 
 }  // namespace leafkeep::harness

@@ -254,7 +254,7 @@ TEST_F(InteropTest, BotanVerifiesWithOurExportedKey) {
 }
 
 TEST_F(InteropTest, ABotanKeyGoesOnFromTheRightLeafAsTheGuideSays) {
-  Ok("rm() { mv old.key kept.key; }\n" + CommandsOfGuide("migrate-a-key.md"));
+  Ok("rm() { mv old.key kept.key; }\n" + CommandsOfGuide("guides/migrate-a-key.md"));
   EXPECT_EQ(Field(Ok("leafkeep --json verify --public-key old.pub two.bin"), "/leaf"), "1");
   EXPECT_EQ(Ok("botan verify old.pub one.bin two.bin.b64"), "Signature is invalid\n");
   const std::string again = "leafkeep key import $KEY --format botan --in kept.key --next-leaf ";
@@ -309,7 +309,8 @@ TEST_F(InteropTest, ImgtoolAndRaucTakeOurSignaturesAsTheManualSays) {
                    "rauc() { OPENSSL_CONF=openssl.cnf command rauc \"$@\"; }\n",
                    "export PATH=$PATH:$PYTHON_PROGRAMS OPENSSL_MODULES=",
                    std::filesystem::absolute("client/openssl").string(), "\n");
-  const Outcome guide = Run(debian + CommandsOfGuide("../tool-chains.md"));
+  const Outcome guide = Run(debian + CommandsOfGuide("guides/firmware.md", "MCUboot") +
+                            CommandsOfGuide("guides/firmware.md", "RAUC"));
   EXPECT_TRUE(Ends(guide, 0, "Image was correctly validated"));
   EXPECT_TRUE(Ends(guide, 0, "Verified inline signature by 'CN = Bundles'"));
   EXPECT_EQ(Ok("leafkeep audit export --key bundles | wc -l"), "2\n");

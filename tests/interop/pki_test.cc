@@ -381,7 +381,7 @@ TEST_P(LongCrl, OfOverFourMiBIsSignedAndContinued) {
 }
 
 TEST_F(PkiTest, TheRootCaGuideRuns) {
-  Ok(CommandsOfGuide("root-ca.md"));
+  Ok(CommandsOfGuide("guides/root-ca.md"));
   const std::string serial = Ok("openssl x509 -in issuing.pem -noout -serial");
   EXPECT_TRUE(Ends(Run("openssl crl -in root.crl -noout -text"), 0, serial.substr(7)));
   EXPECT_TRUE(Ends(Run("openssl x509 -in release.pem -noout -text"), 0, "Code Signing"));
@@ -389,7 +389,7 @@ TEST_F(PkiTest, TheRootCaGuideRuns) {
 
 TEST_F(PkiTest, TheWolfBootGuideRuns) {
   Write("firmware_v1_digest.bin", std::string(32, '\x80'));
-  Ok(CommandsOfGuide("wolfboot.md"));
+  Ok(CommandsOfGuide("guides/firmware.md", "wolfBoot"));
   EXPECT_EQ(Read("boot.pub").size(), 60);
   EXPECT_EQ(Read("firmware.sig").size(), 1456);
 }

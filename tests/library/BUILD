@@ -5,7 +5,7 @@ package(default_testonly = True)
 
 cc_binary(
     name = "client_example",
-    srcs = ["//docs:client_example.cc"],
+    srcs = ["//docs:clients_example.cc"],
     copts = [
         "-O0",
         "-U_FORTIFY_SOURCE",

@@ -27,7 +27,7 @@ cc_test(
     name = "service_test",
     srcs = glob(["*_test.cc"]),
     data = [
-        "//docs:metrics.md",
+        "//docs:monitoring.md",
         "//service:leafkeepd",
     ],
     deps = [

@@ -102,7 +102,7 @@ TEST(Monitoring, EveryDocumentedFamilyIsThereFromTheStartAndNoOther) {
     return names;
   };
   const std::set<std::string> served = names_after(daemon.Get("/metrics").body, "# TYPE leafkeep_");
-  EXPECT_EQ(served, names_after(ReadFile("docs/metrics.md"), "| `leafkeep_"));
+  EXPECT_EQ(served, names_after(ReadFile("docs/monitoring.md"), "| `leafkeep_"));
   EXPECT_TRUE(served.contains("signatures_remaining"));
   EXPECT_EQ(daemon.Metric("leafkeep_rollbacks_seen_total"), 0);
   EXPECT_EQ(daemon.Metric("leafkeep_refusals_total"), 0);

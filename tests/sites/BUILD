@@ -36,8 +36,7 @@ cc_test(
         "reports_test.cc",
     ],
     data = [
-        "//docs/guides:lost-site.md",
-        "//docs/guides:recovery-site.md",
+        "//docs:sites.md",
     ],
     shard_count = 2,
     deps = [

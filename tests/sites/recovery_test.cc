@@ -115,7 +115,7 @@ TEST_P(RecoveryTest, TheGuidesRun) {
                    define("recovery", other_.stores, other_.daemon().address()));
   Write("image.bin", "firmware");
   const Outcome set_up = Run(shell + define("main", main_.stores, main_.daemon().address()) +
-                             CommandsOfGuide("recovery-site.md"));
+                             CommandsOfGuide("sites.md", "Set up a recovery site"));
   EXPECT_TRUE(Ends(set_up, 0, "received leaves 1024 to 5119 from"));
   EXPECT_TRUE(Contains(Read("main.sql"), "firmware"));
 
@@ -124,8 +124,8 @@ TEST_P(RecoveryTest, TheGuidesRun) {
       Postgres::Shared().NewDatabase(),
       GetParam() ? Postgres::Shared(Postgres::kWitness).NewDatabase() : folder_ / "witness",
       main_.stores.keks};
-  const Outcome recovered =
-      Run(shell + define("rebuilt", rebuilt, "") + CommandsOfGuide("lost-site.md"));
+  const Outcome recovered = Run(shell + define("rebuilt", rebuilt, "") +
+                                CommandsOfGuide("sites.md", "Recover from losing a site"));
   EXPECT_TRUE(Ends(recovered, 0, "goes on at leaf 20480"));
   main_.stores = rebuilt;
   main_.Start();

@@ -244,7 +244,7 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "The {{ $labels.store }} is not current for every key, so a restart of the other store would stop signing."
-          runbook_url: docs/runbook.md#unconfirmed-keys
+          runbook_url: docs/runbook.md#restart-a-store
 
       # One series for each version, which outlasts its pods. A version counts once it is generated,
       # because the next attempt at one that failed may start lower.
