@@ -19,12 +19,11 @@ namespace {
 
 // Tags need a key that only the daemon has, and nothing marks the end of an export.
 constexpr auto kUnchecked = std::to_array<std::string_view>(
-    {"the export's callers, times and other fields, which anyone could have edited",
-     "its being complete, since its last entries or whole keys could have been cut off",
-     "the signatures' being valid"});
+    {"whether anyone has edited the export's callers, times or other fields",
+     "whether its last entries, or whole keys, were cut off", "whether the signatures are valid"});
 // A signature shows that the export is as its signer had it, which may have been filtered.
 constexpr auto kUncheckedIfSigned = std::to_array<std::string_view>(
-    {"the signer's having exported every key and entry", kUnchecked.back()});
+    {"whether its signer exported every key and entry", kUnchecked.back()});
 
 class CheckCommand : public LedgerCommand {
  public:
@@ -239,10 +238,8 @@ class CheckCommand : public LedgerCommand {
       for (const auto& [version, end] : findings.ends) {
         Print("The export of ", version, " ends before leaf ", end, ".");
       }
-      Print(
-          Wrap(absl::StrCat("This check cannot vouch for ", absl::StrJoin(unchecked, ", nor for "),
-                            ". `leafkeep audit check` without --export checks the ledger itself."),
-               0));
+      Print("This check cannot tell:\n- ", absl::StrJoin(unchecked, "\n- "),
+            "\n`leafkeep audit check` without --export checks the ledger itself.");
     }
     if (findings.leafless > 0) {
       Note("Left out: ", FormatCount(findings.leafless, "signature"),

@@ -90,7 +90,7 @@ absl::StatusOr<Exit> SignDraft(Session& session, const RemoteKey& key, const Dra
   const auto say = output.is_stdout() ? NoteLine : PrintLine;
   for (const std::string& serial : draft.revoked)
     say(absl::StrCat("Revoked serial ", SerialText(serial), "."));
-  say(absl::StrCat("Signed ", draft.description, " into ", output.name(), ": ",
+  say(absl::StrCat("Signed ", draft.description, ", into ", output.name(), ": ",
                    Describe(key, signature), "."));
   return Exit::kDone;
 }

@@ -37,7 +37,7 @@ constexpr const char* kPolicy = R"({"rules": [
 constexpr const char* kNextSteps = R"(
   leafkeepd init --config $0
   leafkeepd serve --config $0
-  leafkeep --config $1 key create firmware --algorithm LMS-SHA256_M32_H15_W4
+  leafkeep --config $1 key create firmware --algorithm LMS-SHA256_M32_H15_W4 --exportable
   leafkeep --config $1 sign --key firmware FILE
 
 Back up the KEK that init makes, apart from the database. Whoever has ca.key can become any caller,

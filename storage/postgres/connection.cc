@@ -33,7 +33,10 @@ std::string_view FieldOf(const PGresult* result, int field) {
 
 absl::Status Unavailable(const Server& server, std::string_view cause,
                          std::string_view remedy = kUsualRemedy) {
-  return Error(server.unavailable, "the ", server.role, " failed: ", OneLine(cause), ". ", remedy);
+  const std::string line = OneLine(cause);
+  const bool is_sentence = line.ends_with('.') || line.ends_with('?');
+  return Error(server.unavailable, "the ", server.role, " failed: ", line, is_sentence ? " " : ". ",
+               remedy);
 }
 
 // libpq's own message would quote the string, and with it any password.

@@ -39,6 +39,10 @@ std::string_view RemedyForRefusal(std::string_view message) {
            "PGSSLROOTCERT; "
            "sslrootcert=system trusts the public CAs.";
   }
+  if (says("on socket") && says("No such file")) {
+    return "Check that it is up, and name the folder of its socket, as in ?host=/run/postgresql. "
+           "With no host, Leafkeep looks in /tmp.";
+  }
   if (says("too many") || says("connection slots")) {
     return "Raise the server's max_connections, or the role's limit.";
   }

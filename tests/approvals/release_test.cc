@@ -19,8 +19,8 @@ class Release : public CliTest {
     for (const std::string caller :
          {"operator", "release-manager", "security-officer", "auditor"}) {
       const ClientOptions files = access_.OptionsOf(caller);
-      Write("ca.pem", ReadFile(files.ca));
-      Write(caller + ".pem", ReadFile(files.cert));
+      Write("ca.crt", ReadFile(files.ca));
+      Write(caller + ".crt", ReadFile(files.cert));
       Write(caller + ".key", ReadFile(files.cert_key));
     }
     Write("token", Token(981));
@@ -47,8 +47,8 @@ class Release : public CliTest {
 
   Outcome Try(const std::string& lines) const {
     return Run(R"(set -e; unset LEAFKEEP_PLAINTEXT
-      as() { leafkeep --ca ca.pem --cert "$1.pem" --cert-key "$1.key" "${@:2}"; }
-      job() { leafkeep --ca ca.pem --token-command ./fetch-token "$@"; }
+      as() { leafkeep --ca ca.crt --cert "$1.crt" --cert-key "$1.key" "${@:2}"; }
+      job() { leafkeep --ca ca.crt --token-command ./fetch-token "$@"; }
       ask() { job sign --key firmware-a --label release=1 "$@"; }
       agree() { for who in release-manager security-officer; do as $who approval approve --yes "$@"; done; }
       )" + lines);
@@ -98,7 +98,7 @@ TEST_F(Release, AFileSlippedInUnderTheLabelIsNamedAndNotSigned) {
   const std::string approve =
       "as release-manager approval approve --label release=1 --file images/*.bin ";
   EXPECT_TRUE(Ends(Try(approve), 2, "--yes"));
-  EXPECT_TRUE(Ends(Try(approve + "ca.pem --yes"), 2, "would sign ca.pem"));
+  EXPECT_TRUE(Ends(Try(approve + "ca.crt --yes"), 2, "would sign ca.crt"));
   EXPECT_TRUE(
       Ends(Try("as release-manager approval approve --label release=1 --yes"), 2, "needs --file"));
   EXPECT_EQ(Do("as auditor approval list | grep -c 'waiting, 0 of 2'"), "3\n");
@@ -152,7 +152,7 @@ TEST_F(Release, ACallerWithdrawsItsOwnRequestsAndAnAdminAnyones) {
   Do("ask images/*.bin || true");
   const std::string id = FirstOpen("id");
   Write("other", Token(1, 600, "v5"));
-  EXPECT_TRUE(Ends(Try("leafkeep --ca ca.pem --token-file other approval deny " + id), 2,
+  EXPECT_TRUE(Ends(Try("leafkeep --ca ca.crt --token-file other approval deny " + id), 2,
                    "APPROVAL_NOT_FOUND"));
   EXPECT_TRUE(Ends(Try("as auditor approval deny " + id), 2, "NOT_ALLOWED"));
   EXPECT_TRUE(Ends(Try("job approval deny --label release=1"), 0, "It is now withdrawn"));
@@ -169,16 +169,16 @@ TEST_F(Release, ACallerWithdrawsItsOwnRequestsAndAnAdminAnyones) {
 
 TEST_F(Release, ACommandRenewsTheTokenAndAFileThatWillNotLastIsWarnedOf) {
   Create();
-  EXPECT_TRUE(Ends(Try("leafkeep --ca ca.pem --token-file token sign --key firmware-a "
+  EXPECT_TRUE(Ends(Try("leafkeep --ca ca.crt --token-file token sign --key firmware-a "
                        "images/router.bin --wait-for-approval 3600 2>err & "
                        "as auditor approval list --wait; as operator approval deny $(as auditor "
                        "approval list | awk '/waiting/ {print $1}'); "
                        "wait; cat err"),
                    0, "the token in token expires in"));
   EXPECT_TRUE(
-      Ends(Try("leafkeep --ca ca.pem --token-command false whoami"), 2, "--token-command failed"));
+      Ends(Try("leafkeep --ca ca.crt --token-command false whoami"), 2, "--token-command failed"));
   EXPECT_TRUE(
-      Ends(Try("leafkeep --ca ca.pem --token-command yes whoami"), 2, "longer than 32 KiB"));
+      Ends(Try("leafkeep --ca ca.crt --token-command yes whoami"), 2, "longer than 32 KiB"));
 
   Write("token", Token(1, 4));
   Write("later", Token(2));
@@ -194,7 +194,7 @@ TEST_F(Release, ACommandRenewsTheTokenAndAFileThatWillNotLastIsWarnedOf) {
 TEST_F(Release, TheProviderPassesItsLabelOnAndSaysHowToWait) {
   Create();
   const Outcome refused =
-      Try(absl::StrCat("LEAFKEEP_CA=ca.pem LEAFKEEP_TOKEN_COMMAND=./fetch-token "
+      Try(absl::StrCat("LEAFKEEP_CA=ca.crt LEAFKEEP_TOKEN_COMMAND=./fetch-token "
                        "LEAFKEEP_LABEL=release=7 OPENSSL_MODULES=",
                        std::filesystem::absolute("client/openssl").string(),
                        " openssl req -provider default -provider leafkeep -x509 -key "

@@ -99,8 +99,8 @@ TEST_F(AuditTest, OfflineCheckAcceptsHonestFoldersAndDoubtsDamagedExports) {
 
   const std::string piped = " ledger | leafkeep audit check --export - --signatures out";
   Ok("sed 's/$/\\r/'" + piped);
-  EXPECT_TRUE(
-      Ends(Run("sed s/caller...[a-z]/\\&x/" + piped), 0, "cannot vouch for the export's callers"));
+  EXPECT_TRUE(Ends(Run("sed s/caller...[a-z]/\\&x/" + piped), 0,
+                   "whether anyone has edited the export's callers"));
   const std::string cut =
       Ok("echo | leafkeep sign --key $KEY --key-version 2 - > unreleased; "
          "leafkeep audit export | sed '$d' > ledger; cat" +

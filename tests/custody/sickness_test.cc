@@ -200,6 +200,7 @@ TEST_F(Sickness, AMistakeInTheDatabaseSetUpIsToldWithItsRemedy) {
     return Stores{uri, folder_ / "witness", {folder_ / "kek"}}.Run("init").err;
   };
   EXPECT_TRUE(Mentions(init(as("leafkeep", "absent")), "createdb"));
+  EXPECT_TRUE(Mentions(init("host=" + (folder_ / "absent")), "name the folder of its socket"));
   EXPECT_TRUE(Mentions(init(as("nobody")), "createuser"));
   EXPECT_TRUE(Mentions(init(as("guest")), "GRANT USAGE, CREATE ON SCHEMA"));
 

@@ -60,7 +60,8 @@ class PrometheusTest(unittest.TestCase):
         for part in (f"--host={REPLICAS[2]}", "--add-client=ci"):
             run(program("leafkeepd"), "setup", "--dir", self.tls, part)
         rule = {"callers": ["ci"], "keys": ["*"], "rights": ["sign", "read"]}
-        (self.tls / "policy.json").write_text(json.dumps({"rules": [rule]}))
+        guard = {"keys": ["rotated"], "for": ["sign"], "count": 1}
+        (self.tls / "policy.json").write_text(json.dumps({"rules": [rule], "approvals": [guard]}))
         files = {
             "tls-cert": "tls.crt",
             "tls-key": "tls.key",
@@ -76,6 +77,9 @@ class PrometheusTest(unittest.TestCase):
         self.first, self.second = (
             functools.partial(run, program("leafkeep"), "--plaintext", f"--server={host}:7450")
             for host in REPLICAS[:2]
+        )
+        self.ci = functools.partial(
+            run, program("leafkeep"), f"--config={self.tls}/ci.env", f"--server={REPLICAS[2]}:7450"
         )
 
         targets = [f"{host}:7451" for host in REPLICAS]
@@ -121,6 +125,7 @@ class PrometheusTest(unittest.TestCase):
 
         self.check_a_hand_over_is_not_use()
         self.check_the_forecast_is_the_daemons()
+        self.check_a_call_that_waits_alerts()
         self.check_rules_name_real_metrics()
         self.check_dashboard()
 
@@ -141,25 +146,10 @@ class PrometheusTest(unittest.TestCase):
         self.first("key", "create", "firmware", "--algorithm=LMS-SHA256_M32_H10_W2")
         self.first("bench", "--key=firmware", "--count=3")
         self.wait_for_values("leafkeep:leaves_signed", {"firmware": 3})
-        files = (
-            "--ca",
-            self.tls / "ca.crt",
-            "--cert",
-            self.tls / "ci.crt",
-            "--cert-key",
-            self.tls / "ci.key",
-        )
         left = 1021
         while not firing():
             self.assertGreater(left, 512)
-            run(
-                program("leafkeep"),
-                f"--server={REPLICAS[2]}:7450",
-                *files,
-                "bench",
-                "--key=firmware",
-                "--count=20",
-            )
+            self.ci("bench", "--key=firmware", "--count=20")
             left -= 20
             time.sleep(0.5)
         (alert,) = [alert for alert in api("alerts")["alerts"] if alert["state"] == "firing"]
@@ -206,10 +196,15 @@ class PrometheusTest(unittest.TestCase):
         self.wait_for_values('leafkeep:signatures_remaining:ratio{key="shared"}', {"shared": 1})
         self.wait_for_values('leafkeep:leaves_per_day{key="shared"}', {"shared": 0})
 
+    def check_a_call_that_waits_alerts(self) -> None:
+        with self.assertRaisesRegex(CommandFailed, "APPROVAL_REQUIRED"):
+            self.ci("sign", "--key=rotated", "-", "-o", new_folder() / "signature")
+        alert = ("LeafkeepApprovalsWaiting", "rotated")
+        self.prometheus.wait_for("its alert", lambda: alert in firing())
+
     def check_rules_name_real_metrics(self) -> None:
-        named = set(re.findall(r"leafkeep_\w+", RULES.read_text())) - {
-            "leafkeep_anchor_up"
-        }  # No TPM.
+        needs_a_tpm = {"leafkeep_anchor_up"}
+        named = set(re.findall(r"leafkeep_\w+", RULES.read_text())) - needs_a_tpm
         self.assertLessEqual(named, set(api("label/__name__/values")))
         for group in api("rules")["groups"]:
             self.assertEqual({rule["health"] for rule in group["rules"]}, {"ok"})

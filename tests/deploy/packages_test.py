@@ -190,7 +190,7 @@ class DebTest(unittest.TestCase):
             "WITNESS=postgresql://%2Frun%2Fpostgresql:5433/leafkeep",
             *blocks,
             "leafkeep verify --key firmware firmware.bin",
-            "for key in firmware root; do leafkeep audit export --key $key | wc -l; done",
+            "for key in firmware devices; do leafkeep audit export --key $key | wc -l; done",
         ]
         shell = ("runuser", "--user=reader", "--", "bash", "-eo", "pipefail", "-c")
         self.assertEqual(system.exec(*shell, "\n".join(script)).split()[-2:], ["3", "3"])
