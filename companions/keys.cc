@@ -25,6 +25,10 @@ bool CopySecret(const Set& set, const EVP_PKEY* key, Out secret) {
          size == secret.size();
 }
 
+absl::Status Damaged() {
+  return Error(Reason::kBadRequest, "the private key is damaged. Copy its file again.");
+}
+
 }  // namespace
 
 std::optional<Bytes> CheckedPublicKey(const Set& set, View key) {
@@ -38,9 +42,7 @@ absl::StatusOr<KeyPair> ReadKeyPair(View der) {
   std::array<char, 64> curve = {};
   if (key != nullptr) EVP_PKEY_get_group_name(key.get(), curve.data(), curve.size(), nullptr);
   ERR_clear_error();
-  if (key == nullptr) {
-    return Error(Reason::kBadRequest, "the private key is damaged. Copy its file again.");
-  }
+  if (key == nullptr) return Damaged();
   const Set* set = std::ranges::find_if(kSets, [&](const Set& one) {
     return EVP_PKEY_is_a(key.get(), one.key_type) == 1 &&
            (one.curve == nullptr || std::string_view(one.curve) == curve.data());
@@ -54,13 +56,13 @@ absl::StatusOr<KeyPair> ReadKeyPair(View der) {
   const bool copied = CopySecret(*set, key.get(), pair.secret.out());
   ERR_clear_error();
   if (!copied || !IsSecret(*set, pair.secret.view())) {
+    if (set->family != kMlDsa) return Damaged();
     return Error(Reason::kBadRequest,
-                 set->family == kMlDsa
-                     ? "the file holds the expanded key alone, and Leafkeep keeps an ML-DSA key as "
-                       "its 32-byte seed. Export the key with its seed, or make a new one."
-                     : "the private key is damaged. Copy its file again.");
+                 "the file holds the expanded key alone, and Leafkeep keeps an ML-DSA key as its "
+                 "32-byte seed. Export the key with its seed, or make a new one.");
   }
   pair.public_key = RawPublicKey(*key);
+  if (pair.public_key.size() != set->public_key_size) return Damaged();  // The point at infinity.
   return pair;
 }
 

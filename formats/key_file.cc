@@ -242,10 +242,15 @@ std::string Misfit(const Algorithm& algorithm, View public_key) {
                             ? " That is the size of a signature: were the files swapped?"
                             : LineEndAdvice(public_key, info.public_key_size));
   }
-  const std::string_view family = info.family->name;
-  if (!info.family->standard || family == kSlhDsa || companions::SetNamed(info.name) != nullptr) {
-    return "";
+  if (const companions::Set* set = companions::SetNamed(info.name)) {
+    // Of the other companions, OpenSSL takes any bytes of the right size.
+    if (set->curve == nullptr) return "";
+    if (companions::CheckedPublicKey(*set, public_key) == ToBytes(public_key)) return "";
+    return absl::StrCat("The public key is not an uncompressed point on the curve of ", info.name,
+                        ". Copy it again, or check the algorithm.");
   }
+  const std::string_view family = info.family->name;
+  if (!info.family->standard || family == kSlhDsa) return "";
   const std::optional<std::string> set = SetOfKey(family, public_key);
   if (set == info.name || (family == kHss && SameTopLevel(public_key, info))) return "";
   return absl::StrCat("The public key's first bytes name ", set.value_or("no known set"), ", not ",

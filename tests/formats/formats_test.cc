@@ -497,5 +497,30 @@ TEST(PrivateKey, ImgtoolsAndOpenTitansLabelsNameTheirLayouts) {
       "differ"));
 }
 
+TEST(Companions, ARawKeyMustBeAnUncompressedPointOfItsCurve) {
+  constexpr std::string_view kCause = "not an uncompressed point";
+  for (const std::string_view set : {"ECDSA-P256-SHA256", "ECDSA-P384-SHA384"}) {
+    Key key(set);
+    Bytes damaged = key.public_key;
+    damaged.back() ^= 1;
+    Bytes hybrid = key.public_key;  // X9.62 has this form, and RFC 5480 forbids it.
+    hybrid.front() = 6 + hybrid.back() % 2;
+    const Bytes signature = key.Sign(0, kMessage);
+    for (const Bytes& raw : {damaged, hybrid}) {
+      EXPECT_TRUE(Refused(ReadPublicKey(TheRegistry(), key.algorithm, raw), kCause));
+      EXPECT_TRUE(Refused(WritePublicKey(key.algorithm, raw, "pem"), kCause));
+      const auto read = ReadKeyAndSignature(TheRegistry(), set, raw, signature).value();
+      EXPECT_TRUE(absl::StrContains(read.signature.note, kCause));
+    }
+  }
+}
+
+TEST(Companions, APrivateKeyWhosePointIsAtInfinityIsRefused) {
+  // SEC 1: the version, the secret, the curve P-256, and a lone zero as the public key.
+  const Bytes file = Concat(
+      {*FromHex("30370201010420"), Pattern(32), *FromHex("a00a06082a8648ce3d030107a10403020000")});
+  EXPECT_TRUE(Refused(ReadPrivateKey(TheRegistry(), "pkcs8", "", file), "damaged"));
+}
+
 }  // namespace
 }  // namespace leafkeep::formats

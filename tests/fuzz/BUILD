@@ -53,6 +53,8 @@ cc_library(
         ":targets",
         "//base:armor",
         "//core:bytes",
+        "//core:framing",
+        "//formats:cose",
         "//formats:der",
         "//formats:keys",
         "//formats/pki",

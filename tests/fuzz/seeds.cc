@@ -1,7 +1,11 @@
 #include "tests/fuzz/seeds.h"
 
+#include <utility>
+
 #include "absl/strings/escaping.h"
 #include "base/armor.h"
+#include "core/framing.h"
+#include "formats/cose.h"
 #include "formats/der.h"
 #include "formats/pki/cms.h"
 #include "formats/pki/crl.h"
@@ -26,6 +30,36 @@ constexpr std::string_view kSets[] = {
     "SLH-DSA-SHA2-128f",    "SPHINCS-A-SHA2-128f",     "K2SN-MSS_10",
     "PRUNE-HORST-S",        "PRUNE-HORST-S-OCTOPUS",
 };
+
+// One set of each family, whose keys OpenSSL reads.
+void AddCompanions(std::map<std::string_view, std::vector<Bytes>>& seeds) {
+  // What stands before the secret in a private key's DER: SEC 1 for ECDSA, and otherwise PKCS #8.
+  const std::pair<std::string_view, std::string_view> sets[] = {
+      {"ECDSA-P256-SHA256", "30770201010420"},
+      {"Ed25519", "302e020100300506032b657004220420"},
+      {"ML-DSA-44", "3034020100300b060960864801650304031104228020"},
+  };
+  for (const auto& [set, prefix] : sets) {
+    Key key(set);
+    const Bytes message = Concat({FrameFor(key.algorithm.info(), {}, "", 32).value(), Pattern(32)});
+    const Bytes signature = key.signer.Sign(0, message);
+    seeds["verify"].push_back(Join({AsView(set), key.public_key, message, signature}));
+    seeds["key_and_signature"].push_back(Join({AsView(set), key.public_key, signature}));
+    seeds["key_and_signature"].push_back(Join({{}, key.File("der"), signature}));
+    seeds["cms"].push_back(formats::WriteCose(key.algorithm, signature, View(message)));
+
+    Bytes file = Concat({*FromHex(prefix), Pattern(32)});
+    if (set.starts_with("ECDSA")) {  // The curve and the public key follow.
+      file = Concat({file, *FromHex("a00a06082a8648ce3d030107a144034200"), key.public_key});
+    }
+    seeds["private_key"].push_back(Join({AsView("pkcs8"), {}, file}));
+
+    const pki::Signatory signatory = key.At(absl::FromUnixSeconds(kNow));
+    const Bytes root = key.Finish(pki::DraftSelfSigned(signatory, "CN=Root", {1, true}).value());
+    seeds["x509"].push_back(key.Finish(pki::DraftRequest(signatory, "CN=A").value()));
+    seeds["chain"].push_back(Join({root, root, {}}));
+  }
+}
 
 }  // namespace
 
@@ -126,6 +160,7 @@ std::map<std::string_view, std::vector<Bytes>> Seeds() {
   // Nodes of 4 bytes: a tree of height 2, and the top two levels of two trees of height 3.
   seeds["tree_record"] = {Join({Bytes{3, 2, 0, 0}, {}, Pattern(28)}),
                           Join({Bytes{3, 3, 1, 2}, message, Pattern(24)})};
+  AddCompanions(seeds);
   return seeds;
 }
 
