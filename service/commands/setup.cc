@@ -40,6 +40,9 @@ constexpr const char* kNextSteps = R"(
   leafkeep --config $1 key create firmware --algorithm LMS-SHA256_M32_H15_W4 --exportable
   leafkeep --config $1 sign --key firmware FILE
 
+--exportable lets the key's secret be handed to a recovery site, and cannot be added later. Leave it
+out if the secret must never leave this site.
+
 Back up the KEK that init makes, apart from the database. Whoever has ca.key can become any caller,
 and only setup needs it. The certificates last two years. For another caller:
 
